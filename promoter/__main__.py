@@ -1,0 +1,5 @@
+import sys
+
+from promoter.cli import main
+
+sys.exit(main())

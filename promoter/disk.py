@@ -1,0 +1,63 @@
+"""Reading files that may be missing, huge or not files at all."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from promoter.refusal import Refusal
+
+MAX_BYTES = 32 * 2**20
+
+
+def read(path: str) -> bytes | None:
+    """The file's bytes, or None if there is no such file."""
+    try:
+        # Without O_NONBLOCK, opening a FIFO waits for a writer.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}", "Check that path.") from error
+    try:
+        facts = os.fstat(descriptor)
+        if not stat.S_ISREG(facts.st_mode):
+            what = "a directory" if stat.S_ISDIR(facts.st_mode) else "a FIFO or a device"
+            raise Refusal(f"{path} is {what}, not a regular file", "Move or rename it.")
+        if facts.st_size > MAX_BYTES:
+            raise Refusal(
+                f"{path} is larger than the limit of {MAX_BYTES // 2**20} MB",
+                "Move its older part to another file.",
+            )
+        with open(descriptor, "rb", closefd=False) as file:
+            return file.read()
+    finally:
+        os.close(descriptor)
+
+
+def glance(path: str) -> str:
+    """The text of a file that only informs us, or nothing if it cannot be read."""
+    try:
+        return (read(path) or b"").decode("utf-8-sig", "replace")
+    except Refusal:
+        return ""
+
+
+def names(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+def stamp(path: str) -> tuple[int, ...]:
+    """Changes whenever the file does."""
+    try:
+        facts = os.stat(path)
+    except OSError:
+        return ()
+    return (facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size, facts.st_ino)
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)

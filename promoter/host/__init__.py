@@ -1,0 +1,1 @@
+"""How Claude Code behaves: its directories, settings, transcripts and what it loads."""

@@ -1,0 +1,68 @@
+"""Which lines of an instruction file reach the model."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+MEMORY_LINES = 200
+MEMORY_UNITS = 25_000
+# The largest CLAUDE.md seen to load. Far larger ones are dropped whole, without a word.
+INSTRUCTION_CHARACTERS = 200_000
+
+
+class Layout(NamedTuple):
+    """`shown` are the indexes of the lines left once front matter and comments are stripped."""
+
+    shown: list[int]
+    fenced: set[int]
+    left_open: str
+
+
+def layout(lines: list[str]) -> Layout:
+    shown: list[int] = []
+    fenced: set[int] = set()
+    fence, comment_start = "", -1
+    for index in range(_front_matter_length(lines), len(lines)):
+        line = lines[index]
+        if not fence and comment_start < 0 and line.startswith("<!--"):
+            comment_start = index
+        if comment_start >= 0:
+            if "-->" in line:
+                comment_start = -1
+                if line.partition("-->")[2].strip():
+                    shown.append(index)
+            continue
+        shown.append(index)
+        stripped = line.strip()
+        if fence:
+            fenced.add(index)
+            if stripped.startswith(fence) and not stripped.strip(fence[0]):
+                fence = ""
+        elif stripped.startswith(("```", "~~~")) and "`" not in stripped.lstrip("`"):
+            fence = stripped[: len(stripped) - len(stripped.lstrip(stripped[0]))]
+    if comment_start >= 0:
+        shown += range(comment_start, len(lines))
+    written = [position for position, index in enumerate(shown) if lines[index].strip()]
+    shown = shown[written[0] : written[-1] + 1] if written else []
+    return Layout(shown, fenced, "comment" if comment_start >= 0 else "code fence" if fence else "")
+
+
+def loaded_from_memory(lines: list[str], shown: list[int]) -> list[int]:
+    units = -1
+    for count, index in enumerate(shown):
+        units += utf16_length(lines[index]) + 1
+        if count == MEMORY_LINES or units > MEMORY_UNITS:
+            return shown[:count]
+    return shown
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _front_matter_length(lines: list[str]) -> int:
+    if lines and lines[0].lstrip("\ufeff").rstrip() == "---":
+        for index in range(1, len(lines)):
+            if lines[index].rstrip() == "---":
+                return index + 1
+    return 0

@@ -1,0 +1,51 @@
+from __future__ import annotations
+
+from typing import NamedTuple
+
+NATIVE = "native"
+SELF_IMPROVING = "self-improving-agent"
+
+
+class Entry(NamedTuple):
+    """One record. Its text is masked, and `fields` holds only what is filled.
+
+    `status` is new, open, resolved, promoted, rejected, retired or unknown; `written_status` is
+    the journal's own word. `slot` says how the status is, or would be, written on `slot_line`:
+    in the `header`, as a `field`, as a `new-field`, or `inline` at the end of a list item.
+    `slot_label` is the status label as written, or for a new field the pattern of a line.
+    """
+
+    file: str
+    line: int
+    id: str
+    handle: str
+    kind: str
+    dialect: str
+    title: str
+    date: str
+    status: str
+    written_status: str
+    fields: dict[str, str]
+    prose: str
+    slot: str
+    slot_line: int
+    slot_label: str
+
+    @property
+    def name(self) -> str:
+        return self.id or self.handle
+
+    def first(self, *names: str) -> str:
+        for name in names:
+            if name in self.fields:
+                return self.fields[name]
+        return ""
+
+    def text(self) -> str:
+        return "\n".join([self.title, *self.fields.values(), self.prose])
+
+
+class Notice(NamedTuple):
+    file: str
+    line: int
+    message: str

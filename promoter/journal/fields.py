@@ -1,0 +1,145 @@
+"""The labelled values in an entry's body."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from promoter.journal.blocks import COMMENT, FENCED, Blocks
+from promoter.journal.lines import GARBLED
+from promoter.journal.vocabulary import Vocabulary
+
+STATES_A_LESSON = frozenset(
+    ("cause", "solution", "rule", "action", "content", "summary", "error", "symptom")
+)
+_ONE_LINE = frozenset(
+    """status promoted date updated priority scope source supersedes pattern_key recurrence tags
+    signature branch commit""".split()
+)
+_PREFIX = r"(?P<prefix>[ \t]{0,8}(?:(?:[-*+>]|\d{1,3}[.)])[ \t]{1,4})?)"
+_LABELLED = re.compile(_PREFIX + r"(?P<label>[^:：`]{1,48})[:：](?P<value>.*)")
+_BOLD_ALONE = re.compile(_PREFIX + r"(?P<label>\*\*[^*:：]{1,40}\*\*)(?: [—–-] |$)(?P<value>.*)")
+_FURTHER_LABEL = re.compile(r"(?:\| |(?<=[.。] )|(?<= )(?=\*\*))\*{0,2}([\w -]{2,24})\*{0,2}[:：]")
+RULE_LINE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})$")
+
+
+class Label(NamedTuple):
+    index: int
+    field: str
+    written: str
+    pattern: str
+
+
+class Body(NamedTuple):
+    """`stray` is the line where a second entry's fields begin without a heading, or 0."""
+
+    fields: dict[str, str]
+    prose: str
+    labels: list[Label]
+    statuses: list[str]
+    stray: int
+
+
+class FieldReader:
+    def __init__(self, lines: list[str], blocks: Blocks, vocabulary: Vocabulary) -> None:
+        self.lines, self.blocks, self.vocabulary = lines, blocks, vocabulary
+
+    def read(self, start: int, stop: int) -> Body:
+        values: list[tuple[str, list[str]]] = []
+        labels: list[Label] = []
+        seen: set[str] = set()
+        prose: list[str] = []
+        current, field, section, ruled, stray = prose, "", "", False, 0
+        for index in range(start, stop):
+            line, sort = self.lines[index], self.blocks.sorts[index]
+            if sort == COMMENT:
+                continue
+            if sort == FENCED or not line:
+                current.append(line)
+                continue
+            if line[0] in "-*_" and RULE_LINE.match(line):
+                current, field, section, ruled = [], "", "", True
+                continue
+            found = self.labels_on(index)
+            is_heading = index in self.blocks.headings
+            if found and (is_heading or self._starts_field(found[0][0], field, section, seen)):
+                if ruled and found[0][0].field in seen and found[0][0].field != "other":
+                    stray = index
+                    break
+                section = found[0][0].field if is_heading else section
+                for label, value in found:
+                    field, current = label.field, [value]
+                    values.append((field, current))
+                    if field:
+                        labels.append(label)
+                        seen.add(field)
+                    else:
+                        prose.append(line)
+                        current = prose
+                if field in _ONE_LINE and current[0]:
+                    current, field = prose, ""
+            elif GARBLED not in line or self.lines[index - 1] or not any(current):
+                if field == "status" and not any(current):
+                    labels[-1] = labels[-1]._replace(index=index, written="")
+                current.append(line)
+                if field in _ONE_LINE:
+                    current, field = prose, ""
+        fields, statuses = self._filled(values)
+        return Body(fields, "\n".join(prose).strip(), labels, statuses, stray)
+
+    def labels_on(self, index: int) -> list[tuple[Label, str]]:
+        """Known labels and unknown bold ones, each with the value that follows it."""
+        heading = self.blocks.headings.get(index)
+        if heading:
+            name, _, value = heading[1].replace("：", ":").partition(":")
+            return [(Label(index, self.vocabulary.field(name), name, ""), value.strip())]
+        line = self.lines[index]
+        match = _LABELLED.match(line) or ("**" in line and _BOLD_ALONE.match(line))
+        if not match:
+            return []
+        name, value = match["label"], match["value"]
+        field, stars = self.vocabulary.field(name), name.count("**") + name.count("__")
+        if not field and not (stars and name.startswith("**") and name.strip("*").count("**") == 0):
+            return []
+        if stars == 1:
+            value = value.replace("**" if "**" in name else "__", "", 1)
+        pattern = match["prefix"] + ("{}: " if not stars else "**{}**: " if stars > 1 else "**{}:** ")
+        return self._split(Label(index, field, name.strip(" \t*_"), pattern), value)
+
+    def _split(self, label: Label, value: str) -> list[tuple[Label, str]]:
+        found, position = [], 0
+        if ":" in value or "：" in value:
+            for match in _FURTHER_LABEL.finditer(value):
+                field = self.vocabulary.field(match[1])
+                is_bold = "**" in match[0]
+                if field and (is_bold or match[0][0] == "|" or field in ("rule", "solution")):
+                    found.append((label, value[position : match.start()].strip(" \t|·")))
+                    label = label._replace(field=field, written=match[1].strip())
+                    position = match.end() + 2 * (match[0].count("**") == 1)
+        return [*found, (label, value[position:].strip())]
+
+    def _starts_field(self, label: Label, field: str, section: str, seen: set[str]) -> bool:
+        """Values hold colons too: a pasted "Error: x", or a bold "Option A:" in a list."""
+        is_plain = label.pattern.endswith("{}: ")
+        if not label.field:
+            is_nested = bool(field) and label.pattern[0] in " \t"
+            return not is_nested and not (field and field == section)
+        if label.field == "status" and is_plain and field == "error":
+            return bool(self.vocabulary.status(self.lines[label.index].partition(":")[2]))
+        return not (is_plain and field and label.field in seen and label.field != "status")
+
+    def _filled(self, values: list[tuple[str, list[str]]]) -> tuple[dict[str, str], list[str]]:
+        fields: dict[str, str] = {}
+        statuses = []
+        for name, lines in values:
+            text = "\n".join(lines).strip()
+            unfenced = text.partition("\n")[2] if text.startswith(("```", "~~~")) else text
+            if name == "status":
+                statuses += [text] if text else []
+            elif name in ("", "other") or self.vocabulary.is_placeholder(unfenced):
+                continue
+            elif name == "promoted":
+                statuses += [] if text.lower() in ("no", "false", "not yet") else ["promoted"]
+            else:
+                fields.setdefault(name, text)
+        return fields, statuses

@@ -1,0 +1,32 @@
+"""A journal's text as clean lines: secrets masked, and damage made visible."""
+
+from __future__ import annotations
+
+import re
+
+from promoter.text.document import BOM, line_ending
+from promoter.text.secrets import masked
+
+GARBLED = "\ufffd"
+# Invalid bytes, NULs from appended UTF-16, and what text turns into when decoded wrongly.
+_DAMAGE = "[\ud800-\udfff\0\ufffd]+|Ã[\x80-\xbf]|â€|锟斤拷|[äåæçèé][\x80-\xbf]{2}"
+_LOST_CHARACTERS = r"\?{4,}"
+
+
+def separator(text: str) -> str:
+    return line_ending(text)[-1]
+
+
+def clean_lines(text: str) -> list[str]:
+    text = text.replace(BOM, "").replace(separator(text), "\n")
+    if not text.isascii() or "\0" in text:
+        text = re.sub(_DAMAGE, GARBLED, text).replace("\xa0", " ").replace("\u200b", "")
+    if "????" in text:
+        text = re.sub(_LOST_CHARACTERS, GARBLED, text)
+    return [line.rstrip() for line in masked(text).split("\n")]
+
+
+def garbled_stretches(lines: list[str]) -> list[int]:
+    """The index at which each run of damaged lines starts."""
+    damaged = {index for index, line in enumerate(lines) if GARBLED in line}
+    return sorted(index for index in damaged if index - 1 not in damaged)

@@ -1,0 +1,155 @@
+"""The one journal reader."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from functools import partial
+
+from promoter.journal.blocks import TEXT, find_blocks
+from promoter.journal.entry import NATIVE, SELF_IMPROVING, Entry, Notice
+from promoter.journal.fields import STATES_A_LESSON, FieldReader
+from promoter.journal.headers import find_date, has_id
+from promoter.journal.lines import GARBLED, clean_lines, garbled_stretches
+from promoter.journal.lists import INLINE_STATUS
+from promoter.journal.outline import Outline, Record
+from promoter.journal.vocabulary import CLOSED, Vocabulary
+from promoter.text.document import digest
+
+HANDLE_LENGTH = 8
+# Far above any real value; it bounds the work that later steps do for one entry.
+MAX_VALUE = 8000
+_GLUED_HEADER = re.compile(r"(?<=[^\s`*\[\"'(])[A-Z]{3,12}-\d{8}-\d{1,4} \| status:")
+
+
+def read_journal(
+    text: str, path: str, identity: str, vocabulary: Vocabulary
+) -> tuple[list[Entry], list[Notice]]:
+    """`identity` names the journal the same way in every worktree; handles derive from it."""
+    lines = clean_lines(text)
+    blocks = find_blocks(lines, partial(has_id, vocabulary=vocabulary))
+    problems = [*blocks.problems]
+    for index in garbled_stretches(lines):
+        problems.append((index, "garbled text (not valid UTF-8) is never promoted; save as UTF-8"))
+    for index, line in enumerate(lines):
+        if " | status:" in line and blocks.sorts[index] == TEXT and _is_glued(line):
+            problems.append((index, "an entry's header is glued to this line; break the line"))
+            lines[index] += GARBLED
+    outline = Outline(FieldReader(lines, blocks, vocabulary))
+    problems += outline.problems
+    entries = []
+    copies: Counter[str] = Counter()
+    for record in outline.records:
+        if record.body.stray:
+            problems.append((record.body.stray, "these fields have no heading and are not read"))
+        if _is_template(record, vocabulary):
+            continue
+        entry = _entry(record, path, vocabulary)
+        content = " ".join(f"{entry.id} {entry.date} {entry.text()}".split())
+        handle = digest(identity, content, length=HANDLE_LENGTH)
+        copies[handle] += 1
+        if copies[handle] > 1:
+            handle = digest(handle, str(copies[handle]), length=HANDLE_LENGTH)
+        entries.append(entry._replace(handle=handle))
+    return entries, [Notice(path, index + 1, message) for index, message in sorted(problems)]
+
+
+def _is_glued(line: str) -> bool:
+    match = _GLUED_HEADER.search(line)
+    return bool(match and line[: match.start()].strip("-# \tABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+
+
+def _is_template(record: Record, vocabulary: Vocabulary) -> bool:
+    for status in record.body.statuses:
+        choices = re.split("[|/]", status)
+        if len(choices) > 2 and all(map(vocabulary.status, choices[:3])):
+            return True
+    header = record.header
+    is_blank_title = header.title[:1] in ("<", "[", "{") and vocabulary.is_placeholder(header.title)
+    return is_blank_title and not header.id and not STATES_A_LESSON & record.body.fields.keys()
+
+
+def _entry(record: Record, path: str, vocabulary: Vocabulary) -> Entry:
+    header, body = record.header, record.body
+    is_item = record.item_text is not None
+    fields = {name: INLINE_STATUS.sub("", text)[:MAX_VALUE] for name, text in body.fields.items()}
+    dialect = _dialect(record)
+    title = header.title.strip("*")
+    if dialect == SELF_IMPROVING:
+        is_slug = " " not in title and title.isascii()
+        title = fields.get("summary") or ("" if is_slug else title)
+    written = _written_status(record, vocabulary)
+    slot, slot_line, slot_label = _slot(record, dialect)
+    return Entry(
+        file=path,
+        line=record.index + 1,
+        id=header.id,
+        handle="",
+        kind=_kind(header.id, path, fields, vocabulary),
+        dialect=dialect,
+        title=title[:MAX_VALUE],
+        date=find_date(fields.get("date", "")) or header.date,
+        status=(vocabulary.status(written) or "unknown") if written else "new",
+        written_status=written[:200],
+        fields=fields,
+        prose=((record.item_text or "") if is_item else body.prose)[:MAX_VALUE],
+        slot=slot,
+        slot_line=slot_line + 1,
+        slot_label=slot_label,
+    )
+
+
+def _dialect(record: Record) -> str:
+    header, body = record.header, record.body
+    if record.item_text is not None:
+        return "bullets"
+    if not header.id:
+        return "dated" if header.date else "titled"
+    has_status = any(label.field == "status" for label in body.labels)
+    if header.is_piped:
+        return NATIVE
+    if "summary" in body.fields or (header.is_bracketed and has_status and header.date):
+        return SELF_IMPROVING
+    is_id_alone = not (header.title or header.is_bracketed or has_status)
+    return NATIVE if is_id_alone and header.date else "short id"
+
+
+def _written_status(record: Record, vocabulary: Vocabulary) -> str:
+    """A closing status wins wherever it stands; otherwise the last one does."""
+    statuses = [record.header.status] if record.header.status else record.body.statuses
+    if record.header.title.startswith("~~"):
+        return "retired"
+    stubs = tuple(vocabulary.table["headings"]["stubs"])
+    prose = (record.item_text or record.body.prose).lstrip("*_>-→ ").casefold()
+    if prose.startswith(stubs):
+        is_alone = "\n" not in prose and not record.body.fields and record.item_text is None
+        if re.match(r"\w+\W{0,3}(?:→|->|=>)", prose) or (is_alone and prose.startswith("promoted")):
+            return "promoted"
+    if record.item_text == "":
+        inline = (INLINE_STATUS.search(text) for text in record.body.fields.values())
+        statuses = [*statuses, *(match[1] for match in inline if match)]
+    closing = (status for status in statuses if vocabulary.status(status) in CLOSED)
+    return next(closing, statuses[-1] if statuses else "")
+
+
+def _slot(record: Record, dialect: str) -> tuple[str, int, str]:
+    labels = record.body.labels
+    status = next((label for label in labels if label.field == "status"), None)
+    if record.header.status_label or (dialect == NATIVE and not status):
+        return "header", record.index, record.header.status_label
+    if status and (status.pattern or not status.written):
+        return "field", status.index, status.written
+    if record.item_text is not None:
+        return "inline", record.index, ""
+    if labels and labels[0].pattern and labels[0].index <= record.index + 2:
+        return "new-field", labels[0].index - 1, labels[0].pattern
+    return "new-field", record.index, "**{}**: "
+
+
+def _kind(entry_id: str, path: str, fields: dict[str, str], vocabulary: Vocabulary) -> str:
+    by_prefix = vocabulary.kind_by_prefix.get(entry_id.partition("-")[0].upper())
+    if by_prefix:
+        return by_prefix
+    is_a_fix = "solution" in fields and bool(fields.keys() & {"cause", "symptom", "error"})
+    return "error" if is_a_fix or "error" in os.path.basename(path).lower() else "learning"

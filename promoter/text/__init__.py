@@ -1,0 +1,1 @@
+"""Text, whoever wrote it: encodings, secrets, words, and making it inert. Pure."""

@@ -1,0 +1,63 @@
+"""Keeps text from acting: as an import, a comment, a host tag, a link or a terminal escape."""
+
+from __future__ import annotations
+
+import re
+
+from promoter.text.secrets import masked
+
+_ESCAPES = r"\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
+_INVISIBLE = (
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff"
+    "\U000e0000-\U000e007f]"
+)
+_ANY_TAG = r"<(?=[!?/A-Za-z])"
+_ACTIVE_TAG = (
+    r"(?i)<(?=[!?/]|[a-z][a-z0-9]{0,40}[-_:]|(?:a|img|script|iframe|system|human|user|assistant"
+    r"|instructions?|important|thinking|invoke|env|memory)\b)"
+)
+
+
+def printable(text: str) -> str:
+    """Safe for a terminal; lines and tabs stay."""
+    if text.replace("\n", "").isprintable():
+        return text
+    text = re.sub(_INVISIBLE, "", re.sub(_ESCAPES, "", text))
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def inert(text: str) -> str:
+    """One line that Claude Code loads as plain words. Applying it twice changes nothing more."""
+    text = masked(" ".join(printable(" ".join(text.split())).split()))
+    if "`" in text:
+        text = re.sub("`{2,}", "`", text)
+        if text.count("`") % 2:
+            text = "'".join(text.rsplit("`", 1))
+    if "<" in text:
+        parts = text.split("`")
+        text = "`".join(
+            re.sub(_ACTIVE_TAG if index % 2 else _ANY_TAG, "&lt;", part)
+            for index, part in enumerate(parts)
+        )
+    text = text.replace("-->", "--&gt;").replace("](", "]\\(")
+    if "[[" in text:
+        text = re.sub(r"\[\[(?=\w)", r"[\\[", text)
+    if "@" in text:
+        text = " ".join(map(_without_import, text.split(" ")))
+    opens_a_block = text.startswith(("#", ">", "~~~", "---", "===")) or (
+        text.startswith("[") and "]:" in text
+    )
+    return "\\" + text if opens_a_block else text
+
+
+def _without_import(word: str) -> str:
+    """Backticks do not stop an import inside a list item; exactly one backslash does."""
+    *heads, last = word.split("@")
+    if len(heads) == 1 and heads[0][-1:].isalnum() and heads[0].isascii():
+        return word
+    return "".join(head.rstrip("\\") + "\\@" for head in heads) + last
+
+
+def inert_title(text: str) -> str:
+    """Also safe between the brackets of a link."""
+    return inert(inert(text).replace("[", "(").replace("]", ")").rstrip("\\ "))

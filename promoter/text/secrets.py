@@ -1,0 +1,107 @@
+"""Masks credentials. Each pattern is tried only where its cue occurs, and looks a bounded way."""
+
+from __future__ import annotations
+
+import re
+
+MASK = "[redacted]"
+
+_KEY = r"(?<![A-Za-z0-9])(%s)"
+_MIXED = r"(?=[\w-]{0,60}[0-9A-Z])"
+_ASSIGNED = (
+    r"(?i:%s(?:[_-]?key(?:_base)?)?)(?:[\"'`]|\*\*)?[ \t]{0,3}(?P<sign>=>?|:=?|：|是|为)(?:\*\*)?"
+    r"[ \t]{0,3}(?:(?P<quote>[\"'`])(?P<quoted>[^\"'`\n]{3,4096})(?P=quote)"
+    r"|[\"'`]?(?P<bare>[!#-&(-_a-~]{4,4096}))"
+)
+_ASSIGNED_NAMES = (
+    *("password", "passwd", "passphrase", "_pass", "_pwd", "pwd", "secret", "token"),
+    *("apikey", "api-key", "_key", "accesskey", "accountkey", "api key", "_auth", "credentials"),
+    *("密码", "密钥", "令牌", "パスワード"),
+)
+_SHAPES = (
+    (
+        "-----begin",
+        r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:(?:(?!-----)[^#|]){0,12000}-----END [A-Z ]{0,50}-----"
+        r"|(?:[\s\\]{0,8}[A-Za-z0-9+/=]{16,})*))",
+    ),
+    ("akia", _KEY % "AKIA[0-9A-Z]{16,}"),
+    ("asia", _KEY % "ASIA[0-9A-Z]{16,}"),
+    ("aiza", _KEY % r"AIza[\w-]{30,}"),
+    ("ya29.", _KEY % r"ya29\.[\w.-]{20,}"),
+    *((f"gh{sort}_", _KEY % r"gh._\w{20,}") for sort in "pousr"),
+    ("github_pat_", _KEY % r"github_pat_\w{20,}"),
+    ("glpat-", _KEY % r"glpat-[\w-]{16,}"),
+    ("sk-", _KEY % rf"sk-{_MIXED}[\w-]{{20,}}"),
+    ("xai-", _KEY % rf"xai-{_MIXED}[\w-]{{30,}}"),
+    *((f"{sort}k_", _KEY % r".k_(?:live|test)_\w{12,}") for sort in "sr"),
+    ("xox", _KEY % r"xox[a-z]-[\w-]{10,}"),
+    ("xapp-", _KEY % r"xapp-\d[\w-]{10,}"),
+    ("pypi-ag", _KEY % r"pypi-Ag[\w-]{20,}"),
+    ("sg.", _KEY % r"SG\.[\w-]{16,40}\.[\w-]{16,}"),
+    ("eyj", _KEY % r"eyJ[\w-]{8,500}\.[\w-]{8,}(?:\.[\w-]*)?"),
+    *(
+        (cue, _KEY % rf"{cue}[A-Za-z0-9]{{24,}}")
+        for cue in ("npm_", "hf_", "gsk_", "whsec_", "shpat_", "dop_v1_")
+    ),
+    ("hooks.slack.com/", r"hooks\.slack\.com/services/([\w/]{12,})"),
+    ("://", r"://[^\s:/@]{0,100}:(?![$<{\[]|\d{1,5}/)([^\s\"'`]{1,200}?)@(?![^\s/]{0,100}@)"),
+    ("bearer ", r"(?i:bearer) (?=[\w.~+/=-]{0,60}\d)([\w.~+/=-]{12,})"),
+    ("authorization", r"(?i:authorization[\"']?: ?[\"']?(?:basic|token|bearer)) ([\w.~+/=-]{12,})"),
+    ("--password ", r"--password [\"']?(?![-$<\[]|flag|option|to |is )([^\s\"'`]{4,})"),
+    *((f"--{name} ", r"--[\w-]{1,9} (?=\S{0,60}\d)([\w.-]{8,})") for name in ("token", "api-key")),
+    ("password ", r"(?i:password (?:is|was|to)) [\"'`]?(?=\S{0,60}\d)([^\s\"'`]{6,})"),
+    ("curl ", r"curl [^\n]{0,200}?(?:-u|--user) [\"']?[^\s:]{1,60}:(?![$<\[])([^\s\"'`]{3,})"),
+    ("mysql", r"mysql[^\n]{0,200}? -p[\"']?(?![$<\[])([^\s\"'`]{4,})"),
+    ("sshpass ", r"sshpass -p ?[\"']?(?![$<\[])([^\s\"'`]{3,})"),
+    *((name, _ASSIGNED % name) for name in _ASSIGNED_NAMES),
+)
+_NAMES_A_VALUE = (
+    r"(?i)[$<{%\[*/~]|\.\.?/|\.\.\.|(?:none|null|true|false|undefined|str|string|include|x+)\W*$"
+    r"|[a-z_][\w.]{0,80}[(\[]|(?:process\.env|os\.environ|env|self|this|config|settings|secrets)\."
+)
+
+
+def masked(text: str) -> str:
+    """`text` with each secret replaced. The number of lines stays."""
+    pieces, position = [], 0
+    for start, end in sorted(_spans(text)):
+        if start >= position:
+            pieces += [text[position:start], MASK]
+        pieces.append("\n" * text.count("\n", max(start, position), end))
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    # Unlike str.lower(), this keeps every offset.
+    lowered = text.encode("ascii", "replace").lower().decode()
+    spans = []
+    for cue, pattern in _SHAPES:
+        haystack = lowered if cue.isascii() else text
+        position = haystack.find(cue)
+        while position >= 0:
+            match = re.compile(pattern).match(text, position)
+            span = match and (_assigned(match, cue) if cue in _ASSIGNED_NAMES else match.span(1))
+            if span:
+                spans.append(span)
+            position = haystack.find(cue, match.end() if match and span else position + len(cue))
+    return spans
+
+
+def _assigned(match: re.Match[str], name: str) -> tuple[int, int] | None:
+    group = "quoted" if match["quoted"] else "bare"
+    value = match[group] if group == "quoted" else match[group].rstrip(".,;)")
+    if len(value) < 3 or re.match(_NAMES_A_VALUE, value):
+        return None
+    is_password = "pass" in name or name in ("pwd", "_pwd", "密码", "パスワード")
+    looks_random = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
+    is_prose = match["sign"] != "=" and group == "bare"
+    if name == "_key" and not match.string[max(match.start() - 3, 0) : match.start()].lower() == "api":
+        is_secret = looks_random and len(value) >= 16
+    elif is_password:
+        ends_line = match.string[match.end() : match.end() + 1] in ("", "\n", "\r")
+        is_secret = not is_prose or not value.isalpha() or (ends_line and len(value) > 8)
+    else:
+        is_secret = len(value) >= (6 if looks_random else 20 if is_prose else 8)
+    return (match.start(group), match.start(group) + len(value)) if is_secret else None
