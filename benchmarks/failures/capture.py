@@ -1,4 +1,4 @@
-"""Run every way in cases.yaml and record its real output in captured.jsonl."""
+"""Run every way in each NAME.yaml given and record its real output in NAME.jsonl beside it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from pathlib import Path
 
 import yaml
 
-HERE = Path(__file__).resolve().parent
 TIMEOUT_SECONDS = 60
 MAX_OUTPUT = 10_000
 
@@ -90,13 +89,20 @@ def capture(name: str, way: dict[str, str], prefixes: list[str]) -> dict[str, st
     return {"case": name, "command": way["command"], "error": f"Exit code {code}\n{output}"}
 
 
-def main() -> None:
-    cases = yaml.safe_load((HERE / "cases.yaml").read_text(encoding="utf-8"))
+def capture_file(source: Path) -> None:
+    cases = yaml.safe_load(source.read_text(encoding="utf-8"))
     prefixes = toolchain_prefixes()
     records = [capture(case["name"], way, prefixes) for case in cases for way in case["ways"]]
     lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    (HERE / "captured.jsonl").write_text(lines, encoding="utf-8")
+    source.with_suffix(".jsonl").write_text(lines, encoding="utf-8")
     print(f"Captured {len(records)} failures from {len(cases)} cases.")
+
+
+def main() -> None:
+    if len(sys.argv) < 2:
+        sys.exit("usage: capture.py NAME.yaml...")
+    for argument in sys.argv[1:]:
+        capture_file(Path(argument))
 
 
 if __name__ == "__main__":

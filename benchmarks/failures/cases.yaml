@@ -1,6 +1,6 @@
 # Failures of real tools, written without sight of the signature code.
 # The two ways of a case provoke the same failure; different cases are different failures.
-# A name starts with its tool. Everything runs offline. After editing, run capture.py.
+# A name starts with its tool. Everything runs offline. After editing, run capture.py cases.yaml.
 
 - name: python-missing-module-polars
   ways:
