@@ -20,7 +20,8 @@ _DEPENDENCY_PATTERNS = {
 
 
 def names_and_stack(tree: str, root: str) -> tuple[set[str], set[str]]:
-    names, stack = {os.path.basename(root)}, set()
+    names = {os.path.basename(root)}
+    stack: set[str] = set()
     for manifest in ("package.json", "composer.json"):
         data = _json_object(disk.glance(os.path.join(tree, manifest)))
         names.add(str(data.get("name", "")))
@@ -53,7 +54,7 @@ def _toml_dependencies(text: str) -> list[str]:
         name, assigns, value = (part.strip() for part in line.partition("="))
         if line.startswith("["):
             table, in_array = line, False
-        elif in_array or (name == "dependencies" or "dependenc" in table) and value[:1] == "[":
+        elif in_array or ((name == "dependencies" or "dependenc" in table) and value[:1] == "["):
             found += re.findall(r"(?:^|[\[,]) {0,8}[\"']([A-Za-z][\w.-]{0,80})", line)
             in_array = not line.rstrip().endswith("]")
         elif "dependencies" in table and assigns:

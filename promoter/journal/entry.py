@@ -41,6 +41,10 @@ class Entry(NamedTuple):
                 return self.fields[name]
         return ""
 
+    def superseded_ids(self) -> list[str]:
+        names = self.first("supersedes").replace(",", " ").split()
+        return [name.strip("[]()`*.;") for name in names]
+
     def text(self) -> str:
         return "\n".join([self.title, *self.fields.values(), self.prose])
 

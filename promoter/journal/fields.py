@@ -24,7 +24,7 @@ RULE_LINE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})$")
 
 
 class Label(NamedTuple):
-    index: int
+    row: int
     field: str
     written: str
     pattern: str
@@ -80,7 +80,7 @@ class FieldReader:
                     current, field = prose, ""
             elif GARBLED not in line or self.lines[index - 1] or not any(current):
                 if field == "status" and not any(current):
-                    labels[-1] = labels[-1]._replace(index=index, written="")
+                    labels[-1] = labels[-1]._replace(row=index, written="")
                 current.append(line)
                 if field in _ONE_LINE:
                     current, field = prose, ""
@@ -103,7 +103,9 @@ class FieldReader:
             return []
         if stars == 1:
             value = value.replace("**" if "**" in name else "__", "", 1)
-        pattern = match["prefix"] + ("{}: " if not stars else "**{}**: " if stars > 1 else "**{}:** ")
+        pattern = match["prefix"] + (
+            "{}: " if not stars else "**{}**: " if stars > 1 else "**{}:** "
+        )
         return self._split(Label(index, field, name.strip(" \t*_"), pattern), value)
 
     def _split(self, label: Label, value: str) -> list[tuple[Label, str]]:
@@ -125,7 +127,7 @@ class FieldReader:
             is_nested = bool(field) and label.pattern[0] in " \t"
             return not is_nested and not (field and field == section)
         if label.field == "status" and is_plain and field == "error":
-            return bool(self.vocabulary.status(self.lines[label.index].partition(":")[2]))
+            return bool(self.vocabulary.status(self.lines[label.row].partition(":")[2]))
         return not (is_plain and field and label.field in seen and label.field != "status")
 
     def _filled(self, values: list[tuple[str, list[str]]]) -> tuple[dict[str, str], list[str]]:

@@ -17,7 +17,7 @@ _POINTS_ELSEWHERE = re.compile(r"\[[^\]]{1,200}\]\([^)]{1,200}\)(?: [—–-] .*
 
 
 class Item(NamedTuple):
-    index: int
+    row: int
     stop: int
     header: Header
     text: str

@@ -9,16 +9,22 @@ from promoter.journal.blocks import TEXT
 from promoter.journal.fields import STATES_A_LESSON, Body, FieldReader
 from promoter.journal.headers import Header, bare_header, read_header
 from promoter.journal.lists import Item, items_between
+from promoter.journal.vocabulary import plain
 from promoter.text.mood import is_imperative, states_a_rule
 from promoter.text.words import has_cjk
 
 _BARE_LEVEL = 7
+_THE_JOURNAL = r"(?i)entry|entries|record|log|journal|status|file|条目|记录"
+_KEEPING_THE_JOURNAL = (
+    r"(?i)^how to use\b|\b(?:add|append|log|record) (?:it|them|(?:an? |new )+entr\w+) "
+    r"(?:here|below)|\breview this file\b"
+)
 
 
 class Record(NamedTuple):
     """`item_text` is set for an entry that is a list item, which has no heading of its own."""
 
-    index: int
+    row: int
     header: Header
     body: Body
     item_text: str | None = None
@@ -96,7 +102,7 @@ class Outline:
         body = self.reader.read(section.index + 1, section.own_stop)
         if header.id:
             self.records.append(Record(section.index, header, body))
-        elif self._is_meta(section):
+        elif self._is_meta(section, body):
             for child in section.children:
                 if any(inner.header.id or inner.header.date for inner in child.walk()):
                     self._visit(child)
@@ -108,15 +114,19 @@ class Outline:
             for child in section.children:
                 self._visit(child)
 
-    def _is_meta(self, section: _Section) -> bool:
+    def _is_meta(self, section: _Section, body: Body) -> bool:
+        """Whether the section is about the journal itself."""
         title = section.header.title
-        if section.level < 2 or section.header.date or len(title.split()) > 3:
+        if section.level < 2 or section.header.date or is_imperative(title):
             return False
-        if not self.vocabulary.is_heading("meta", title) or is_imperative(title):
+        if not _is_labelled(body) and re.search(
+            _KEEPING_THE_JOURNAL, f"{title} {body.prose[:600]}"
+        ):
+            return not section.children
+        if len(title.split()) > 3 or not self.vocabulary.is_heading("meta", title):
             return False
-        names_the_journal = r"(?i)entry|entries|record|log|journal|status|file|条目|记录"
-        is_the_word_alone = title.casefold().strip(" :") in self.vocabulary.table["headings"]["meta"]
-        return is_the_word_alone or len(title.split()) == 1 or bool(re.search(names_the_journal, title))
+        is_the_word_alone = plain(title) in self.vocabulary.table["headings"]["meta"]
+        return is_the_word_alone or len(title.split()) == 1 or bool(re.search(_THE_JOURNAL, title))
 
     def _owns_its_children(self, section: _Section, body: Body) -> bool:
         if not section.children or section.level < 2:
@@ -148,7 +158,7 @@ class Outline:
     def _add_labelled(self, section: _Section, body: Body, is_heading: bool) -> None:
         """One entry, or one for each time that the opening label comes round again."""
         opening = body.labels[0]
-        starts = [label.index for label in body.labels if label[1:] == opening[1:]]
+        starts = [label.row for label in body.labels if label[1:] == opening[1:]]
         stops = [*starts[1:], section.own_stop]
         bodies = [self.reader.read(start, stop) for start, stop in zip(starts, stops)]
         comes_round = len(starts) > 1 and all(
@@ -162,7 +172,7 @@ class Outline:
 
     def _item_record(self, item: Item, parent: Header) -> Record:
         header = item.header._replace(date=item.header.date or parent.date)
-        return Record(item.index, header, self.reader.read(item.index, item.stop), item.text)
+        return Record(item.row, header, self.reader.read(item.row, item.stop), item.text)
 
     def _lists_lessons(self, section: _Section, items: list[Item], body: Body) -> bool:
         """Whether the items are lessons each, and not the parts of one."""
@@ -171,14 +181,14 @@ class Outline:
         if all(item.header.id or item.header.date for item in items):
             return True
         if _is_labelled(body):
-            inside = sum(item.stop - item.index for item in items if not item.is_labelled)
+            inside = sum(item.stop - item.row for item in items if not item.is_labelled)
             written = sum(map(bool, self.lines[section.index + 1 : section.own_stop]))
             return inside >= written
         if self._is_topic(section):
-            return items[0].index <= self._first_written_line(section) + 2
+            return items[0].row <= self._first_written_line(section) + 2
         if section.header.date or states_a_rule(section.header.title) or len(items) < 2:
             return False
-        is_all_list = not any(self.lines[section.index + 1 : items[0].index])
+        is_all_list = not any(self.lines[section.index + 1 : items[0].row])
         return is_all_list and all(item.header.title or states_a_rule(item.text) for item in items)
 
     def _first_written_line(self, section: _Section) -> int:

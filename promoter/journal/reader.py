@@ -74,6 +74,8 @@ def _entry(record: Record, path: str, vocabulary: Vocabulary) -> Entry:
     header, body = record.header, record.body
     is_item = record.item_text is not None
     fields = {name: INLINE_STATUS.sub("", text)[:MAX_VALUE] for name, text in body.fields.items()}
+    if record.item_text and header.date and record.item_text.count(" | ") == 1:
+        fields.update(zip(("symptom", "rule"), record.item_text[:MAX_VALUE].split(" | ")))
     dialect = _dialect(record)
     title = header.title.strip("*")
     if dialect == SELF_IMPROVING:
@@ -83,7 +85,7 @@ def _entry(record: Record, path: str, vocabulary: Vocabulary) -> Entry:
     slot, slot_line, slot_label = _slot(record, dialect)
     return Entry(
         file=path,
-        line=record.index + 1,
+        line=record.row + 1,
         id=header.id,
         handle="",
         kind=_kind(header.id, path, fields, vocabulary),
@@ -137,14 +139,14 @@ def _slot(record: Record, dialect: str) -> tuple[str, int, str]:
     labels = record.body.labels
     status = next((label for label in labels if label.field == "status"), None)
     if record.header.status_label or (dialect == NATIVE and not status):
-        return "header", record.index, record.header.status_label
+        return "header", record.row, record.header.status_label
     if status and (status.pattern or not status.written):
-        return "field", status.index, status.written
+        return "field", status.row, status.written
     if record.item_text is not None:
-        return "inline", record.index, ""
-    if labels and labels[0].pattern and labels[0].index <= record.index + 2:
-        return "new-field", labels[0].index - 1, labels[0].pattern
-    return "new-field", record.index, "**{}**: "
+        return "inline", record.row, ""
+    if labels and labels[0].pattern and labels[0].row <= record.row + 2:
+        return "new-field", labels[0].row - 1, labels[0].pattern
+    return "new-field", record.row, "**{}**: "
 
 
 def _kind(entry_id: str, path: str, fields: dict[str, str], vocabulary: Vocabulary) -> str:

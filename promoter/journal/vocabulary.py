@@ -6,6 +6,8 @@ import re
 from typing import Any, NamedTuple
 
 CLOSED = ("promoted", "rejected", "retired")
+# As in "**Rule for next time**" and "**Root cause analysis**".
+_QUALIFIER = r" (?:(?:for|to|going|from now) .*|analysis|used|applied|\d+)$"
 FIELDS_OF_EVERY_KIND = ("priority", "scope", "supersedes", "source", "branch", "commit")
 
 
@@ -44,6 +46,8 @@ class Vocabulary:
         """The field that a label names, however it is decorated; empty if none."""
         if label not in self._written:
             bare = plain(re.split(r"[(（]| / ", label, maxsplit=1)[0]).removeprefix("the ")
+            if bare not in self._fields and label.startswith("**"):
+                bare = re.sub(_QUALIFIER, "", bare)
             self._written[label] = self._fields.get(bare, "")
         return self._written[label]
 

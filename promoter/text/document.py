@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 BOM = "\ufeff"
@@ -33,15 +34,11 @@ class Document(NamedTuple):
         return self._replace(text="".join([*pieces, self.text[position:]]))
 
 
-def decode(data: bytes) -> Document:
-    encoding = _wide_encoding(data)
-    if encoding:
-        try:
-            document = Document(data.decode(encoding, "surrogatepass"), encoding)
-        except UnicodeDecodeError:
-            pass
-        else:
-            return document
+def decode(data: bytes, encoding: str = "") -> Document:
+    encoding = encoding or _wide_encoding(data)
+    if encoding not in ("", "utf-8"):
+        with suppress(UnicodeDecodeError):
+            return Document(data.decode(encoding, "surrogatepass"), encoding)
     return Document(data.decode("utf-8", "surrogateescape"))
 
 

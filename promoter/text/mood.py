@@ -9,11 +9,11 @@ _VERBS = frozenset(
     commit compare configure confirm convert copy create declare define delete disable do document
     don't enable ensure escape exclude follow format generate give guard handle ignore import
     include install keep leave let load lock log make mark match merge mock move name never only
-    open pass pin prefer present preserve push put quote read rebase rebuild record remember remove
-    rename replace require reset restart return review run save search send set show skip sort
-    split start stop store switch take test treat update upgrade use validate verify wait wrap
-    write toujours jamais ne utiliser vérifier éviter siempre nunca usar sempre immer nie niemals
-    alltid aldrig använd""".split()
+    open pass pin prefer present preserve push put quote read rebase rebuild record remember
+    remove rename replace require reset restart return review run save search send set show skip
+    sort split start stop store switch take test treat update upgrade use validate verify wait
+    wrap write toujours jamais ne utiliser vérifier éviter siempre nunca usar sempre immer nie
+    niemals alltid aldrig använd""".split()
 )
 _OBLIGES = (
     r"(?i)\b(?:must|should|never|always|don't|do not|doit|jamais|toujours|muss|ska)\b"

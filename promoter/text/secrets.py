@@ -97,7 +97,8 @@ def _assigned(match: re.Match[str], name: str) -> tuple[int, int] | None:
     is_password = "pass" in name or name in ("pwd", "_pwd", "密码", "パスワード")
     looks_random = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
     is_prose = match["sign"] != "=" and group == "bare"
-    if name == "_key" and not match.string[max(match.start() - 3, 0) : match.start()].lower() == "api":
+    before = match.string[max(match.start() - 3, 0) : match.start()]
+    if name == "_key" and before.lower() != "api":
         is_secret = looks_random and len(value) >= 16
     elif is_password:
         ends_line = match.string[match.end() : match.end() + 1] in ("", "\n", "\r")

@@ -10,7 +10,7 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = r"-{0,2}\w+(?:[./'-]\w+)*[+#]*|[=!<>]=+|&&|\|\||\?\?"
 _NO_PLURALS = ("ss", "us", "js", "https")
 _NOISE = frozenset(
-    "a an the is are was were be been please always just again should must also still".split()
+    """a an the is are was were be been please always just again should must also still""".split()
 )
 _GLUE = frozenset(
     """about all and any as at but by can do does each for from had has have i if in into it its

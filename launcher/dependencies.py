@@ -1,0 +1,96 @@
+"""Installs the hash-pinned packages once, with whichever of uv, pip or ensurepip is there."""
+
+from __future__ import annotations
+
+import compileall
+import glob
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+
+from promoter.refusal import Refusal
+from promoter.store.lock import locked
+from promoter.text.secrets import masked
+
+# Claude Code stops waiting for an inline command after 120 seconds.
+SECONDS = 85
+_SANDBOX = (
+    'Under Claude Code\'s Bash sandbox, add "promote-memory *" to sandbox.excludedCommands in '
+    "your settings."
+)
+
+
+def install(requirements: str, packages: str) -> None:
+    """The folder appears whole or not at all."""
+    deadline = time.monotonic() + SECONDS
+    try:
+        with locked(os.path.dirname(packages)):
+            if not os.path.isdir(packages):
+                _install(requirements, packages, deadline)
+    except OSError as error:
+        message = f"Cannot write {os.path.dirname(packages)}: {error.strerror}"
+        raise Refusal(message, f"Make it writable, or set XDG_CACHE_HOME. {_SANDBOX}") from error
+
+
+def _install(requirements: str, packages: str, deadline: float) -> None:
+    staging, failure = f"{packages}.partial", ""
+    if sys.stderr.isatty():
+        print("promote-memory: installing its Python packages, once…", file=sys.stderr)
+    for installer in _installers():
+        shutil.rmtree(staging, ignore_errors=True)
+        options = ["--quiet", "--require-hashes", "--no-deps", "--target", staging]
+        failure = _run([*installer, *options, "-r", requirements], deadline)
+        if not failure:
+            compileall.compile_dir(staging, quiet=2)
+            os.rename(staging, packages)
+            return
+    shutil.rmtree(staging, ignore_errors=True)
+    if not failure:
+        raise Refusal(
+            f"Its packages cannot be installed: there is no uv, and {sys.executable} has neither "
+            "pip nor ensurepip",
+            "Install uv or pip (apt install python3-pip), then run this again.",
+        )
+    raise Refusal(
+        f"Its packages could not be installed: {masked(failure)[:300]}",
+        "The first run needs the network, to reach PyPI or the index that pip is set to. Offline, "
+        f"point PIP_FIND_LINKS at wheels for {requirements}. {_SANDBOX}",
+    )
+
+
+def _installers() -> Iterator[list[str]]:
+    if uv := shutil.which("uv"):
+        yield [uv, "pip", "install", "--python", sys.executable]
+    pip = ["install", "--disable-pip-version-check", "--no-input", "--retries=1", "--timeout=15"]
+    if not _run([sys.executable, "-c", "import pip"], time.monotonic() + 20):
+        yield [sys.executable, "-m", "pip", *pip]
+        return
+    bundled = os.path.join(os.path.dirname(os.__file__), "ensurepip", "_bundled")
+    # Debian keeps ensurepip's wheel in a folder of its own. A pip wheel runs as it is.
+    for folder in (bundled, "/usr/share/python-wheels"):
+        for wheel in glob.glob(os.path.join(glob.escape(folder), "pip-*.whl"))[:1]:
+            yield [sys.executable, os.path.join(wheel, "pip"), *pip]
+            return
+
+
+def _run(command: list[str], deadline: float) -> str:
+    """The reason that it failed, or nothing. It runs in /, where no project can shadow pip."""
+    environment = {**os.environ, "PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
+    try:
+        done = subprocess.run(
+            command,
+            cwd="/",
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=max(deadline - time.monotonic(), 1),
+        )
+    except subprocess.TimeoutExpired:
+        return f"the installer did not finish in {SECONDS} seconds"
+    except OSError as error:
+        return str(error)
+    lines = done.stderr.decode(errors="replace").strip().splitlines() or ["the installer failed"]
+    return lines[-1].strip() if done.returncode else ""

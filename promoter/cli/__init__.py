@@ -1,0 +1,17 @@
+"""The command line. Each verb has a file that parses, calls and prints."""
+
+from __future__ import annotations
+
+import sys
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments[:1] == ["hook"]:
+        # Hooks skip argparse, which alone would take a third of their time.
+        from promoter.recall.hooks import run
+
+        return run("".join(arguments[1:2]))
+    from promoter.cli.dispatch import dispatch
+
+    return dispatch(arguments)

@@ -1,0 +1,74 @@
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple
+
+from promoter.text import words
+from promoter.text.inert import inert
+
+PROJECT, GLOBAL, TEAM = "project", "global", "team"
+
+
+class Source(NamedTuple):
+    """An entry behind a lesson. The two digests tell when it has been edited, and whether much."""
+
+    handle: str
+    id: str
+    title_digest: str
+    evidence_digest: str
+    journal: str
+
+
+class Lesson(NamedTuple):
+    """`path` is its note. `retired` holds the day, and is empty while the lesson is live."""
+
+    id: str
+    path: str
+    kind: str
+    title: str
+    rule: str
+    target: str
+    project: str
+    promoted: str
+    evidence: dict[str, str]
+    sources: tuple[Source, ...] = ()
+    cites: tuple[str, ...] = ()
+    weight: int = 0
+    pinned: bool = False
+    retired: str = ""
+    reason: str = ""
+
+    @property
+    def link(self) -> str:
+        return "/".join(self.path.split(os.sep)[-2:])
+
+    @property
+    def home(self) -> str:
+        return os.path.dirname(os.path.dirname(self.path))
+
+    @property
+    def lacks_a_fix(self) -> bool:
+        return not self.evidence.get("fix")
+
+    @property
+    def text(self) -> str:
+        """The lesson as one self-contained statement."""
+        if words.share(words.terms(self.title), words.terms(self.rule)) >= 0.75:
+            return self.rule
+        return inert(f"{self.title}: {self.rule}")
+
+    @property
+    def line(self) -> str:
+        if self.target == PROJECT:
+            return f"- [{self.title}]({self.link}) — {self.rule}"
+        return f"- {self.text}"
+
+    def flat(self) -> list[Any]:
+        """Only built-in types, for JSON and the cache."""
+        return list(self._replace(sources=[list(s) for s in self.sources]))  # type: ignore[arg-type]
+
+
+def unflatten(values: list[Any]) -> Lesson:
+    lesson = Lesson(*values)
+    sources = tuple(Source(*source) for source in lesson.sources)
+    return lesson._replace(sources=sources, cites=tuple(lesson.cites))

@@ -1,0 +1,163 @@
+"""A file that lessons load from. Only our own lines are ever added, replaced or removed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from promoter.host import loading
+from promoter.lessons.lesson import PROJECT, Lesson
+from promoter.text import words
+from promoter.text.document import BOM, Document, is_binary, line_ending
+
+BEGIN = "<!-- promote-memory:begin -->"
+HEADING = "## Lessons learned"
+END = "<!-- promote-memory:end -->"
+_NOTE_LINK = r"\b(?:errors|learnings)/[\w.-]{1,100}\.md"
+_ANY_LINK = r"\]\([^()\s]{1,200}\)"
+
+
+class Placement(NamedTuple):
+    """`is_ours` is false for a line that may hold more than this lesson, so must not be touched."""
+
+    row: int
+    is_edited: bool
+    is_loaded: bool
+    is_ours: bool
+
+
+class Target:
+    """Immutable. `sort` is project for MEMORY.md; the other sorts keep a marked block."""
+
+    def __init__(self, sort: str, path: str, document: Document) -> None:
+        self.sort, self.path, self.document = sort, path, document
+        self._raw = document.text.split("\n")
+        self.lines = [line.rstrip("\r").lstrip(BOM) for line in self._raw]
+
+    @cached_property
+    def layout(self) -> loading.Layout:
+        return loading.layout(self.lines)
+
+    @cached_property
+    def loaded(self) -> set[int]:
+        if self.sort == PROJECT:
+            return set(loading.loaded_from_memory(self.lines, self.layout.shown))
+        return set(self.layout.shown)
+
+    @property
+    def lines_cut(self) -> int:
+        return len(self.layout.shown) - len(self.loaded)
+
+    @cached_property
+    def block(self) -> range:
+        """From our first marker to our last, inclusive."""
+        markers = self._markers()
+        is_sound = [self.lines[index].strip() for index in markers] == [BEGIN, END]
+        return range(markers[0], markers[1] + 1) if is_sound else range(0)
+
+    @property
+    def block_size(self) -> int:
+        return sum(len(self.lines[index]) + 1 for index in self.block)
+
+    @cached_property
+    def fault(self) -> str:
+        """Why no line can safely be written here, if so."""
+        if self.document.encoding != "utf-8" or is_binary(self.document.text):
+            return "it is not UTF-8 text, so Claude Code cannot load it; save it as UTF-8"
+        if self.sort == PROJECT or self.block:
+            return ""
+        if self._markers():
+            return f"our markers are damaged; leave one {BEGIN} and then one {END}"
+        left_open = self.layout.left_open
+        return f"it ends inside an unclosed {left_open}; close that first" if left_open else ""
+
+    def locate(self, lessons: Iterable[Lesson]) -> dict[str, Placement]:
+        """Finds each lesson's line: as we wrote it, by its link, or reworded."""
+        shown = self.layout.shown
+        exact = {self.lines[index].rstrip(): index for index in reversed(shown)}
+        linked = {
+            link: index
+            for index in reversed(shown if self.sort == PROJECT else [])
+            for link in re.findall(_NOTE_LINK, self.lines[index])
+        }
+        found, lost = {}, []
+        for lesson in lessons:
+            index = exact.get(lesson.line, linked.get(lesson.link))
+            if index is None:
+                lost.append(lesson)
+            else:
+                found[lesson.id] = self._placement(index, lesson)
+        taken = {placement.row for placement in found.values()} | set(linked.values())
+        for lesson in lost:
+            index = self._reworded(lesson, [index for index in shown if index not in taken])
+            if index is not None:
+                found[lesson.id] = self._placement(index, lesson)
+        return found
+
+    def rules(self) -> list[tuple[int, str]]:
+        """Every loaded or cut line that may state a rule, as plain words."""
+        skipped = ("#", "```", "~~~", "@", "---")
+        return [
+            (index, re.sub(_ANY_LINK, "]", line[:2000]).lstrip("-*+> \t"))
+            for index in self.layout.shown
+            if (line := self.lines[index].strip())
+            and index not in self.layout.fenced
+            and not line.startswith(skipped)
+        ]
+
+    def added(self, line: str) -> Target:
+        if self.block:
+            return self._changed(self.block[-1], self.block[-1], [line])
+        is_empty = not self.document.text
+        gap = [] if is_empty else [""]
+        new = [line] if self.sort == PROJECT else [*gap, BEGIN, HEADING, "", line, END]
+        end = len(self._raw) - (not self._raw[-1])
+        return self._changed(end, end, new)
+
+    def replaced(self, index: int, line: str) -> Target:
+        return self._changed(index, index + 1, [line])
+
+    def removed(self, index: int) -> Target:
+        rest = [self.lines[inside] for inside in self.block if inside != index]
+        if index in self.block and rest == [BEGIN, HEADING, "", END]:
+            has_gap = self.block[0] > 0 and not self.lines[self.block[0] - 1]
+            return self._changed(self.block[0] - has_gap, self.block[-1] + 1, [])
+        return self._changed(index, index + 1, [])
+
+    def _changed(self, start: int, stop: int, new: list[str]) -> Target:
+        text = self.document.text
+        carriage = "\r" if line_ending(text) == "\r\n" else ""
+        raw = [*self._raw[:start], *(line + carriage for line in new), *self._raw[stop:]]
+        if stop == len(self._raw) and raw:
+            # The file has no final newline, and keeps it that way.
+            if start == stop:
+                raw[start - 1] += carriage
+            raw[-1] = raw[-1].removesuffix(carriage)
+        changed = "\n".join(raw)
+        if text.startswith(BOM) and not changed.startswith(BOM):
+            changed = BOM + changed
+        return Target(self.sort, self.path, self.document._replace(text=changed))
+
+    def _markers(self) -> list[int]:
+        markers = (i for i, line in enumerate(self.lines) if line.strip() in (BEGIN, END))
+        return [index for index in markers if index not in self.layout.fenced]
+
+    def _placement(self, index: int, lesson: Lesson) -> Placement:
+        line = self.lines[index]
+        is_edited = line.rstrip() != lesson.line
+        links_only_ours = lesson.link in line and len(re.findall(_ANY_LINK, line)) <= 1
+        is_ours = not is_edited or links_only_ours or index in self.block
+        return Placement(index, is_edited, index in self.loaded, is_ours)
+
+    def _reworded(self, lesson: Lesson, free: list[int]) -> int | None:
+        whole, rule = words.terms(lesson.text), words.terms(lesson.rule)
+
+        def likeness(index: int) -> float:
+            line = words.terms(re.sub(_ANY_LINK, "]", self.lines[index][:2000]))
+            kept = words.share(rule, line) * 0.7 if len(rule) >= 3 else 0
+            return max(words.overlap(whole, line), words.overlap(rule, line), kept)
+
+        best = max(free, key=likeness, default=None)
+        return best if best is not None and likeness(best) >= 0.5 else None

@@ -1,0 +1,154 @@
+"""`add`: files entries in the memory directory, each with the next free id."""
+
+from __future__ import annotations
+
+import os
+
+from promoter.host import repository
+from promoter.host.project import Project
+from promoter.journal.composing import NewEntry, compose, next_id
+from promoter.journal.entry import Entry
+from promoter.journal.reader import read_journal
+from promoter.journal.vocabulary import Kind
+from promoter.operations.draft import Draft
+from promoter.operations.rulebook import rules_in_force
+from promoter.operations.standing import standing_of
+from promoter.operations.workspace import Workspace
+from promoter.refusal import Refusal
+from promoter.rules.conflicts import contradicts
+from promoter.rules.gist import Gist, gist_of
+from promoter.rules.repeats import is_repeat, says_the_same
+from promoter.store.plan import Event, Plan
+from promoter.store.writer import carry_out
+from promoter.text.document import Splice, line_ending
+from promoter.text.secrets import MASK
+
+MAX_CHARACTERS = 20_000
+
+
+def add(project: Project, entries: list[NewEntry]) -> Plan:
+    def make_plan() -> Plan:
+        filing = _Filing(Workspace(project))
+        for new in entries:
+            filing.add(new)
+        return filing.draft.plan("add")
+
+    return carry_out(project, lambda _: make_plan())
+
+
+def free_id(workspace: Workspace, kind: Kind, more_text: str = "") -> str:
+    texts = [document.text for path in workspace.journals if (document := workspace.document(path))]
+    return next_id(kind, workspace.today, [*texts, more_text])
+
+
+def journal_of(workspace: Workspace, kind: Kind) -> str:
+    usual = os.path.join(workspace.project.memory_dir, kind.file)
+    return next((path for path in workspace.journals if path.lower() == usual.lower()), usual)
+
+
+class _Filing:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.draft = workspace, Draft(workspace)
+        self.appended: dict[str, str] = {}
+        members = [member for path in workspace.journals for member in workspace.members_of(path)]
+        self.standing = standing_of(workspace)
+        self.known = [(member.entry, member.gist) for member in members]
+
+    def add(self, new: NewEntry) -> None:
+        workspace, messages = self.workspace, self.draft.messages
+        kind = self._checked_kind(new)
+        if kind.one_per_branch:
+            tree = workspace.project.tree
+            position = {"branch": repository.branch(tree), "commit": repository.commit(tree)}
+            new = new._replace(fields={**position, **new.fields})
+        entry_id = free_id(workspace, kind, "".join(self.appended.values()))
+        lines = compose(entry_id, new, workspace.vocabulary)
+        path = journal_of(workspace, kind)
+        (entry,), _ = read_journal("\n".join(lines), path, "", workspace.vocabulary)
+        gist = gist_of(entry, kind)
+        twin = next(
+            (other for other, said in self.known if self._is_twin(entry, gist, other, said)), None
+        )
+        if twin and not self._adds_something(gist, twin):
+            messages.append(
+                f"Warning: already known as {twin.name}, so nothing was added: {_gist(twin)}"
+            )
+            return
+        self._append(path, lines)
+        self.known.append((entry, gist))
+        self.draft.events.append(Event(entry_id, "recorded", _gist(entry)))
+        messages.append(f"Added {entry_id} to {path}")
+        if twin:
+            messages.append(
+                f"Already known as {twin.name}; the two will count as one repeated error."
+            )
+        if any(MASK in line for line in lines):
+            messages.append(f"A secret in {entry_id} was replaced by {MASK}.")
+        if missing := [name for name in kind.needs if name not in entry.fields]:
+            messages.append(f"{entry_id} is incomplete until it has: {', '.join(missing)}.")
+        self._warn_of_conflicts(entry, gist)
+
+    def _checked_kind(self, new: NewEntry) -> Kind:
+        workspace = self.workspace
+        if new.kind not in workspace.kinds:
+            raise Refusal(
+                f"There is no kind {new.kind!r}", f"Use one of: {', '.join(workspace.kinds)}."
+            )
+        kind = workspace.kinds[new.kind]
+        if not (new.text.strip() or new.fields.get(kind.main, "").strip()):
+            raise Refusal(
+                f"The {kind.name} has no text", f"Try: promote-memory add {kind.name} 'TEXT'"
+            )
+        if len(new.text) + sum(map(len, new.fields.values())) > MAX_CHARACTERS:
+            raise Refusal(f"The entry is over {MAX_CHARACTERS:,} characters", "Keep what matters.")
+        known = {name.lower() for e, _ in self.known for name in (e.id, e.handle)}
+        known.update(lesson.id.lower() for lesson in workspace.lessons)
+        for name in new.fields.get("supersedes", "").replace(",", " ").split():
+            if name.lower() not in known:
+                raise Refusal(f"There is no {name} to supersede", "`search WORDS` finds its id.")
+        return kind
+
+    def _is_twin(self, entry: Entry, gist: Gist, other: Entry, said: Gist) -> bool:
+        kind = self.workspace.kinds[entry.kind]
+        if kind.one_per_branch or "supersedes" in entry.fields:
+            return False
+        if kind.promote:
+            is_open = other.status not in ("rejected", "retired")
+            return (
+                is_open and bool(self.workspace.kinds[other.kind].promote) and is_repeat(gist, said)
+            )
+        is_open = self.standing.get(other.handle, "open") in ("open", "stale")
+        is_same = gist.fix_key == said.fix_key or says_the_same(_gist(entry), _gist(other))
+        return other.kind == entry.kind and is_open and is_same
+
+    def _adds_something(self, gist: Gist, twin: Entry) -> bool:
+        """An error that comes back is evidence, as is its fix; the same words that day are not."""
+        said = next(said for other, said in self.known if other is twin)
+        return gist.is_error and (
+            twin.date != self.workspace.today or gist.evidence != said.evidence
+        )
+
+    def _append(self, path: str, lines: list[str]) -> None:
+        document = self.workspace.document(path)
+        text = document.text if document else ""
+        eol, so_far = line_ending(text), text[-4:] + self.appended.get(path, "")
+        gap = "" if not so_far or so_far.endswith(eol * 2) else eol * (2 - so_far.endswith(eol))
+        addition = gap + eol.join(lines) + eol
+        self.appended[path] = self.appended.get(path, "") + addition
+        self.draft.splice(path, [Splice(len(text), "", addition)])
+
+    def _warn_of_conflicts(self, entry: Entry, gist: Gist) -> None:
+        claims = [(rule.where, rule.claim, rule.text) for rule in rules_in_force(self.draft)]
+        claims += [
+            (other.name, said.evidence.get("fix", ""), _gist(other))
+            for other, said in self.known[:-1]
+            if self.standing.get(other.handle, other.status) in ("new", "open")
+            and not self.workspace.kinds[other.kind].stale_days
+        ]
+        for where, claim, text in claims if "supersedes" not in entry.fields else ():
+            if contradicts(gist.evidence.get("fix", ""), claim):
+                self.draft.messages.append(f'Warning: {entry.id} conflicts with {where}: "{text}"')
+
+
+def _gist(entry: Entry) -> str:
+    return " ".join((entry.title or entry.text()).split())[:200]

@@ -1,0 +1,77 @@
+"""Checks on the JSON with which a model answers a brief. A wrong answer writes nothing."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection
+from typing import Any
+
+from promoter.refusal import Refusal
+from promoter.text.inert import inert
+
+LIMITS = {"title": 100, "rule": 260, "reason": 300, "cause": 400, "solution": 400}
+_LITERAL = r"`([^`]+)`|((?<![\w-])--[A-Za-z][\w-]*|https?://[^\s)`]*[\w/])"
+
+
+class BadAnswer(Refusal):
+    def __init__(self, problem: str) -> None:
+        hint = "Nothing was written. Mend that and run the same command again."
+        super().__init__(f"The decisions are refused: {problem}", hint)
+
+
+def read_answer(
+    text: str, forms: dict[str, tuple[set[str], set[str]]], known: Collection[str]
+) -> dict[str, dict[str, Any]]:
+    """The decisions by id. `forms` gives each `do` its required and optional keys."""
+    try:
+        decisions = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadAnswer(f"they are not valid JSON ({error})") from error
+    if not isinstance(decisions, list) or not all(isinstance(one, dict) for one in decisions):
+        raise BadAnswer("they must be a JSON array of objects")
+    by_id: dict[str, dict[str, Any]] = {}
+    for decision in decisions:
+        name, action = decision.get("id"), decision.get("do")
+        if not isinstance(name, str) or name not in known:
+            raise BadAnswer(f"{inert(str(name)[:60])} is not an id in the brief")
+        if name in by_id:
+            raise BadAnswer(f"{name} is decided twice")
+        if not isinstance(action, str) or action not in forms:
+            raise BadAnswer(f'"do" of {name} must be one of {", ".join(forms)}')
+        required, optional = forms[action]
+        if not required <= decision.keys() - {"id", "do"} <= required | optional:
+            also = f", may have {sorted(optional)}" if optional else ""
+            raise BadAnswer(
+                f'"{action}" for {name} needs the keys {sorted(required)}{also}, and no others'
+            )
+        by_id[name] = {key: _checked(name, key, value) for key, value in decision.items()}
+    return by_id
+
+
+def check_grounded(name: str, wording: str, evidence: str) -> None:
+    """A command, flag or URL that the evidence lacks was invented."""
+    known = evidence.replace("\\", "").replace("&lt;", "<").lower()
+    for code, literal in re.findall(_LITERAL, wording.replace("\\", "").replace("&lt;", "<")):
+        for part in re.findall(r"-{0,2}\w[\w./:-]*\w", re.sub(r"<[^<>]*>", "", code) or literal):
+            if part.lower() not in known:
+                raise BadAnswer(f"the wording of {name} has `{part}`, which its evidence does not")
+
+
+def for_a_shell(value: object) -> str:
+    """One line of JSON that a model can copy from without tripping the host's command check."""
+    return json.dumps(value, ensure_ascii=False).replace("\u3000", " ")
+
+
+def _checked(name: str, key: str, value: object) -> object:
+    if key == "global":
+        if not isinstance(value, bool):
+            raise BadAnswer(f'"global" of {name} must be true or false')
+        return value
+    if not isinstance(value, str) or not inert(value):
+        raise BadAnswer(f'"{key}" of {name} must be text')
+    if len(value) > LIMITS.get(key, 100):
+        raise BadAnswer(
+            f'"{key}" of {name} has {len(value)} characters; the most is {LIMITS.get(key, 100)}'
+        )
+    return inert(value) if key in LIMITS else value

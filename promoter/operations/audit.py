@@ -1,0 +1,160 @@
+"""What needs attention, each with the command that mends it."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from promoter import disk
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
+from promoter.operations.draft import Draft
+from promoter.operations.outcomes import Outcome
+from promoter.operations.rulebook import rules_in_force
+from promoter.operations.standing import idle_days, recorded_entries, standing_of
+from promoter.rules.conflicts import contradicts
+from promoter.rules.coverage import is_in_older_section, older_sections
+from promoter.rules.groups import Member
+from promoter.rules.repeats import says_the_same
+from promoter.store import faults
+
+
+class Finding(NamedTuple):
+    code: str
+    id: str | None
+    message: str
+    fix: str
+
+
+def findings(draft: Draft, lessons: list[Lesson], outcomes: dict[str, Outcome]) -> list[Finding]:
+    about_lessons = (found for one in lessons for found in _of_lesson(draft, one, outcomes[one.id]))
+    return [
+        *_of_setup(draft),
+        *about_lessons,
+        *_dead_links(draft),
+        *_of_pairs(draft),
+        *_of_entries(draft),
+    ]
+
+
+def is_loaded(draft: Draft, lesson: Lesson) -> bool:
+    spot, project = draft.placement(lesson), draft.workspace.project
+    if lesson.target == TEAM and _agents_md_is_ignored(draft):
+        return False
+    return bool(spot and spot.is_loaded and (lesson.target != PROJECT or project.memory_is_on))
+
+
+def _of_setup(draft: Draft) -> Iterator[Finding]:
+    project = draft.workspace.project
+    if not project.memory_is_on:
+        fix = "remove autoMemoryEnabled from your settings; unset CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+        yield Finding("memory_off", None, "auto-memory is off, so MEMORY.md does not load", fix)
+    for path in project.shadowing_files():
+        fix = f"mv {shlex.quote(path)} {shlex.quote(path + '.off')}"
+        yield Finding("shadowed", None, f"the older plugin's {path} shadows ours", fix)
+    for hook, message in faults.latest(project.state_dir).items():
+        fix = "mend the cause; this clears when the hook next runs without it"
+        yield Finding("hook_fault", hook, f"the {hook} hook failed: {message}", fix)
+    for sort in (PROJECT, GLOBAL):
+        if fault := (target := draft.target(sort)).fault:
+            yield Finding("bad_target", None, f"{target.path}: {fault}", f"edit {target.path}")
+
+
+def _of_lesson(draft: Draft, lesson: Lesson, outcome: Outcome) -> Iterator[Finding]:
+    spot, project, name = draft.placement(lesson), draft.workspace.project, lesson.id
+    reword = f"promote-memory edit {name} --rule 'NEW WORDING'"
+    if not spot:
+        fix = f"promote-memory edit {name} --restore"
+        yield Finding("line_missing", name, f'the line of "{lesson.title}" was removed', fix)
+    elif not spot.is_loaded:
+        message = f'"{lesson.title}" lies past the point where Claude Code cuts MEMORY.md'
+        yield Finding("past_cut", name, message, "/tidy-memory, or shorten MEMORY.md above it")
+    elif lesson.target == TEAM and _agents_md_is_ignored(draft):
+        message = "Claude Code ignores AGENTS.md in a project that has a CLAUDE.md"
+        yield Finding("not_loaded", name, message, "add the line @AGENTS.md to CLAUDE.md")
+    for path in lesson.cites if lesson.project == project.root else ():
+        if not any(
+            os.path.exists(os.path.join(tree, path)) for tree in (project.tree, project.root)
+        ):
+            fix = f"promote-memory retire {name} --reason {shlex.quote(f'{path} is gone')}"
+            yield Finding("path_gone", name, f'"{lesson.title}" cites {path}, which is gone', fix)
+    if outcome.since:
+        fix = f"{reword}, or enforce it with a PreToolUse hook"
+        yield Finding("recurring", name, f'"{lesson.title}" keeps recurring: {outcome}', fix)
+
+
+def _dead_links(draft: Draft) -> Iterator[Finding]:
+    memory = draft.target(PROJECT)
+    for index in memory.layout.shown:
+        for link in re.findall(r"\]\(([^()\s:#]{1,200}\.md)\)", memory.lines[index]):
+            path = os.path.join(os.path.dirname(memory.path), os.path.expanduser(link))
+            if index not in memory.layout.fenced and not os.path.exists(path):
+                message = f"MEMORY.md:{index + 1} links to {link}, which does not exist"
+                fix = f"promote-memory edit {link} --restore"
+                is_ours = link.startswith(("errors/", "learnings/"))
+                yield Finding(
+                    "dead_link",
+                    link,
+                    message,
+                    fix if is_ours else f"remove line {index + 1} of {memory.path}",
+                )
+
+
+def _of_pairs(draft: Draft) -> Iterator[Finding]:
+    rules = rules_in_force(draft)
+    for position, rule in enumerate(rules):
+        for other_position, other in enumerate(rules if rule.lesson else ()):
+            if other.lesson and other_position >= position:
+                continue
+            is_twin = says_the_same(rule.text, other.text if other.lesson else other.claim)
+            is_twin = is_twin or (
+                (not other.lesson or len(rule.claim) > 24)
+                and says_the_same(rule.claim, other.claim)
+            )
+            code = (
+                "conflict"
+                if contradicts(rule.claim, other.claim)
+                else "duplicate"
+                if is_twin
+                else ""
+            )
+            if code:
+                narrower = (
+                    other if rule.lesson and rule.lesson.target == GLOBAL and other.lesson else rule
+                )
+                verb = "contradicts" if code == "conflict" else "repeats"
+                message = f'"{rule.text}" {verb} {other.where}: "{other.text}"'
+                name = narrower.where
+                yield Finding(code, name, message, f"promote-memory retire {name} --reason {code}")
+
+
+def _of_entries(draft: Draft) -> Iterator[Finding]:
+    workspace = draft.workspace
+    standing = standing_of(workspace)
+    for entry in recorded_entries(workspace):
+        if standing[entry.handle] == "stale":
+            message = f'"{entry.title}" is untouched for {idle_days(entry, workspace.today)} days'
+            yield Finding(
+                "stale", entry.name, message, f"promote-memory retire {entry.name} --reason done"
+            )
+    for group in workspace.groups():
+        for member in group.members if not group.lesson else ():
+            if workspace.is_stranded(member.entry) and not _is_in_claude_md(draft, member):
+                message = "the older plugin promoted this to a MEMORY.md that is never loaded"
+                fix = f"promote-memory apply {member.entry.handle}"
+                yield Finding("stranded", member.entry.name, message, fix)
+
+
+def _is_in_claude_md(draft: Draft, member: Member) -> bool:
+    return is_in_older_section(member.gist, older_sections(draft.target(GLOBAL)))
+
+
+def _agents_md_is_ignored(draft: Draft) -> bool:
+    tree = draft.workspace.project.tree
+    claude_md = os.path.join(tree, "CLAUDE.md")
+    is_agents_md = draft.workspace.team_file == os.path.join(tree, "AGENTS.md")
+    is_same_file = os.path.realpath(claude_md) == os.path.realpath(draft.workspace.team_file)
+    has_claude_md = os.path.exists(claude_md) and not is_same_file
+    return is_agents_md and has_claude_md and "@AGENTS.md" not in disk.glance(claude_md)

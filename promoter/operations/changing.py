@@ -1,0 +1,118 @@
+"""`retire` and `edit`: the rest of a lesson's life. Nothing is deleted."""
+
+from __future__ import annotations
+
+import os
+from contextlib import closing
+
+from promoter.host.project import Project
+from promoter.journal.entry import Entry
+from promoter.journal.vocabulary import CLOSED
+from promoter.lessons.lesson import Lesson
+from promoter.operations import making, room
+from promoter.operations.draft import Draft
+from promoter.operations.naming import entry_named, lesson_named
+from promoter.operations.workspace import Workspace
+from promoter.refusal import Refusal
+from promoter.store.history import History
+from promoter.store.plan import Event, Plan
+from promoter.store.writer import carry_out
+from promoter.text.inert import inert
+
+MAX_RULE = 300
+MAX_TITLE = 120
+
+
+def retire(project: Project, name: str, reason: str) -> Plan:
+    reason = inert(reason[:500]) or "no reason given"
+
+    def make_plan() -> Plan:
+        workspace = Workspace(project)
+        draft = Draft(workspace)
+        recorded = [e for e in workspace.entries if not workspace.kinds[e.kind].promote]
+        if entry := entry_named(name, recorded):
+            _close(draft, entry, reason)
+            return draft.plan("retire")
+        lesson = lesson_named(name, workspace.groups(), project.root)
+        if lesson.retired:
+            draft.messages.append(f"{lesson.id} is retired, since {lesson.retired}.")
+        else:
+            draft.retire(lesson, reason)
+            draft.messages.append(f"Retired {lesson.id}: {lesson.text}")
+            draft.messages.append(f"Its note stays at {lesson.path}")
+        return draft.plan("retire")
+
+    return carry_out(project, lambda _: make_plan())
+
+
+def edit(
+    project: Project, name: str, title: str, rule: str, pinned: bool | None, restores: bool
+) -> Plan:
+    def make_plan() -> Plan:
+        workspace = Workspace(project)
+        draft = Draft(workspace)
+        lost = _lost_note(workspace, name) if restores else None
+        lesson = lost or lesson_named(name, workspace.groups(), project.root)
+        if lost:
+            draft.annotate(lost, "restored", "its note, from history")
+        elif restores:
+            _restore(draft, lesson)
+        if title or rule:
+            reword(draft, draft.lessons[lesson.id], title, rule, "by you")
+        if pinned is not None and pinned != lesson.pinned:
+            action = "pinned" if pinned else "unpinned"
+            draft.annotate(draft.lessons[lesson.id]._replace(pinned=pinned), action, "by you")
+        actions = ", ".join(event.action for event in draft.events) or "nothing to change"
+        draft.messages.append(f"{lesson.id} ({actions}): {draft.lessons[lesson.id].text}")
+        return draft.plan("edit")
+
+    return carry_out(project, lambda _: make_plan())
+
+
+def reword(draft: Draft, lesson: Lesson, title: str, rule: str, reason: str) -> None:
+    if len(rule) > MAX_RULE or len(title) > MAX_TITLE:
+        raise Refusal(
+            f"The wording of {lesson.id} is too long to load into every conversation",
+            f"Keep the rule within {MAX_RULE} characters and the title within {MAX_TITLE}.",
+        )
+    after = making.worded(
+        draft, lesson, (title.strip() or lesson.title, rule.strip() or lesson.rule)
+    )
+    if rule and lesson.lacks_a_fix:
+        after = after._replace(evidence={**after.evidence, "fix": after.rule})
+    if draft.placement(lesson):
+        draft.put(after, "reworded", reason)
+    else:
+        draft.annotate(after, "reworded", reason)
+
+
+def _restore(draft: Draft, lesson: Lesson) -> None:
+    spot = draft.placement(lesson)
+    if spot and not spot.is_loaded:
+        raise room.NoRoom(
+            f"The line of {lesson.id} is there, but past the point where MEMORY.md is cut",
+            "Shorten MEMORY.md above it, by hand or with /tidy-memory.",
+        )
+    if not spot or spot.is_edited:
+        draft.put(lesson._replace(retired="", reason=""), "restored", "by you")
+
+
+def _lost_note(workspace: Workspace, link: str) -> Lesson | None:
+    path = os.path.join(workspace.project.memory_dir, link)
+    if "/" not in link or os.path.exists(path):
+        return None
+    with closing(History(workspace.project.state_dir)) as history:
+        states = [event.after for _, event in history.events() if event.after]
+    lesson = next((state for state in reversed(states) if state.path == path), None)
+    if not lesson:
+        raise Refusal(f"History holds no note {link}", "Remove its line from MEMORY.md by hand.")
+    return lesson
+
+
+def _close(draft: Draft, entry: Entry, reason: str) -> None:
+    if entry.status in (*CLOSED, "resolved"):
+        draft.messages.append(f"{entry.name} is closed already.")
+        return
+    draft.events.append(Event(entry.name, "closed", reason))
+    draft.mark(entry, "done")
+    draft.messages.append(f"Closed {entry.name}: {entry.title}")

@@ -1,0 +1,185 @@
+"""Collects changes to lessons and entries, and turns them into a plan's exact edits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from promoter.journal.entry import Entry
+from promoter.journal.marking import Marker
+from promoter.lessons.lesson import PROJECT, Lesson
+from promoter.lessons.note import render_note
+from promoter.lessons.target import Placement, Target
+from promoter.operations import room
+from promoter.operations.diff import render_diff
+from promoter.operations.workspace import Workspace
+from promoter.store.edit import JOURNAL, NOTE, TARGET, Edit, edit_of, line_splices
+from promoter.store.plan import Event, Hold, Mark, Plan
+from promoter.text.document import Document, Splice
+
+
+class Draft:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.events: list[Event] = []
+        self.holds: list[Hold] = []
+        self.messages: list[str] = []
+        self.lessons: dict[str, Lesson] = {}
+        self._original: dict[str, Lesson] = {}
+        self._targets: dict[str, Target] = {}
+        self._placements: dict[str, dict[str, Placement]] = {}
+        self._markers: dict[str, Marker] = {}
+        self._splices: dict[str, list[Splice]] = {}
+        self.include(workspace.lessons)
+
+    def include(self, lessons: Iterable[Lesson]) -> None:
+        for lesson in lessons:
+            if lesson.id not in self._original:
+                self._original[lesson.id] = self.lessons[lesson.id] = lesson
+        self._placements.clear()
+
+    def target(self, sort: str, home: str = "") -> Target:
+        path = self.workspace.target_path(sort, home)
+        if path not in self._targets:
+            self._targets[path] = Target(sort, path, self.workspace.document(path) or Document(""))
+        return self._targets[path]
+
+    def placements(self, target: Target) -> dict[str, Placement]:
+        if target.path not in self._placements:
+            self._placements[target.path] = target.locate(
+                lesson
+                for lesson in self.lessons.values()
+                if not lesson.retired and self._target_of(lesson) is target
+            )
+        return self._placements[target.path]
+
+    def placement(self, lesson: Lesson) -> Placement | None:
+        return self.placements(self._target_of(lesson)).get(lesson.id)
+
+    def check_room(self, sort: str) -> None:
+        """Raises NoRoom if no new line at all can go there."""
+        target = self.target(sort)
+        room.check_usable(target, self.workspace)
+        if sort == PROJECT:
+            room.check_count(len(self.placements(target)), self.workspace)
+
+    def put(self, lesson: Lesson, action: str, reason: str, replaces: Lesson | None = None) -> None:
+        """Writes the note and the line, or raises NoRoom and changes nothing."""
+        earlier = replaces or self.lessons.get(lesson.id)
+        spot = earlier and self.placement(earlier)
+        target = self._target_of(lesson)
+        stays = earlier and spot and spot.is_ours and self._target_of(earlier) is target
+        if spot and stays:
+            changed = target.replaced(spot.row, lesson.line)
+        else:
+            self.check_room(lesson.target)
+            changed = target.added(lesson.line)
+        room.check_size(target, changed, self.workspace)
+        if earlier and not stays:
+            self._remove_line(earlier)
+        self._set(changed)
+        if replaces:
+            gone = replaces._replace(
+                retired=self.workspace.today, reason=f"replaced by {lesson.id}"
+            )
+            self.annotate(gone, "retired", gone.reason)
+        self.annotate(lesson, action, reason)
+
+    def annotate(self, lesson: Lesson, action: str, reason: str) -> None:
+        """Changes the note only."""
+        self.events.append(Event(lesson.id, action, reason, self.lessons.get(lesson.id), lesson))
+        self.lessons[lesson.id] = lesson
+        self._placements.clear()
+
+    def retire(self, lesson: Lesson, reason: str) -> None:
+        self._remove_line(lesson)
+        gone = lesson._replace(retired=self.workspace.today, reason=reason)
+        self.annotate(gone, "retired", reason)
+
+    def drop(self, lesson: Lesson, reason: str) -> None:
+        """As if it had never been promoted."""
+        self._remove_line(lesson)
+        self.events.append(Event(lesson.id, "undone", reason, self.lessons.pop(lesson.id)))
+        self._placements.clear()
+
+    def mark(self, entry: Entry, status: str, where: str = "") -> None:
+        """Belongs to the latest event."""
+        self.splice(entry.file, self._marker(entry.file).mark(entry, status, where))
+        mark = Mark(entry.file, entry.handle, bool(entry.written_status), entry.status)
+        self.events[-1] = self.events[-1]._replace(marks=(*self.events[-1].marks, mark))
+
+    def unmark(self, entry: Entry, had_status: bool) -> bool:
+        splices = self._marker(entry.file).unmark(entry, had_status)
+        self.splice(entry.file, splices)
+        return bool(splices)
+
+    def splice(self, journal: str, splices: list[Splice]) -> None:
+        if splices:
+            self._splices.setdefault(journal, []).extend(splices)
+
+    def plan(self, verb: str) -> Plan:
+        """Notes, then lines, then marks: each step only builds on what has landed."""
+        written, closing = self._note_edits()
+        targets = (self._edit(t.path, TARGET, t.document.text) for t in self._targets.values())
+        journals = (
+            edit_of(
+                path, JOURNAL, self.workspace.document(path), sorted(splices, key=lambda s: s.start)
+            )
+            for path, splices in self._splices.items()
+        )
+        edits = [edit for edit in (*written, *targets, *closing, *journals) if edit]
+        return Plan(
+            verb,
+            edits=tuple(edits),
+            diff="\n".join(render_diff(e, self._text(e.path)) for e in edits if e.role != NOTE),
+            events=tuple(self.events),
+            holds=tuple(self.holds),
+            notices=tuple(dict.fromkeys(self.workspace.notices)),
+            messages=tuple(dict.fromkeys(self.messages)),
+        )
+
+    def _note_edits(self) -> tuple[list[Edit | None], list[Edit | None]]:
+        written: list[Edit | None] = []
+        closing: list[Edit | None] = []
+        for lesson_id in {**self._original, **self.lessons}:
+            before, after = self._original.get(lesson_id), self.lessons.get(lesson_id)
+            if after and after != before:
+                text = render_note(after, self._text((before or after).path))
+                (closing if after.retired else written).append(self._edit(after.path, NOTE, text))
+            if before and (not after or after.path != before.path):
+                closing.append(self._edit(before.path, NOTE, None))
+        return written, closing
+
+    def _edit(self, path: str, role: str, after: str | None) -> Edit | None:
+        before = self.workspace.document(path)
+        text = before.text if before else ""
+        if after == text or (after is None and not before):
+            return None
+        return edit_of(path, role, before, line_splices(text, after or ""), deletes=after is None)
+
+    def _text(self, path: str) -> str:
+        if path in self._markers:
+            return self._markers[path].text
+        document = self.workspace.document(path)
+        return document.text if document else ""
+
+    def _marker(self, path: str) -> Marker:
+        if path not in self._markers:
+            self._markers[path] = Marker(self._text(path))
+        return self._markers[path]
+
+    def _target_of(self, lesson: Lesson) -> Target:
+        return self.target(lesson.target, lesson.home)
+
+    def _set(self, target: Target) -> None:
+        self._targets[target.path] = target
+        self._placements.clear()
+
+    def _remove_line(self, lesson: Lesson) -> None:
+        spot, target = self.placement(lesson), self._target_of(lesson)
+        if spot and spot.is_ours and not self.workspace.leads_outside(target.path):
+            self._set(target.removed(spot.row))
+        elif spot:
+            self.messages.append(
+                f"{target.path}:{spot.row + 1} was rewritten and may say more than {lesson.id}, "
+                "so it stays; edit it by hand."
+            )

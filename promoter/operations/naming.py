@@ -1,0 +1,64 @@
+"""Finds what an ID means: a handle, a lesson id, or a journal id that only one lesson has."""
+
+from __future__ import annotations
+
+import os
+
+from promoter.journal.entry import Entry
+from promoter.lessons.lesson import Lesson
+from promoter.refusal import Refusal
+from promoter.rules.groups import Group
+
+
+def group_named(name: str, groups: list[Group], root: str) -> Group:
+    wanted = name.lower()
+    found = [group for group in groups if wanted in _names(group, root)]
+    live = [group for group in found if not (group.lesson and group.lesson.retired)]
+    if len(found) == 1 or len(live) == 1:
+        return (live or found)[0]
+    if found:
+        raise ambiguous(name, [_describe(group) for group in found])
+    raise Refusal(
+        f"No entry or lesson is called {name}",
+        "`promote-memory plan` lists the entries, and `promote-memory status` the lessons.",
+    )
+
+
+def lesson_named(name: str, groups: list[Group], root: str) -> Lesson:
+    lesson = group_named(name, groups, root).lesson
+    if not lesson:
+        raise Refusal(f"{name} is no lesson yet", f"Promote it: promote-memory apply {name}")
+    return lesson
+
+
+def entry_named(name: str, entries: list[Entry]) -> Entry | None:
+    found = [entry for entry in entries if name.lower() in (entry.handle, entry.id.lower())]
+    if len(found) > 1:
+        raise ambiguous(name, [_where(entry) for entry in found])
+    return found[0] if found else None
+
+
+def ambiguous(name: str, candidates: list[str]) -> Refusal:
+    return Refusal(
+        f"{name} is ambiguous: {'; '.join(candidates[:10])}", "Name the one you mean by its handle."
+    )
+
+
+def _names(group: Group, root: str) -> set[str]:
+    names = {name for m in group.members for name in (m.entry.handle, m.entry.id.lower())}
+    if lesson := group.lesson:
+        names.add(lesson.id.lower())
+        if lesson.project == root:
+            names.add(os.path.basename(lesson.path).removesuffix(".md"))
+            names.update(name.lower() for s in lesson.sources for name in (s.handle, s.id))
+    return names - {""}
+
+
+def _describe(group: Group) -> str:
+    if group.members:
+        return _where(group.members[0].entry)
+    return f"{group.name} ({group.lesson.title if group.lesson else ''})"
+
+
+def _where(entry: Entry) -> str:
+    return f"{entry.handle} ({os.path.basename(entry.file)}:{entry.line}, {entry.title[:50]})"

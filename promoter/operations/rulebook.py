@@ -1,0 +1,56 @@
+"""The rules that the targets already hold, ours and the user's own."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
+from promoter.operations.draft import Draft
+from promoter.rules.conflicts import contradicts
+from promoter.text.inert import inert
+
+_ASIDE = r" ?[(（](?:cause: |原因：).*"
+
+
+class Rule(NamedTuple):
+    """`claim` is the part that instructs. `lesson` is None for a line that is not ours."""
+
+    where: str
+    text: str
+    claim: str
+    lesson: Lesson | None
+
+
+def rule_of(lesson: Lesson) -> Rule:
+    claim = re.sub(_ASIDE, "", lesson.rule)
+    if "action" in lesson.evidence:
+        claim = f"{lesson.title}; {claim}"
+    return Rule(lesson.id, lesson.text, "" if lesson.lacks_a_fix else claim, lesson)
+
+
+def rules_in_force(draft: Draft) -> list[Rule]:
+    rules = []
+    for sort in (PROJECT, GLOBAL, TEAM):
+        target = draft.target(sort)
+        if sort == TEAM and draft.workspace.leads_outside(target.path):
+            continue
+        ours = {spot.row: (name, spot) for name, spot in draft.placements(target).items()}
+        for index, line in target.rules():
+            name, spot = ours.get(index, ("", None))
+            if spot and not spot.is_edited:
+                rules.append(rule_of(draft.lessons[name]))
+            else:
+                text = inert(line[:400].replace("[", "").replace("]", ""))
+                where = name or f"{os.path.basename(target.path)}:{index + 1}"
+                rules.append(Rule(where, text, text, draft.lessons.get(name)))
+    return rules
+
+
+def conflict_with(rule: Rule, others: list[Rule]) -> tuple[Rule, str] | None:
+    """The first rule that it contradicts, and both texts."""
+    for other in others:
+        if contradicts(rule.claim, other.claim):
+            return other, f'"{rule.text}" contradicts {other.where}: "{other.text}"'
+    return None

@@ -1,0 +1,171 @@
+"""`undo`: the same bytes where nothing changed since, and otherwise only what is still ours."""
+
+from __future__ import annotations
+
+import os
+from contextlib import closing
+
+from promoter import disk
+from promoter.host.project import Project
+from promoter.journal.entry import Entry
+from promoter.lessons.lesson import Lesson
+from promoter.lessons.note import read_note
+from promoter.operations import room
+from promoter.operations.draft import Draft
+from promoter.operations.naming import entry_named, lesson_named
+from promoter.operations.workspace import Workspace
+from promoter.refusal import Refusal
+from promoter.store.edit import Edit, fingerprint
+from promoter.store.history import History, Run
+from promoter.store.plan import Event, Hold, Mark, Plan
+from promoter.store.writer import carry_out
+
+_HELD = "undone; name it to promote it again"
+
+
+def undo(project: Project, name: str = "") -> Plan:
+    def make_plan(finished: list[Run]) -> Plan:
+        if any(run.verb == "undo" and run.project == project.root for run in finished):
+            return Plan("undo")
+        with closing(History(project.state_dir)) as history:
+            undoing = _Undoing(Workspace(project), history)
+            return undoing.named(name) if name else undoing.last_run()
+
+    return carry_out(project, make_plan)
+
+
+class _Undoing:
+    def __init__(self, workspace: Workspace, history: History) -> None:
+        self.workspace, self.history = workspace, history
+        self.draft = Draft(workspace)
+        self.runs = [run for run in history.standing(workspace.project.root) if run.verb != "undo"]
+        self.events = history.events()
+
+    def last_run(self) -> Plan:
+        """Recording an entry is no run to take back unasked: its text would be gone."""
+        run = next((run for run in reversed(self.runs) if run.verb != "add"), None)
+        if not run:
+            return Plan("undo", messages=("Nothing to undo in this project.",))
+        return self._run(run)
+
+    def named(self, name: str) -> Plan:
+        workspace = self.workspace
+        groups = workspace.groups()
+        promoted = [m.entry for group in groups if group.lesson for m in group.members]
+        if not any(name.lower() in (entry.handle, entry.id.lower()) for entry in promoted):
+            entry = entry_named(name, workspace.entries)
+            if entry:
+                return self._addition(entry)
+        lesson = lesson_named(name, groups, workspace.project.root)
+        events = [(run, event) for run, event in self.events if event.subject == lesson.id]
+        run = next((run for run, _ in reversed(events) if run in self.runs), None)
+        if run and all(e.subject == lesson.id and not e.before for e in self._events_of(run)):
+            return self._run(run)
+        marks = {m.handle: m for _, event in events for m in event.marks}
+        members = (m for group in groups if group.lesson is lesson for m in group.members)
+        found = [
+            marks.pop(m.entry.handle, Mark(m.entry.file, m.entry.handle, True, "")) for m in members
+        ]
+        self._take_back(Event(lesson.id, "promoted", "", None, lesson, (*found, *marks.values())))
+        return self.draft.plan("undo")
+
+    def _addition(self, entry: Entry) -> Plan:
+        runs = (run for run, event in self.events if event.subject == entry.id)
+        run = next((run for run in runs if run.verb == "add" and run in self.runs), None)
+        if not run:
+            raise Refusal(f"{entry.name} has no lesson to take back", "`log` shows what was done.")
+        edits = self.history.edits(run.id)
+        if len(self._events_of(run)) > 1 or not all(map(_is_unchanged, edits)):
+            raise Refusal(
+                f"{entry.name} was added with others, or its journal has changed since",
+                f"Delete it by hand at {entry.file}:{entry.line}.",
+            )
+        return Plan(
+            "undo",
+            edits=tuple(edit.reversed() for edit in reversed(edits)),
+            events=(Event(entry.id, "undone", "the entry was taken out again"),),
+            messages=(f"Took {entry.id} out of {entry.file}: {' '.join(entry.text().split())}",),
+            takes_back=run.id,
+        )
+
+    def _events_of(self, run: Run) -> list[Event]:
+        return [event for other, event in self.events if other.id == run.id]
+
+    def _run(self, run: Run) -> Plan:
+        events, edits = self._events_of(run), self.history.edits(run.id)
+        self.draft.messages.append(f"Took back the `{run.verb}` of {run.day}.")
+        is_intact = all(map(_is_unchanged, edits))
+        results = [self._take_back(event) for event in reversed(events)]
+        plan = self.draft.plan("undo")._replace(takes_back=run.id)
+        exact = {edit.path: edit.reversed() for edit in reversed(edits) if _is_unchanged(edit)}
+        if is_intact:
+            return plan._replace(edits=tuple(exact.values()))
+        if not all(results):
+            return plan
+        return plan._replace(edits=tuple(exact.get(edit.path, edit) for edit in plan.edits))
+
+    def _take_back(self, event: Event) -> bool:
+        """False if the lesson has to stay."""
+        if event.after and not self._restore(event.before, event.after):
+            return False
+        for mark in event.marks:
+            self._unmark(mark)
+        if event.after:
+            earlier = {source.handle for source in event.before.sources} if event.before else set()
+            handles = {source.handle for source in event.after.sources} - earlier
+            statuses = {mark.handle: mark.status for mark in event.marks}
+            self.draft.holds += [Hold(h, statuses.get(h, ""), _HELD) for h in sorted(handles)]
+        return True
+
+    def _restore(self, before: Lesson | None, after: Lesson) -> bool:
+        draft = self.draft
+        if after.id not in draft.lessons and os.path.isfile(after.path):
+            note = read_note(disk.glance(after.path), after.path)
+            draft.include([note] if isinstance(note, Lesson) else [])
+        current = draft.lessons.get(after.id)
+        if not current:
+            draft.include([after])
+            current = after
+        spot = draft.placement(current)
+        is_same_line = before and before.line == current.line and before.retired == current.retired
+        if spot and spot.is_edited and not is_same_line:
+            path = draft.workspace.target_path(current.target, current.home)
+            draft.messages.append(
+                f"Kept {current.id}: its line at {path}:{spot.row + 1} was edited since. "
+                f"To take it out: promote-memory retire {current.id}"
+            )
+            return False
+        if not before and len(current.sources) > len(after.sources):
+            draft.messages.append(
+                f"Kept {current.id}: later entries rest on it. `retire` takes it out."
+            )
+            return False
+        try:
+            if not before:
+                draft.drop(current, "taken back")
+                draft.messages.append(f"- {current.id}: {current.text}")
+            elif before.retired and not current.retired:
+                draft.retire(current, before.reason)
+            elif is_same_line and before.target == current.target:
+                draft.annotate(before, "undone", "taken back")
+            else:
+                draft.put(before, "undone", "taken back")
+        except room.NoRoom as refusal:
+            draft.messages.append(f"Kept {current.id} as it is: {refusal.message}.")
+            return False
+        return True
+
+    def _unmark(self, mark: Mark) -> None:
+        is_there = os.path.isfile(mark.file) and not self.workspace.leads_outside(mark.file)
+        members = self.workspace.members_of(mark.file) if is_there else []
+        entry = next((m.entry for m in members if m.entry.handle == mark.handle), None)
+        if entry and not entry.written_status.startswith(("promoted", "done")):
+            return
+        if not entry or not self.draft.unmark(entry, mark.had_status):
+            self.draft.messages.append(
+                f"An entry in {mark.file} has changed since; its mark stays."
+            )
+
+
+def _is_unchanged(edit: Edit) -> bool:
+    return fingerprint(disk.read(edit.path)) == edit.after

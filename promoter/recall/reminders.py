@@ -1,0 +1,68 @@
+"""The rare line for the user: at start-up, and when a conversation stops."""
+
+from __future__ import annotations
+
+import os
+
+from promoter import clock, disk
+from promoter.host.project import Project
+from promoter.store import cache
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+ENOUGH_READY = 5
+TIDY_EVERY_DAYS = 7
+
+
+def at_start(project: Project, known: dict[str, Any]) -> str:
+    """The same reminder comes at most once a day, and the one to tidy once a week."""
+    reminders = []
+    if shadows := project.shadowing_files():
+        reminders.append((f"the older plugin's {shadows[0]} shadows ours; move it away.", 1))
+    if known["ready"] >= ENOUGH_READY:
+        reminders.append((f"{known['ready']} entries are ready; run /promote-memory.", 1))
+    if known["repeated"]:
+        reminders.append(
+            (f"the error {known['repeated'][0]} has repeated; run /promote-memory.", 1)
+        )
+    if known["tidy"]:
+        reminders.append((f"{known['tidy']}; consider /tidy-memory.", TIDY_EVERY_DAYS))
+    for text, days in reminders[:1]:
+        if _is_due(project, "tidy" if days > 1 else text, days):
+            return f"promote-memory: {text}"
+    return ""
+
+
+def at_stop(event: dict[str, Any], project: Project, settings: dict[str, Any]) -> str:
+    from promoter.recall import failure, index
+    from promoter.store.failures import Failures
+
+    conversation = str(event.get("session_id"))[:100]
+    failures = Failures(project.state_dir, writing=True)
+    try:
+        for name, count in failures.recurring(project.root, conversation).items():
+            is_recorded = failure.best_match(name, index.fixes(project, settings))[0]
+            if not is_recorded and failures.is_first_remark(conversation, "stop"):
+                failures.commit()
+                return (
+                    f"promote-memory: “{name}” has failed in {count} conversations and is not "
+                    "recorded. /remember its cause and fix to have it handed back next time."
+                )
+    finally:
+        failures.close()
+    return ""
+
+
+def _is_due(project: Project, subject: str, days: int) -> bool:
+    name = cache.short_name(f"{project.root} {subject}")
+    path = os.path.join(project.state_dir, "reminded", name)
+    last, today = disk.glance(path), clock.today()
+    if last == today or (clock.is_day(last) and 0 <= clock.days_between(last, today) < days):
+        return False
+    from promoter.store import files
+
+    files.write_private(path, today.encode())
+    files.keep_newest(os.path.dirname(path), 200)
+    return True

@@ -1,0 +1,1 @@
+"""From entries to verdicts: criteria, scope, repeats, conflicts, rank and wording. Pure."""

@@ -1,0 +1,118 @@
+"""What an entry says, whatever its dialect, with the keys by which it is compared."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from promoter.journal.entry import NATIVE, SELF_IMPROVING, Entry
+from promoter.journal.lines import GARBLED
+from promoter.journal.vocabulary import Kind
+from promoter.rules.matching import needles_of
+from promoter.rules.scope import states_general_scope
+from promoter.rules.signature import needle, normalised, telling_line
+from promoter.text import words
+from promoter.text.mood import is_imperative, states_a_rule
+
+_WORDED = ("problem", "cause", "fix", "action", "context")
+_GUESS = r"(?i)\W{0,4}(?:try|maybe|perhaps|possibly|investigate|consider|check (?:if|whether))\b"
+_OVERRULED = (
+    r"(?i)\b(?:did not|didn't) (?:help|work)|\breal (?:cause|fix)|\bactual(?:ly| fix)|实际上"
+)
+_VAGUE = words.terms(
+    """address analyze appropriate attention automatically be best better careful carefully cause
+    check completed continue correct correctly debug details ensure error everything fix follow
+    further future good handle improve information investigate issue keep later log manually message
+    monitor more necessary needed next ok output practices problem properly resolve retry review
+    root see successfully task things time try underlying verify well work
+    检查 排查 注意 问题 错误 修复"""
+)
+
+
+class Gist(NamedTuple):
+    """`evidence` may hold problem, error, cause, fix, action, context, resolution and two keys."""
+
+    is_error: bool
+    evidence: dict[str, str]
+    problem_key: str
+    error_key: str
+    fix_key: str
+    needles: list[str]
+    is_general: bool
+    is_vague: bool
+    is_garbled: bool
+
+
+def gist_of(entry: Entry, kind: Kind) -> Gist:
+    is_error = kind.promote == "fix"
+    evidence = _of_error(entry) if is_error else _of_learning(entry, kind)
+    evidence["pattern"] = entry.first("pattern_key")
+    return from_evidence(is_error, {name: text for name, text in evidence.items() if text})
+
+
+def from_evidence(is_error: bool, evidence: dict[str, str]) -> Gist:
+    is_garbled = any(GARBLED in evidence.get(name, "") for name in _WORDED)
+    evidence = {name: text for name, text in evidence.items() if GARBLED not in text or is_garbled}
+    get = evidence.get
+    fix = get("fix", "")[:1000]
+    return Gist(
+        is_error=is_error,
+        evidence=evidence,
+        problem_key=words.key(get("problem", get("cause", ""))[:600]),
+        error_key=_error_key(get("error", "")),
+        fix_key=words.key(fix),
+        needles=needles_of(evidence) if is_error else [],
+        is_general=any(states_general_scope(get(name, "")) for name in _WORDED),
+        is_vague=bool(fix) and len(fix) < 200 and words.terms(fix) <= _VAGUE,
+        is_garbled=is_garbled,
+    )
+
+
+def _error_key(error: str) -> str:
+    if not error:
+        return ""
+    text = error.replace("```text", "").replace("```", "").strip()
+    line = normalised(telling_line(text) or " ".join(text.split()), keep_numbers=True)
+    return needle(line) or f"?{words.key(line)}"
+
+
+def _of_error(entry: Entry) -> dict[str, str]:
+    order = ("solution", "rule") if entry.dialect == NATIVE else ("rule", "solution", "action")
+    fix = entry.first(*order)
+    resolution = entry.first("resolution")
+    notes = re.sub(r"(?s)^.*?\bNotes?\W{1,6}(?<![`\"'(])", "", resolution, count=1)
+    if notes == resolution and "**Resolved" in resolution:
+        notes = ""
+    if notes and (not fix or re.match(_GUESS, fix) or re.search(_OVERRULED, notes)):
+        fix, notes = notes, ""
+    if not fix and entry.dialect != NATIVE and is_imperative(entry.title):
+        fix = entry.title
+    return {
+        "problem": entry.title or entry.first("summary", "symptom"),
+        "error": entry.first("error", "symptom" if entry.title else "error"),
+        "cause": entry.first("cause"),
+        "fix": fix,
+        "context": entry.first("context"),
+        "resolution": notes,
+        "signature": entry.first("signature"),
+    }
+
+
+def _of_learning(entry: Entry, kind: Kind) -> dict[str, str]:
+    if entry.dialect == SELF_IMPROVING and "summary" in entry.fields:
+        action = entry.first("action", "rule", "solution")
+        return {"fix": entry.fields["summary"], "action": action, "context": entry.first("context")}
+    if entry.dialect == NATIVE:
+        fix = entry.first("content", "rule", "summary") or ("" if kind.needs else entry.title)
+        return {"problem": entry.title, "fix": fix, "context": entry.first("context", "details")}
+    fix = entry.first("rule", "solution", "action", "content", "summary")
+    if not fix and is_imperative(entry.title):
+        fix = entry.title
+    elif not fix and entry.dialect == "bullets" and states_a_rule(entry.prose):
+        fix = entry.prose
+    return {
+        "problem": entry.title or entry.first("symptom"),
+        "cause": entry.first("cause"),
+        "fix": fix,
+        "context": entry.first("context"),
+    }

@@ -1,0 +1,132 @@
+"""Gathers entries into groups that are, or would be, one lesson each."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from promoter.journal.entry import Entry
+from promoter.journal.vocabulary import Kind
+from promoter.lessons.lesson import Lesson, Source
+from promoter.rules.gist import Gist, from_evidence
+from promoter.rules.repeats import RepeatIndex, subject_terms
+from promoter.text import words
+from promoter.text.document import digest
+
+
+class Member(NamedTuple):
+    """An entry in its setting.
+
+    `is_private`: its journal is in the memory directory, so is the user's alone.
+    `may_mark`: false for the team's journal, which a private promotion leaves alone.
+    """
+
+    entry: Entry
+    gist: Gist
+    journal: str
+    is_private: bool
+    may_mark: bool
+
+    @property
+    def may_go_global(self) -> bool:
+        return self.is_private and not self.entry.first("source").lower().startswith("claude")
+
+    def as_source(self) -> Source:
+        entry = self.entry
+        title = digest(entry.title, length=6) if entry.title else ""
+        said = (text for name, text in self.gist.evidence.items() if name != "pattern")
+        evidence = digest(" ".join(" ".join(said).split()), length=6)
+        return Source(entry.handle, entry.id, title, evidence, self.journal)
+
+
+class Group:
+    """`known` members are the lesson's sources, and `edited` ones were, before a change."""
+
+    def __init__(self, lesson: Lesson | None = None) -> None:
+        self.lesson = lesson
+        self.members: list[Member] = []
+        self.known: set[str] = set()
+        self.edited: dict[str, Source] = {}
+
+    @property
+    def name(self) -> str:
+        return self.lesson.id if self.lesson else self.members[0].entry.handle
+
+    def occurrences(self) -> int:
+        """A journal that was copied to a second place repeats nothing."""
+        if len(self.members) == 1:
+            return _recurrence(self.members[0].entry)
+        copies = Counter((m.entry.id or m.entry.handle, m.entry.file) for m in self.members)
+        by_id: Counter[str] = Counter()
+        for (name, _), count in copies.items():
+            by_id[name] = max(by_id[name], count)
+        return max(sum(by_id.values()), *(_recurrence(m.entry) for m in self.members))
+
+
+def gather(
+    members: list[Member], lessons: list[Lesson], kinds: dict[str, Kind], root: str
+) -> list[Group]:
+    groups = [Group(lesson) for lesson in sorted(lessons, key=lambda one: bool(one.retired))]
+    index: RepeatIndex[Group] = RepeatIndex()
+    owners: dict[str, Group] = {}
+    vanished: list[tuple[Source, Group]] = []
+    present = {member.entry.handle for member in members}
+    for group in groups:
+        assert group.lesson
+        index.add(lesson_gist(group.lesson, kinds), group)
+        for source in group.lesson.sources:
+            owners.setdefault(source.handle, group)
+            if source.handle not in present and group.lesson.project == root:
+                vanished.append((source, group))
+    strangers = []
+    for member in members:
+        if owner := owners.get(member.entry.handle):
+            owner.members.append(member)
+            owner.known.add(member.entry.handle)
+            index.add(member.gist, owner)
+        else:
+            strangers.append(member)
+    for member in strangers:
+        entry, gist = member.entry, member.gist
+        is_apart = gist.is_garbled or entry.status in ("rejected", "retired", "unknown")
+        found = None if is_apart else _edited_source(member, vanished, kinds)
+        if not (found or is_apart or "supersedes" in entry.fields):
+            found = index.find(gist)
+        if not found:
+            groups.append(found := Group())
+        found.members.append(member)
+        if not is_apart:
+            index.add(gist, found)
+    return groups
+
+
+def lesson_gist(lesson: Lesson, kinds: dict[str, Kind]) -> Gist:
+    is_error = lesson.kind in kinds and kinds[lesson.kind].promote == "fix"
+    return from_evidence(is_error, lesson.evidence)
+
+
+def _recurrence(entry: Entry) -> int:
+    count = entry.fields.get("recurrence", "").partition(" ")[0]
+    return max(int(count[:6]), 1) if count.isascii() and count.isdigit() else 1
+
+
+def _edited_source(
+    member: Member, vanished: list[tuple[Source, Group]], kinds: dict[str, Kind]
+) -> Group | None:
+    """Ids are reused, in other branches above all, so an id alone proves it only with our mark."""
+    entry = member.entry
+    for source, group in vanished:
+        if source.journal != member.journal or source.id != entry.id:
+            continue
+        assert group.lesson
+        if entry.id and any(known.entry.id == entry.id for known in group.members):
+            continue
+        said = subject_terms(lesson_gist(group.lesson, kinds))
+        likeness = words.overlap(subject_terms(member.gist), said)
+        same_title = bool(entry.title) and source.title_digest == member.as_source().title_digest
+        is_marked = entry.status == "promoted"
+        needed = (0 if entry.id else 0.3) if is_marked else 0.5 if entry.id else 0.6
+        if (is_marked or not member.may_mark) and (same_title or likeness >= needed):
+            group.edited[entry.handle] = source
+            return group
+    return None

@@ -1,0 +1,98 @@
+"""Words a lesson without a model: a title that says when, and a rule that says what to do."""
+
+from __future__ import annotations
+
+import re
+
+from promoter.rules.scope import states_general_scope
+from promoter.text import words
+from promoter.text.inert import inert, inert_title
+from promoter.text.mood import states_a_rule
+from promoter.text.shorten import lead, sentences, shortened
+
+ROOM = 200
+MOST = 240
+_SHORT_CODE = 160
+
+
+def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[str, str]:
+    problem, cause, fix, action, context = (
+        flattened(evidence.get(name, ""))
+        for name in ("problem", "cause", "fix", "action", "context")
+    )
+    if is_error:
+        title = problem or flattened(evidence.get("error", "")) or cause
+        rule = fix or _no_fix_yet(occurrences, title)
+        aside = cause if cause != title else ""
+        aside = aside and ("原因：" if words.has_cjk(aside) else "cause: ") + aside
+    else:
+        if len(context) < 40 and states_general_scope(context):
+            context = ""
+        title, rule, aside = _learning(problem, fix, action, context)
+    if not title or words.key(title) == words.key(rule):
+        title, rule = _split(rule)
+    title, rule = _fitted(title, rule)
+    if aside and len(title + rule + aside) <= ROOM:
+        is_chinese = words.has_cjk(aside)
+        rule = rule.rstrip(".。") + ("（{}）" if is_chinese else " ({})").format(
+            aside.rstrip(".。")
+        )
+    return inert_title(title.rstrip(".。:：")) or "Lesson", inert(rule)
+
+
+def flattened(markdown: str) -> str:
+    """Prose on one line. Short code stays, as a code span; tables and long code do not."""
+    pieces: list[str] = []
+    code: list[str] | None = None
+    dropped: list[str] = []
+    for line in map(str.strip, markdown[:4000].split("\n")):
+        if line.startswith(("```", "~~~")) and line.count("```") < 2:
+            if code is not None:
+                joined = "; ".join(text.rstrip(";") for text in code)
+                is_short = len(code) <= 2 and len(joined) <= _SHORT_CODE and "`" not in joined
+                pieces += [f"`{joined}`"] if code and is_short else []
+                dropped = dropped or code
+            code = [] if code is None else None
+        elif code is not None:
+            code += [line] if line and not line.startswith(("#", "//")) else []
+        elif line and not line.startswith("|"):
+            item = re.match(r"(?:[-*+>]|\d{1,3}[.)]) +", line)
+            if item and pieces and pieces[-1][-1] not in ".:;!?。：；":
+                pieces[-1] += ";"
+            pieces.append(_unemphasised(line[item.end() :] if item else line) or "-")
+    if not pieces and (dropped or code):
+        return f"`{(dropped or code or [''])[0].replace('`', '')}` … (the note has the rest)"
+    return " ".join(" ".join(pieces).split()).rstrip(":：")
+
+
+def _unemphasised(line: str) -> str:
+    return re.sub(r"(?<![/*`\w])\*\*(?=[^\s/*])([^*]{1,400})\*\*", r"\1", line, flags=re.ASCII)
+
+
+def _no_fix_yet(occurrences: int, title: str) -> str:
+    if words.has_cjk(title):
+        return f"已出现 {occurrences} 次，暂无解决方案 (no fix yet)"
+    return f"seen {occurrences} times, no fix yet"
+
+
+def _learning(problem: str, fix: str, action: str, context: str) -> tuple[str, str, str]:
+    if action:
+        fits = len(fix) + len(sentences(action)[0]) <= MOST
+        return (fix, action, "") if fits or not states_a_rule(fix) else ("", fix, "")
+    if problem and words.key(problem) != words.key(fix):
+        return problem, fix, context
+    return (context, fix, "") if 0 < len(context) <= 90 else ("", fix, context)
+
+
+def _split(rule: str) -> tuple[str, str]:
+    """A text with no title gives up its condition, or lends its opening words."""
+    condition = re.match(r"(?i)((?:when(?:ever)?|if|before|after) [^,`]{3,110}), (.{12,})", rule)
+    return (condition[1], condition[2]) if condition else (lead(rule, 36), rule)
+
+
+def _fitted(title: str, rule: str) -> tuple[str, str]:
+    short_title = shortened(title, 110)
+    rule = shortened(rule, max(ROOM - len(short_title), 140))
+    if len(short_title + rule) > MOST:
+        short_title = shortened(title, max(ROOM - len(rule), 60))
+    return short_title if short_title != "…" else "", rule if rule != "…" else "see the note"

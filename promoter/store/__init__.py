@@ -1,0 +1,1 @@
+"""The only code that writes: the lock, atomic edits, history, counts and caches."""

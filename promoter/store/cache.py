@@ -1,0 +1,72 @@
+"""Results that can be worked out again. Any fault here only costs time."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+import zlib
+
+from promoter import disk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+MAX_FILES = 400
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_code_stamp: list[object] = []
+
+
+def cache_dir() -> str:
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.join(base, "promote-memory")
+
+
+def remembered(name: str, stamp: object, work_out: Callable[[], Any]) -> Any:
+    """What `work_out` gave when `stamp` was last the same. Only built-in types can be kept."""
+    kept = load(name, stamp)
+    if kept is None:
+        kept = work_out()
+        save(name, stamp, kept)
+    return kept
+
+
+def load(name: str, stamp: object) -> Any:
+    try:
+        with open(_path(name), "rb") as file:
+            heading, checksum, data = file.readline(), file.readline(), file.read()
+    except OSError:
+        return None
+    if heading != _heading(name, stamp) or checksum != b"%d\n" % zlib.crc32(data):
+        return None
+    return marshal.loads(data)
+
+
+def save(name: str, stamp: object, value: Any) -> None:
+    from contextlib import suppress
+
+    from promoter.store import files
+
+    data = marshal.dumps(value)
+    with suppress(OSError):
+        files.write_private(_path(name), _heading(name, stamp) + b"%d\n" % zlib.crc32(data) + data)
+        files.keep_newest(os.path.dirname(_path(name)), MAX_FILES)
+
+
+def short_name(name: str) -> str:
+    return f"{zlib.crc32(ascii(name).encode()):08x}"
+
+
+def _path(name: str) -> str:
+    return os.path.join(cache_dir(), "index", short_name(name))
+
+
+def _heading(name: str, stamp: object) -> bytes:
+    if not _code_stamp:
+        for layer in ("text", "journal", "lessons", "rules", "operations"):
+            folder = os.path.join(_PACKAGE, layer)
+            sources = (name for name in disk.names(folder) if name != "__pycache__")
+            _code_stamp.append(max(disk.stamp(os.path.join(folder, name)) for name in sources))
+    return f"{(name, stamp, _code_stamp, sys.version)!a}\n".encode()

@@ -1,0 +1,71 @@
+"""One file's change. It holds the changed text only, so history keeps nothing else of a file."""
+
+from __future__ import annotations
+
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from promoter.text.document import Document, Splice, decode, digest, inverse
+
+NOTE, TARGET, JOURNAL = "note", "target", "journal"
+ABSENT = "absent"
+
+
+class Edit(NamedTuple):
+    """`before` and `after` are fingerprints."""
+
+    path: str
+    role: str
+    encoding: str
+    before: str
+    after: str
+    splices: tuple[Splice, ...]
+
+    def reversed(self) -> Edit:
+        return self._replace(before=self.after, after=self.before, splices=inverse(self.splices))
+
+    def applied_to(self, data: bytes | None) -> bytes | None:
+        if self.after == ABSENT:
+            return None
+        return decode(data or b"", self.encoding).spliced(self.splices).encode()
+
+
+def fingerprint(data: bytes | None) -> str:
+    return ABSENT if data is None else digest(data)
+
+
+def edit_of(
+    path: str, role: str, before: Document | None, splices: list[Splice], deletes: bool = False
+) -> Edit:
+    document = before or Document("")
+    after = None if deletes else document.spliced(splices).encode()
+    earlier = before.encode() if before else None
+    return Edit(
+        path, role, document.encoding, fingerprint(earlier), fingerprint(after), tuple(splices)
+    )
+
+
+def line_splices(before: str, after: str) -> list[Splice]:
+    if not before or not after:
+        return [Splice(0, before, after)]
+    from difflib import SequenceMatcher
+
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    splices, position = [], 0
+    for tag, i1, i2, j1, j2 in SequenceMatcher(None, old, new).get_opcodes():
+        removed, added = "".join(old[i1:i2]), "".join(new[j1:j2])
+        if tag != "equal":
+            splices.append(_trimmed(position, removed, added))
+        position += len(removed)
+    return splices
+
+
+def _trimmed(position: int, removed: str, added: str) -> Splice:
+    """A last line with no newline is the user's, and must stay out of history."""
+    kept = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(removed, added)))
+    return Splice(position + kept, removed[kept:], added[kept:])
+
+
+def unflatten_edit(values: list[Any]) -> Edit:
+    edit = Edit(*values)
+    return edit._replace(splices=tuple(Splice(*splice) for splice in edit.splices))

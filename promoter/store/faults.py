@@ -1,0 +1,27 @@
+"""A hook's own faults, left where `status` finds them. Each hook keeps only its latest."""
+
+from __future__ import annotations
+
+import os
+
+from promoter import disk
+
+
+def record(state_dir: str, hook: str, message: str) -> None:
+    from promoter.store import files
+
+    files.write_private(_path(state_dir, hook), message[:500].encode(errors="replace"))
+
+
+def clear(state_dir: str, hook: str) -> None:
+    if os.path.exists(_path(state_dir, hook)):
+        os.unlink(_path(state_dir, hook))
+
+
+def latest(state_dir: str) -> dict[str, str]:
+    hooks = disk.names(os.path.join(state_dir, "faults"))
+    return {hook: disk.glance(_path(state_dir, hook)) for hook in hooks}
+
+
+def _path(state_dir: str, hook: str) -> str:
+    return os.path.join(state_dir, "faults", hook)

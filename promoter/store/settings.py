@@ -1,0 +1,30 @@
+"""The user's optional settings.yaml, on top of the defaults and the built-in vocabulary."""
+
+from __future__ import annotations
+
+import os
+
+from promoter import disk
+from promoter.store import cache
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def settings_path(state_dir: str) -> str:
+    return os.path.join(state_dir, "settings.yaml")
+
+
+def load_settings(state_dir: str) -> dict[str, Any]:
+    """Checked settings. `vocabulary` holds the extended tables."""
+    path = settings_path(state_dir)
+    data = disk.read(path) or b""
+
+    def parse() -> dict[str, Any]:
+        from promoter.store.settings_schema import parse_settings
+
+        return parse_settings(data, path)
+
+    settings: dict[str, Any] = cache.remembered(path, data, parse)
+    return settings

@@ -1,0 +1,144 @@
+"""Checks the settings, and says what was probably meant."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+
+from promoter import journal
+from promoter.refusal import Refusal
+from promoter.text.document import decode
+
+DEFAULTS: dict[str, Any] = {
+    "memory_lessons": 40,
+    "global_characters": 8800,
+    "prime_characters": 4000,
+    "mark_tracked_journals": False,
+    "team_file": ".claude/rules/lessons.md",
+    "hooks": {"failure": True, "reminders": True, "prime": True, "stop": True},
+}
+_KIND_ROW: dict[str, Any] = {
+    "prefixes": [],
+    "file": "",
+    "fields": [],
+    "main": "",
+    "needs": [],
+    "promote": "",
+    "prime": "",
+    "one_per_branch": False,
+    "stale_days": 0,
+    "archive_days": 0,
+}
+_EXPECTED = {
+    bool: "true or false",
+    int: "a whole number, 0 or more",
+    str: "text",
+    list: "a list of words, such as [one, two]",
+    dict: "a mapping of keys to values",
+}
+
+
+class _Mistake(Exception):
+    pass
+
+
+def parse_settings(data: bytes, path: str) -> dict[str, Any]:
+    with open(os.path.join(os.path.dirname(journal.__file__), "vocabulary.yaml"), "rb") as file:
+        vocabulary = yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    try:
+        given = yaml.safe_load(decode(data).text)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", "unreadable text")
+        hint = "Write `key: value` lines, indented with spaces."
+        raise Refusal(f"{path}{where}: not valid YAML ({problem})", hint) from error
+    try:
+        return _settings({} if given is None else given, vocabulary)
+    except _Mistake as mistake:
+        raise Refusal(f"{path}: {mistake.args[0]}", mistake.args[1]) from None
+
+
+def _settings(given: object, vocabulary: dict[str, Any]) -> dict[str, Any]:
+    given = dict(_checked(given, {}, "the file"))
+    _check_keys(given, [*DEFAULTS, *vocabulary], "")
+    tables = {name: _checked(given.pop(name), {}, name) for name in vocabulary if name in given}
+    settings = _extended(DEFAULTS, given, "")
+    for name, extra in tables.items():
+        if name == "labels":
+            _open_new_fields(extra, tables.get("kinds", {}), vocabulary["labels"])
+        if name != "kinds":
+            vocabulary[name] = _extended(vocabulary[name], extra, f"{name}.")
+    for name, row in tables.get("kinds", {}).items():
+        vocabulary["kinds"][name] = _kind(name, row, vocabulary)
+    team_file = os.path.normpath(settings["team_file"])
+    if os.path.isabs(team_file) or team_file.split("/")[0] in ("..", ".", ".git"):
+        raise _Mistake("`team_file` must lie in the repository", "Give a path such as AGENTS.md.")
+    return {**settings, "vocabulary": vocabulary}
+
+
+def _open_new_fields(extra: dict[str, Any], kinds: dict[str, Any], labels: dict[str, Any]) -> None:
+    """A label for an unknown field is a misspelling, unless one of the user's kinds has it."""
+    for row in kinds.values():
+        fields = row.get("fields") if isinstance(row, dict) else None
+        for field in fields if isinstance(fields, list) else ():
+            if isinstance(field, str) and field in extra:
+                labels.setdefault(field, [])
+
+
+def _kind(name: object, given: object, vocabulary: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(name, str) or not re.fullmatch("[a-z]{2,12}", name):
+        raise _Mistake(f"`kinds.{name}` is no name for a kind", "Use 2 to 12 small letters.")
+    key, known = f"kinds.{name}", vocabulary["kinds"].get(name, {})
+    row = _extended({**_KIND_ROW, **known}, _checked(given or {}, {}, key), f"{key}.")
+    row["prefixes"] = [prefix.upper() for prefix in row["prefixes"] or [name]]
+    row["file"] = (row["file"] or f"{name}s.md").lower()
+    others = [kind for other, kind in vocabulary["kinds"].items() if other != name]
+    taken = {prefix for kind in others for prefix in kind["prefixes"]}
+    if not all(re.fullmatch("[A-Z]{1,12}", p) and p not in taken for p in row["prefixes"]):
+        raise _Mistake(f"`{key}.prefixes` is not usable", "Use letters that no other kind has.")
+    if not re.fullmatch(r"[\w.-]+\.md", row["file"]) or row["file"] == "memory.md":
+        raise _Mistake(f"`{key}.file` is not usable", f"Give a plain name, such as {name}s.md.")
+    if row["promote"] not in ("", "fix", "rule"):
+        raise _Mistake(f"`{key}.promote` is {row['promote']!r}", "Use `fix` or `rule`, or omit it.")
+    for field in filter(None, [*row["fields"], *row["needs"], row["main"]]):
+        vocabulary["labels"].setdefault(field, [field.replace("_", " ").capitalize()])
+    return row
+
+
+def _extended(base: dict[str, Any], given: dict[str, Any], prefix: str) -> dict[str, Any]:
+    """Lists grow; other values are replaced."""
+    _check_keys(given, base, prefix)
+    merged = dict(base)
+    for key, value in given.items():
+        value = _checked(value, base[key], prefix + key)
+        if isinstance(value, dict):
+            value = _extended(base[key], value, f"{prefix}{key}.")
+        merged[key] = [*base[key], *value] if isinstance(value, list) else value
+    return merged
+
+
+def _check_keys(given: Iterable[object], known: Iterable[str], prefix: str) -> None:
+    known = list(known)
+    for key in given:
+        if key not in known:
+            from difflib import get_close_matches
+
+            close = get_close_matches(str(key), known, 1, 0.5)
+            hint = f"Did you mean `{close[0]}`?" if close else f"Known keys: {', '.join(known)}."
+            raise _Mistake(f"unknown key `{prefix}{key}`", hint)
+
+
+def _checked(value: Any, like: object, key: str) -> Any:
+    is_right = type(value) is type(like)
+    if is_right and isinstance(value, list):
+        is_right = all(isinstance(word, str) and word.strip() for word in value)
+    if not is_right or (type(value) is int and value < 0):
+        shown = "something else" if isinstance(value, (list, dict)) else repr(value)[:60]
+        example = f", such as {str(like).lower()}" if isinstance(like, int) else ""
+        raise _Mistake(f"`{key}` is {shown}", f"Make it {_EXPECTED[type(like)]}{example}.")
+    return value

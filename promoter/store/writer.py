@@ -1,0 +1,131 @@
+"""The one writer. A plan lands whole or not at all, and a killed run is settled by the next."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+
+from promoter import disk
+from promoter.host.project import Project, state_dir
+from promoter.refusal import Refusal
+from promoter.store import files
+from promoter.store.edit import NOTE, TARGET, Edit, fingerprint
+from promoter.store.history import History, Run
+from promoter.store.lock import locked
+from promoter.store.plan import Plan
+from promoter.text.document import digest
+
+ATTEMPTS = 5
+BACKUPS_KEPT = 10
+
+
+def carry_out(project: Project, make_plan: Callable[[list[Run]], Plan]) -> Plan:
+    """Plans under the lock, and again if a file changes meanwhile.
+
+    `make_plan` is told which interrupted runs were finished first.
+    """
+    try:
+        with locked(project.state_dir), closing(History(project.state_dir, True)) as history:
+            finished = [run for run in history.unfinished() if _settle(run, history, project)]
+            told = [f"Finished the interrupted `{run.verb}` of {run.day}." for run in finished]
+            told += [f"{history.damage}."] if history.damage else []
+            for _ in range(ATTEMPTS):
+                plan = make_plan(finished)
+                try:
+                    _commit(plan, history, project)
+                except files.Changed as changed:
+                    busy = str(changed)
+                else:
+                    return plan._replace(messages=(*told, *plan.messages))
+    except (OSError, sqlite3.Error) as error:
+        raise refusal_for(error) from error
+    raise Refusal(f"{busy} keeps changing", "Retry when the other writer has finished.")
+
+
+def refusal_for(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    code = getattr(error, "errno", None)
+    cause = getattr(error, "strerror", None) or str(error)
+    if code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "disk" in cause:
+        hint = "The disk may be full. Free some space and run the command again."
+    else:
+        hint = (
+            "Make it writable and run the command again. Under Claude Code's Bash sandbox, add "
+            '"promote-memory *" to sandbox.excludedCommands in your settings.'
+        )
+    return Refusal(f"Cannot write {getattr(error, 'filename', None) or state_dir()}: {cause}", hint)
+
+
+def _commit(plan: Plan, history: History, project: Project) -> None:
+    if not (plan.edits or plan.events or plan.holds or plan.takes_back):
+        return
+    run = history.begin(plan, project)
+    for count, edit in enumerate(plan.edits):
+        try:
+            _write(edit, project, run)
+        except (OSError, files.Changed, Refusal) as error:
+            # If this fails too, the run stays on record for the next one to settle.
+            with suppress(OSError, sqlite3.Error):
+                _take_back(plan.edits[: count + 1], project)
+                history.forget(run)
+            if isinstance(error, OSError):
+                error.filename = edit.path
+            raise
+    history.finish(run)
+
+
+def _settle(run: Run, history: History, project: Project) -> bool:
+    """Finishes the run if its files are as it left them; otherwise takes back what it can."""
+    edits = history.edits(run.id)
+    for edit in edits:
+        files.remove(files.temporary_name(edit.path))
+    with suppress(OSError, files.Changed, Refusal):
+        states = [fingerprint(disk.read(edit.path)) for edit in edits]
+        landed = max((i + 1 for i, edit in enumerate(edits) if states[i] == edit.after), default=0)
+        if all(state == edit.before for state, edit in zip(states[landed:], edits[landed:])):
+            for edit in edits[landed:]:
+                _write(edit, project, run.id)
+            history.finish(run.id)
+            return True
+    with suppress(OSError):
+        _take_back(edits, project)
+    history.forget(run.id)
+    return False
+
+
+def _take_back(edits: Sequence[Edit], project: Project) -> None:
+    """Last first. It stops at a file that has moved on, so that no line loses its note."""
+    has_landed = False
+    with suppress(files.Changed, Refusal):
+        for edit in reversed(edits):
+            data = disk.read(edit.path)
+            state = fingerprint(data)
+            if state == edit.after:
+                _write(edit.reversed(), project, 0)
+                has_landed = True
+            elif state != edit.before and (has_landed or _holds_our_text(edit, data)):
+                return
+
+
+def _holds_our_text(edit: Edit, data: bytes | None) -> bool:
+    added = [splice.new.strip().encode(errors="replace") for splice in edit.splices]
+    return edit.role == TARGET and any(text and text in (data or b"") for text in added)
+
+
+def _write(edit: Edit, project: Project, run: int) -> None:
+    current = disk.read(edit.path)
+    if fingerprint(current) != edit.before:
+        raise files.Changed(edit.path)
+    if edit.role == TARGET and current is not None and run:
+        folder = os.path.join(project.state_dir, "backups", digest(edit.path, length=10))
+        files.write_private(os.path.join(folder, f"{run}-{os.path.basename(edit.path)}"), current)
+        files.keep_newest(folder, BACKUPS_KEPT)
+    data = edit.applied_to(current)
+    files.replace(edit.path, current, data, disk.is_inside(edit.path, project.state_dir))
+    if data is None and edit.role == NOTE:
+        with suppress(OSError):
+            os.rmdir(os.path.dirname(edit.path))
