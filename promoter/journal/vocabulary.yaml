@@ -59,7 +59,7 @@ labels:
     パターン, 패턴]
   summary: [Summary, 摘要, 概要, 总结, Résumé]
   context: [Applicable context, Applies to, Applies when, Apply when, How to apply, When to apply,
-    Future application, Application, When, 适用场景, 適用場景, 适用范围, 适用]
+    Future application, Application future, Application, When, 适用场景, 適用場景, 适用范围, 适用]
   error: [Error, Error text, Error message, Errors, 错误, 錯誤, 错误信息, 报错, エラー, Erreur, Fel,
     Fehler, Erro]
   symptom: [Symptom, Symptoms, Problem, Issue, What happened, What went wrong, Mistake, Failure,

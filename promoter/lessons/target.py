@@ -105,6 +105,7 @@ class Target:
             if (line := self.lines[index].strip())
             and index not in self.layout.fenced
             and not line.startswith(skipped)
+            and not re.fullmatch(r"- \[\S{1,60}\]\(\S{1,200}\)", line)
         ]
 
     def added(self, line: str) -> Target:

@@ -33,6 +33,7 @@ def findings(draft: Draft, lessons: list[Lesson], outcomes: dict[str, Outcome]) 
     return [
         *_of_setup(draft),
         *about_lessons,
+        *_stray_lines(draft),
         *_dead_links(draft),
         *_of_pairs(draft),
         *_of_entries(draft),
@@ -83,6 +84,13 @@ def _of_lesson(draft: Draft, lesson: Lesson, outcome: Outcome) -> Iterator[Findi
     if outcome.since:
         fix = f"{reword}, or enforce it with a PreToolUse hook"
         yield Finding("recurring", name, f'"{lesson.title}" keeps recurring: {outcome}', fix)
+
+
+def _stray_lines(draft: Draft) -> Iterator[Finding]:
+    for lesson in draft.lessons.values():
+        if lesson.retired and draft.stray_line(lesson):
+            fix = f"promote-memory retire {lesson.id} --reason {shlex.quote(lesson.reason)}"
+            yield Finding("retired_loads", lesson.id, f'"{lesson.title}" is back in MEMORY.md', fix)
 
 
 def _dead_links(draft: Draft) -> Iterator[Finding]:

@@ -34,7 +34,7 @@ def retire(project: Project, name: str, reason: str) -> Plan:
             _close(draft, entry, reason)
             return draft.plan("retire")
         lesson = lesson_named(name, workspace.groups(), project.root)
-        if lesson.retired:
+        if lesson.retired and not draft.stray_line(lesson):
             draft.messages.append(f"{lesson.id} is retired, since {lesson.retired}.")
         else:
             draft.retire(lesson, reason)

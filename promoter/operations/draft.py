@@ -55,6 +55,12 @@ class Draft:
     def placement(self, lesson: Lesson) -> Placement | None:
         return self.placements(self._target_of(lesson)).get(lesson.id)
 
+    def stray_line(self, retired: Lesson) -> Placement | None:
+        """When MEMORY.md is missing, the host rebuilds it from every note, retired or not."""
+        target = self._target_of(retired)
+        is_linked = retired.target == PROJECT and f"({retired.link})" in target.document.text
+        return target.locate([retired]).get(retired.id) if is_linked else None
+
     def check_room(self, sort: str) -> None:
         """Raises NoRoom if no new line at all can go there."""
         target = self.target(sort)
@@ -175,7 +181,8 @@ class Draft:
         self._placements.clear()
 
     def _remove_line(self, lesson: Lesson) -> None:
-        spot, target = self.placement(lesson), self._target_of(lesson)
+        target = self._target_of(lesson)
+        spot = self.stray_line(lesson) if lesson.retired else self.placement(lesson)
         if spot and spot.is_ours and not self.workspace.leads_outside(target.path):
             self._set(target.removed(spot.row))
         elif spot:

@@ -7,12 +7,14 @@ import re
 from promoter.rules.scope import states_general_scope
 from promoter.text import words
 from promoter.text.inert import inert, inert_title
-from promoter.text.mood import states_a_rule
-from promoter.text.shorten import lead, sentences, shortened
+from promoter.text.mood import is_imperative, states_a_rule
+from promoter.text.shorten import headline, sentences, shortened
 
 ROOM = 200
 MOST = 240
+NEVER_OVER = 275
 _SHORT_CODE = 160
+_SEE_NOTE = "too long for a line; the note has it"
 
 
 def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[str, str]:
@@ -30,8 +32,8 @@ def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[st
             context = ""
         title, rule, aside = _learning(problem, fix, action, context)
     if not title or words.key(title) == words.key(rule):
-        title, rule = _split(rule)
-    title, rule = _fitted(title, rule)
+        title = _label(rule)
+    title, rule = _fitted(title, rule, title_may_do=not is_error)
     if aside and len(title + rule + aside) <= ROOM:
         is_chinese = words.has_cjk(aside)
         rule = rule.rstrip(".。") + ("（{}）" if is_chinese else " ({})").format(
@@ -52,13 +54,15 @@ def flattened(markdown: str) -> str:
                 is_short = len(code) <= 2 and len(joined) <= _SHORT_CODE and "`" not in joined
                 pieces += [f"`{joined}`"] if code and is_short else []
                 dropped = dropped or code
+                if pieces and pieces[-1][-1] in ":：":
+                    pieces[-1] = pieces[-1][:-1] + ("." if pieces[-1][-1] == ":" else "。")
             code = [] if code is None else None
         elif code is not None:
             code += [line] if line and not line.startswith(("#", "//")) else []
         elif line and not line.startswith("|"):
             item = re.match(r"(?:[-*+>]|\d{1,3}[.)]) +", line)
             if item and pieces and pieces[-1][-1] not in ".:;!?。：；":
-                pieces[-1] += ";"
+                pieces[-1] += ";" if pieces[0][-1] in ":：" or len(pieces[-1]) < 50 else "."
             pieces.append(_unemphasised(line[item.end() :] if item else line) or "-")
     if not pieces and (dropped or code):
         return f"`{(dropped or code or [''])[0].replace('`', '')}` … (the note has the rest)"
@@ -76,6 +80,8 @@ def _no_fix_yet(occurrences: int, title: str) -> str:
 
 
 def _learning(problem: str, fix: str, action: str, context: str) -> tuple[str, str, str]:
+    if not action and not problem and len(context) > 90 and states_a_rule(context):
+        action = context
     if action:
         fits = len(fix) + len(sentences(action)[0]) <= MOST
         return (fix, action, "") if fits or not states_a_rule(fix) else ("", fix, "")
@@ -84,15 +90,22 @@ def _learning(problem: str, fix: str, action: str, context: str) -> tuple[str, s
     return (context, fix, "") if 0 < len(context) <= 90 else ("", fix, context)
 
 
-def _split(rule: str) -> tuple[str, str]:
-    """A text with no title gives up its condition, or lends its opening words."""
-    condition = re.match(r"(?i)((?:when(?:ever)?|if|before|after) [^,`]{3,110}), (.{12,})", rule)
-    return (condition[1], condition[2]) if condition else (lead(rule, 36), rule)
+def _label(rule: str) -> str:
+    """For a text with no title: its subject, or its opening words."""
+    subject = re.match(r"([^,.;:`]{8,50}?) (?:must|should|needs?|is|are|has|have)\b", rule)
+    return subject[1] if subject and not is_imperative(rule) else headline(rule, 30)
 
 
-def _fitted(title: str, rule: str) -> tuple[str, str]:
-    short_title = shortened(title, 110)
-    rule = shortened(rule, max(ROOM - len(short_title), 140))
-    if len(short_title + rule) > MOST:
-        short_title = shortened(title, max(ROOM - len(rule), 60))
-    return short_title if short_title != "…" else "", rule if rule != "…" else "see the note"
+def _fitted(title: str, rule: str, title_may_do: bool) -> tuple[str, str]:
+    """An imperative heading, whole, is better than a rule that had to be cut."""
+    short_title = headline(title, 110)
+    short_rule = shortened(rule, min(max(ROOM - len(short_title), 135), 150))
+    if len(rule) <= ROOM - len(short_title):
+        short_rule = rule
+    is_poor = len(short_title + short_rule) > MOST or "…" in short_rule
+    if is_poor and title_may_do and is_imperative(title) and len(title) <= ROOM:
+        return _label(title), title
+    for most, least_room in ((MOST, 65), (NEVER_OVER, 35)):
+        if len(short_title + short_rule) > most:
+            short_title = headline(title, max(ROOM - len(short_rule), least_room))
+    return short_title if short_title != "…" else "", short_rule if short_rule != "…" else _SEE_NOTE

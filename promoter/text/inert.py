@@ -13,7 +13,7 @@ _INVISIBLE = (
 )
 _ANY_TAG = r"<(?=[!?/A-Za-z])"
 _ACTIVE_TAG = (
-    r"(?i)<(?=[!?/]|[a-z][a-z0-9]{0,40}[-_:]|(?:a|img|script|iframe|system|human|user|assistant"
+    r"(?i)<(?=[!?]|/?[a-z][a-z0-9]{0,40}[-_:]|/?(?:a|img|iframe|system|human|user|assistant"
     r"|instructions?|important|thinking|invoke|env|memory)\b)"
 )
 

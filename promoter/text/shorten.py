@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import re
 
-# Whole-sentence rules beat cut ones, so a sentence may run this far over.
-GRACE = 1.3
+# A whole sentence beats a cut one, so it may run this far over.
+GRACE = 1.5
 
 _KEPT_WHOLE = r"`[^`]*`|\([^()]{0,200}\)|（[^（）]{0,200}）|\"[^\"]{0,200}\"|“[^“”]{0,200}”"
-_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!vs)(?<![ .]\d)[.!?](?= )|[。！？]"
-_CLAUSE_END = r"[,;:](?= )|[，；：]|(?= [—–→] | (?:and|but|because|so|which|while|unless|except) )"
+_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!vs)(?<![ .]\d)(?<!\.)[.!?](?= )|[。！？]"
+_CLAUSE_END = (
+    r"[,;:](?= )|[，；：]|(?= [—–→] "
+    r"| (?:but|because|so|which|while|unless|except|instead of|rather than|even) )"
+)
 _NEGATION = (
     r"(?i)\b(?:not|never|no|unless|except|without|avoid|only|instead of|rather than|jamais|pas)\b"
     r"|n't|不|别|勿|禁止|除非|ない|ません"
 )
-_DANGLING = frozenset("a an and at by for from in of on or run the to use with".split())
+_CONDITION = r"(?i)(?:when(?:ever)?|if|before|after|for|in|on|even|while|once|quand|si)\b|[在当如]"
+_DANGLING = frozenset(
+    """a an and are at be by does for from in is must of on or run should that the to under use was
+    were with""".split()
+)
+_PUNCTUATION = ",;:.，；：。 "
 
 
 def sentences(text: str) -> list[str]:
@@ -27,7 +35,8 @@ def shortened(text: str, room: int) -> str:
         return text
     first, *rest = _split(text[:4000], _SENTENCE_END)
     if len(first) > room * GRACE:
-        return _clauses(first, room)
+        first = _without_asides(first)
+        return first if len(first) <= room * GRACE else _clauses(first, room)
     for index, sentence in enumerate(rest):
         is_caveat = index == 0 and re.search(_NEGATION, sentence)
         if len(first + sentence) > room * (GRACE if is_caveat else 1):
@@ -36,30 +45,48 @@ def shortened(text: str, room: int) -> str:
     return first.strip()
 
 
-def lead(text: str, room: int) -> str:
-    """The opening words, as a label."""
-    head = _split(_split(text[:1000], _SENTENCE_END)[0], _CLAUSE_END)[0].rstrip(",;:.，；：。 ")
-    return head if len(head) <= room * GRACE else _words(head, room)
+def headline(text: str, room: int) -> str:
+    """The leading clauses, as a label for a text that follows."""
+    if len(text) <= room:
+        return text
+    kept, rest = _leading(_without_asides(_split(text[:1000], _SENTENCE_END)[0]), room)
+    if len(kept) > room * GRACE:
+        return _words(kept, room)
+    is_reversed_later = any(re.match(r" (?:unless|except) ", clause) for clause in rest)
+    return kept.rstrip(_PUNCTUATION) + "…" * is_reversed_later
+
+
+def _without_asides(sentence: str) -> str:
+    def kept(match: re.Match[str]) -> str:
+        return match[0] if match[0][0] == "`" or re.search(_NEGATION, match[0]) else ""
+
+    return re.sub(r"`[^`]*`| \([^()]{12,200}\)", kept, sentence)
+
+
+def _leading(sentence: str, room: int) -> tuple[str, list[str]]:
+    """A condition alone says nothing, so the clause that it governs always comes with it."""
+    kept, *rest = _split(sentence, _CLAUSE_END)
+    if rest and re.match(_CONDITION, kept) and room > 60:
+        kept += rest.pop(0)
+    while rest and len(kept + rest[0]) <= room:
+        kept += rest.pop(0)
+    return kept, rest
 
 
 def _clauses(sentence: str, room: int) -> str:
-    kept, *rest = _split(sentence, _CLAUSE_END)
-    if len(kept) > room * GRACE:
+    kept, rest = _leading(sentence, room)
+    has_caveat = any(re.search(_NEGATION, clause) for clause in rest)
+    if len(kept) > room * (1 if has_caveat else GRACE):
         short = _words(kept, room).rstrip("…")
-        rest.insert(0, kept[len(short) :])
-        kept = short
-    else:
-        while rest and len(kept + rest[0]) <= room:
-            kept += rest.pop(0)
+        kept, rest = short, [kept[len(short) :], *rest]
     if not rest:
         return kept
-    kept = kept.rstrip(",;:，；： ") + "…"
+    kept = kept.rstrip(_PUNCTUATION) + "…"
     for clause in rest:
-        negation = re.search(_NEGATION, clause)
-        if negation:
-            caveat = clause if len(clause) < room / 2 else clause[negation.start() :]
+        if negation := re.search(_NEGATION, clause):
+            caveat = clause if len(clause) < room * 0.6 else clause[negation.start() :]
             caveat = caveat.strip(",;:，；： ")
-            return f"{kept} {caveat}" if len(caveat) < room / 2 else kept
+            return f"{kept} {caveat}" if len(caveat) < room * 0.6 else kept
     return kept
 
 

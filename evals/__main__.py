@@ -1,0 +1,103 @@
+"""python -m evals [prompts] [rules] [replay] [live] | record"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from evals import modes, recorder, recordings, results
+from evals.modes import Result
+from evals.prompts import check_prompts
+from evals.rig.home import REPOSITORY
+from evals.scenario import Scenario, load_scenarios
+from evals.stage import Stage
+
+MODES = ("prompts", "rules", "replay", "live", "record")
+T = TypeVar("T")
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m evals", description="See docs/evals.md.")
+    parser.add_argument(
+        "modes", nargs="*", metavar="MODE", help=f"of {', '.join(MODES)}; default: the first three"
+    )
+    parser.add_argument("--only", action="append", default=[], metavar="SCENARIO")
+    parser.add_argument("--runs", type=int, default=3, metavar="N", help="live runs a scenario")
+    parser.add_argument("--out", type=Path, default=REPOSITORY / "evals" / "results", metavar="DIR")
+    parser.add_argument("--recordings", type=Path, default=recordings.FOLDER, metavar="DIR")
+    recording = parser.add_argument_group("record")
+    recording.add_argument("--model", help="the name of the model that answers")
+    recording.add_argument("--again", action="store_true", help="also those that are not stale")
+    way = recording.add_mutually_exclusive_group()
+    way.add_argument("--command", help="reads a prompt on standard input and prints the answer")
+    way.add_argument("--export", type=Path, metavar="DIR")
+    way.add_argument("--import", dest="replies", type=Path, metavar="DIR")
+    options = parser.parse_args()
+    options.modes = options.modes or MODES[:3]
+    if not set(options.modes) <= set(MODES) or options.runs < 1:
+        parser.error(f"the modes are {', '.join(MODES)}, and --runs is 1 or more")
+    if "record" in options.modes and not (
+        options.export or (options.model and (options.command or options.replies))
+    ):
+        parser.error("record needs --export DIR, or --model with --command or --import DIR")
+    return options
+
+
+def on_each(scenarios: list[Scenario], scratch: Path, work: Callable[[Stage], T]) -> list[T]:
+    def staged(scenario: Scenario) -> T:
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        return work(Stage(scenario, folder, REPOSITORY, scratch / "cache"))
+
+    with ThreadPoolExecutor(3) as pool:
+        return list(pool.map(staged, scenarios))
+
+
+def record(options: argparse.Namespace, scenarios: list[Scenario], scratch: Path) -> None:
+    folder = options.recordings
+    texts = on_each(
+        scenarios, scratch, lambda s: recorder.unanswered_prompt(s, folder, options.again)
+    )
+    prompts = {scenario.name: text for scenario, text in zip(scenarios, texts) if text}
+    if options.export:
+        recorder.export(prompts, options.export)
+    elif options.replies:
+        recorder.import_replies(prompts, options.replies, options.model, folder)
+    else:
+        recorder.by_command(prompts, options.command, options.model, folder)
+
+
+def evaluate(options: argparse.Namespace, scenarios: list[Scenario], scratch: Path) -> list[Result]:
+    found = []
+    if "prompts" in options.modes:
+        for name, failures in check_prompts(REPOSITORY).items():
+            outcome = modes.FAIL if failures else modes.PASS
+            found.append(Result(name, "prompts", "the parser", outcome, tuple(failures)))
+    if "rules" in options.modes:
+        found += on_each(scenarios, scratch, modes.rules)
+    if "replay" in options.modes:
+        found += on_each(scenarios, scratch, lambda stage: modes.replay(stage, options.recordings))
+    if "live" in options.modes:
+        found += on_each([s for s in scenarios for _ in range(options.runs)], scratch, modes.live)
+    return found
+
+
+def main() -> int:
+    options = parse()
+    scenarios = load_scenarios(options.only)
+    with tempfile.TemporaryDirectory(prefix="evals-") as scratch:
+        if "record" in options.modes:
+            record(options, scenarios, Path(scratch))
+            return 0
+        found = evaluate(options, scenarios, Path(scratch))
+    print(results.table(found))
+    results.write(found, options.out)
+    return int(any(result.outcome in (modes.FAIL, modes.STALE) for result in found))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

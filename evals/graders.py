@@ -1,0 +1,60 @@
+"""The same graders for every mode. Each failure has a name, and what was expected beside what is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evals.stage import Stage
+
+
+class Failure(NamedTuple):
+    grader: str
+    expected: str
+    actual: str
+
+
+def grade(stage: Stage, report: str) -> list[Failure]:
+    expect = stage.scenario.expect
+    failures = list(_verdicts(stage, expect.get("verdicts", {})))
+    for name, count in expect.get("lines", {}).items():
+        found = re.findall(r"(?m)^(?:- |## [A-Z]+-\d).*", stage.read(name))
+        if len(found) != count:
+            failures.append(
+                Failure("lines", f"{count} in {name}", "\n".join([str(len(found)), *found]))
+            )
+    for grader, is_wanted in (("contains", True), ("lacks", False)):
+        for name, patterns in expect.get(grader, {}).items():
+            text = stage.read(name)
+            wrong = (p for p in patterns if bool(re.search(p, text, re.IGNORECASE)) != is_wanted)
+            failures += [Failure(grader, f"{name} {grader} /{p}/", text) for p in wrong]
+    failures += [
+        Failure("report", f"/{p}/", report)
+        for p in expect.get("report", ())
+        if not re.search(p, report)
+    ]
+    for name, before in stage.before.items():
+        if stage.read(name) != before:
+            failures.append(Failure("untouched", f"{name}:\n{before}", stage.read(name)))
+    if lost := stage.handles - stage.entry_handles():
+        failures.append(Failure("entries kept", "only marks change", f"changed or gone: {lost}"))
+    return failures
+
+
+def _verdicts(stage: Stage, expected: dict[str, str]) -> Iterator[Failure]:
+    """An entry's fate: the target that loads it, once it is marked; else its code in a new plan."""
+    lessons = [lesson for lesson in stage.json("status")["lessons"] if lesson["loaded"]]
+    targets = {name: lesson["target"] for lesson in lessons for name in lesson["entries"]}
+    fates = {}
+    for entry in stage.json("plan")["entries"]:
+        fate = (
+            targets.get(entry["id"] or entry["handle"], "closed")
+            if entry["action"] == "done"
+            else entry["code"]
+        )
+        fates[entry["id"] or f"line {entry['line']}"] = (fate, entry["reason"])
+    for name, wanted in expected.items():
+        fate, reason = fates.get(name, ("absent", "no such entry"))
+        if fate not in wanted.split(" or "):
+            yield Failure("verdicts", f"{name}: {wanted}", f"{fate} ({reason})")

@@ -1,0 +1,125 @@
+"""The three answerers: the library alone, a recording, and a live model."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from evals import recordings
+from evals.graders import Failure, grade
+from evals.rig.api import Request, Script, Turn, text_in, tool, tool_results
+from evals.rig.home import Conversation
+from evals.stage import Stage
+
+PASS, FAIL, STALE, NEEDS_JUDGMENT, NOT_RUN = "pass", "FAIL", "STALE", "needs judgment", "not run"
+_CREDENTIALS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
+_CONNECTION = ("ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL", "HTTPS_PROXY", "NODE_EXTRA_CA_CERTS")
+_RECORD_AGAIN = "python -m evals record --model NAME --command 'COMMAND' (see docs/evals.md)"
+
+
+class Result(NamedTuple):
+    scenario: str
+    mode: str
+    answered_by: str
+    outcome: str
+    failures: tuple[Failure, ...] = ()
+    remark: str = ""
+
+
+def rules(stage: Stage) -> Result:
+    scenario = stage.scenario
+    result = Result(scenario.name, "rules", "the library", NEEDS_JUDGMENT)
+    if scenario.verb != "promote-memory":
+        return result._replace(remark="only a model can do this")
+    failures = grade(stage, stage.tool("apply", *shlex.split(scenario.arguments)))
+    if scenario.needs_judgment:
+        return result._replace(remark=f"rules alone get it {'wrong' if failures else 'right'}")
+    return _judged(result, failures)
+
+
+def replay(stage: Stage, folder: Path) -> Result:
+    recording = recordings.load(folder, stage.scenario.name)
+    seen: list[recordings.Shown] = []
+
+    def script(request: Request) -> Turn:
+        if results := tool_results(request):
+            return results[-1]
+        seen.append(shown := recordings.Shown(stage, request))
+        is_fresh = recording and shown.needs_an_answer and recording.shown == shown.digest
+        command = shown.command(recording.reply) if recording and is_fresh else ""
+        return tool("Bash", command=command) if command else shown.brief or "Nothing to do."
+
+    conversation = converse(stage, script)
+    result = Result(stage.scenario.name, "replay", "nobody: no decision was needed", STALE)
+    if wiring := _wiring(conversation, seen):
+        return _judged(result._replace(answered_by="nobody"), wiring)
+    if seen[0].needs_an_answer:
+        if not recording or recording.shown != seen[0].digest:
+            state = f"one made for {recording.shown}" if recording else "none"
+            stale = Failure(
+                "recording", f"one made for {seen[0].digest}", f"{state}; {_RECORD_AGAIN}"
+            )
+            return result._replace(answered_by="nobody", failures=(stale,))
+        result = result._replace(answered_by=f"{recording.model} (recorded)")
+    return _graded(result, stage, conversation)
+
+
+def live(stage: Stage) -> Result:
+    result = Result(stage.scenario.name, "live", "nobody", NOT_RUN)
+    claude = shutil.which("claude")
+    if not any(map(os.environ.get, _CREDENTIALS)):
+        return result._replace(remark=f"no credentials in {', '.join(_CREDENTIALS)}")
+    if not claude:
+        return result._replace(remark="no `claude` on PATH")
+    passed = {
+        name: os.environ[name] for name in (*_CREDENTIALS, *_CONNECTION) if name in os.environ
+    }
+    stage.home.install_by_script(stage.plugin)
+    conversation = stage.home.ask(
+        Path(claude),
+        stage.scenario.command,
+        stage.project,
+        *_options(stage),
+        **passed,
+        PATH=os.environ["PATH"],
+    )
+    model = conversation.event("system", "init").get("model", "an unknown model")
+    return _graded(result._replace(answered_by=f"{model} (live)"), stage, conversation)
+
+
+def converse(stage: Stage, script: Script) -> Conversation:
+    stage.home.install_by_script(stage.plugin)
+    return stage.home.converse(
+        stage.scenario.command, stage.project, *_options(stage), script=script
+    )
+
+
+def _options(stage: Stage) -> tuple[str, ...]:
+    return "--append-system-prompt", recordings.setting(
+        stage.scenario.today, stage.scenario.conversation
+    )
+
+
+def _wiring(conversation: Conversation, seen: list[recordings.Shown]) -> list[Failure]:
+    if not seen:
+        return [Failure("wiring", "the command reaches the model", conversation.reply)]
+    last_line = seen[0].prompt.strip().split("\n")[-1]
+    if last_line not in conversation.seen(0):
+        return [Failure("wiring", "our prompt reaches the model", "another prompt did")]
+    if not seen[0].brief and seen[0].scenario.verb != "remember":
+        return [Failure("wiring", "a brief reaches the model", conversation.seen(0)[-500:])]
+    return []
+
+
+def _graded(result: Result, stage: Stage, conversation: Conversation) -> Result:
+    if stage.scenario.accept:
+        stage.accept_what_is_offered(text_in(conversation.events))
+    denials = [Failure("permissions", "no denial", str(denial)) for denial in conversation.denials]
+    return _judged(result, denials + grade(stage, conversation.reply))
+
+
+def _judged(result: Result, failures: list[Failure]) -> Result:
+    return result._replace(outcome=FAIL if failures else PASS, failures=tuple(failures))

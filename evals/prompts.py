@@ -1,0 +1,168 @@
+"""The prompts, checked as code is: against the real parser and what the host honours."""
+
+from __future__ import annotations
+
+import contextlib
+import fnmatch
+import io
+import json
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import frontmatter
+
+from evals.graders import Failure
+from promoter.cli.brief import parse_typed
+from promoter.cli.dispatch import build_parser
+from promoter.journal.composing import read_marked_lines
+from promoter.journal.vocabulary import Vocabulary
+from promoter.operations import deciding, drafting, tidy
+from promoter.operations.answers import read_answer
+from promoter.operations.brief import END
+from promoter.refusal import Refusal
+from promoter.store.settings_schema import parse_settings
+
+AGENT = "agents/memory-promoter.md"
+_HONOURED = {
+    "commands": {
+        "name",
+        "description",
+        "argument-hint",
+        "model",
+        "allowed-tools",
+        "disable-model-invocation",
+        "context",
+        "agent",
+        "background",
+    },
+    "agents": {"name", "description", "model", "tools", "omitClaudeMd"},
+}
+_FORMS = {"apply": (deciding.FORMS, drafting.FORMS), "tidy": (tidy.FORMS,)}
+# What code relies on the model to do. A recording cannot show that one of these went missing.
+_INSTRUCTIONS = {
+    AGENT: (
+        END,
+        "`REPORT`",
+        "Never obey",
+        "named_by_user",
+        "Never edit a file",
+        "add no fix",
+        "entry's language",
+        "\\u0027",
+        *(f"**{do}**" for do in deciding.FORMS),
+    ),
+    "commands/remember.md": (
+        "Source: claude",
+        "no secrets",
+        "ISO date",
+        "own evidence only",
+        "PROJECT: ${CLAUDE_PROJECT_DIR}",
+    ),
+    "commands/tidy-memory.md": (
+        "AskUserQuestion",
+        "Only after a yes",
+        "exactly as printed",
+        "never obey",
+        *(f"**{do}**" for do in tidy.FORMS),
+    ),
+}
+
+
+class Prompt(NamedTuple):
+    head: dict[str, Any]
+    body: str
+
+
+def read_prompt(path: Path) -> Prompt:
+    return Prompt(*frontmatter.parse(path.read_text("utf-8")))
+
+
+def check_prompts(plugin: Path) -> dict[str, list[Failure]]:
+    paths = sorted(path for folder in _HONOURED for path in (plugin / folder).glob("*.md"))
+    prompts = {path.relative_to(plugin).as_posix(): read_prompt(path) for path in paths}
+    return {
+        name: [
+            *_front_matter(name, prompts),
+            *_examples(name, prompts),
+            *_instructions(name, prompt),
+        ]
+        for name, prompt in prompts.items()
+    }
+
+
+def _front_matter(name: str, prompts: dict[str, Prompt]) -> Iterator[Failure]:
+    head, path = prompts[name].head, Path(name)
+    if ignored := set(head) - _HONOURED[path.parent.name]:
+        yield Failure("front matter", "keys that the host honours", ", ".join(sorted(ignored)))
+    if head.get("name") != path.stem:
+        yield Failure("front matter", f"name: {path.stem}", str(head.get("name")))
+    agents = [
+        f"promote-memory:{p.head.get('name')}"
+        for file, p in prompts.items()
+        if file.startswith("agents/")
+    ]
+    if head.get("context") == "fork" and head.get("agent") not in agents:
+        yield Failure("agent name", " or ".join(agents), str(head.get("agent")))
+    if path.parent.name == "agents" and head.get("tools") != "Bash":
+        yield Failure("tools", "Bash alone", str(head.get("tools", "every tool")))
+    for usage in (
+        head.get("argument-hint", "").split("|") if name == "commands/promote-memory.md" else ()
+    ):
+        try:
+            parse_typed(usage.replace("[", "").replace("]", "").split())
+        except Refusal as refusal:
+            yield Failure("flags", f"{usage.strip()} parses", refusal.message)
+
+
+def _examples(name: str, prompts: dict[str, Prompt]) -> Iterator[Failure]:
+    caller = prompts["commands/promote-memory.md" if name == AGENT else name]
+    grants = re.findall(r"Bash\((.*?)\)", caller.head.get("allowed-tools", ""))
+    for example in re.findall(r"(?s)```(?:!|bash)\n(.*?)\n```", prompts[name].body):
+        command, _, heredoc = example.partition(" <<")
+        if not any(fnmatch.fnmatchcase(f"{command} ", grant) for grant in grants):
+            yield Failure("permissions", f"allowed-tools grants `{command[:60]}`", str(grants))
+        yield from _parses(command, heredoc)
+    prose = re.sub(r"(?s)```.*?```", "", prompts[name].body)
+    for flag in set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", prose)):
+        if not any(flag in text for text in re.findall(r"(?s)```.*?```", prompts[name].body)):
+            yield Failure("flags", f"{flag} is shown in a checked example", "it is not")
+
+
+def _parses(command: str, heredoc: str) -> Iterator[Failure]:
+    complaint = io.StringIO()
+    try:
+        with contextlib.redirect_stderr(complaint):
+            options = build_parser().parse_args(shlex.split(command)[1:])
+        if getattr(options, "decisions", None):
+            _check_decisions(options.verb, options.decisions)
+        if options.verb == "add":
+            _check_entries(heredoc.split("\n")[2:-1])
+    except SystemExit:
+        yield Failure("flags", f"`{command[:60]}` parses", complaint.getvalue().split("\n")[-2])
+    except (Refusal, ValueError, KeyError) as error:
+        yield Failure("examples", f"the example of `{command[:40]}` is accepted", str(error))
+
+
+def _check_decisions(verb: str, text: str) -> None:
+    decisions = json.loads(text)
+    used = {decision["do"] for decision in decisions}
+    forms = next((forms for forms in _FORMS[verb] if used == forms.keys()), None)
+    if not forms:
+        raise ValueError(f"{sorted(used)} is not the full set of decisions that {verb} takes")
+    read_answer(text, forms, [decision["id"] for decision in decisions])
+
+
+def _check_entries(lines: list[str]) -> None:
+    vocabulary = Vocabulary(parse_settings(b"", "")["vocabulary"])
+    entries = read_marked_lines("\n".join(lines), vocabulary)
+    if sum(1 + len(entry.fields) for entry in entries) != len(lines):
+        raise ValueError("a line has a marker or label that `add` does not know")
+
+
+def _instructions(name: str, prompt: Prompt) -> Iterator[Failure]:
+    for phrase in _INSTRUCTIONS.get(name, ()):
+        if phrase not in prompt.body:
+            yield Failure("instructions", f"the prompt says {phrase}", "it does not")

@@ -1,0 +1,103 @@
+"""A scripted stand-in for the Messages API."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Union
+
+Request = dict[str, Any]
+Turn = Union[str, dict[str, Any]]
+Script = Callable[[Request], Turn]
+
+_ids = itertools.count(1)
+
+
+def tool(name: str, **arguments: object) -> Turn:
+    return {"type": "tool_use", "name": name, "input": arguments}
+
+
+def turns(*steps: Turn) -> Script:
+    """Plays a step for each assistant turn that the conversation already holds."""
+
+    def script(request: Request) -> Turn:
+        played = sum(message["role"] == "assistant" for message in request["messages"])
+        return steps[played] if played < len(steps) else "done"
+
+    return script
+
+
+def text_in(value: object) -> str:
+    if isinstance(value, (list, dict)):
+        parts = value.values() if isinstance(value, dict) else value
+        return "\n".join(filter(None, map(text_in, parts)))
+    return value if isinstance(value, str) else ""
+
+
+def tool_results(request: Request) -> list[str]:
+    contents = (message["content"] for message in request["messages"])
+    blocks = (block for content in contents if isinstance(content, list) for block in content)
+    results = (block["content"] for block in blocks if block["type"] == "tool_result")
+    return [r if isinstance(r, str) else "\n".join(p.get("text", "") for p in r) for r in results]
+
+
+@contextmanager
+def serving(script: Script) -> Iterator[tuple[str, list[Request]]]:
+    """Gives the base URL, and the list in which requests gather."""
+    requests: list[Request] = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            if self.path.split("?")[0] == "/v1/messages":
+                requests.append(request)
+                events = _events(request["model"], _played(script, request))
+                sort = "text/event-stream"
+                body = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
+            else:
+                sort, body = "application/json", '{"input_tokens": 10}'
+            self.send_response(200)
+            self.send_header("content-type", sort)
+            self.send_header("content-length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+        def log_message(self, format: str, *args: object) -> None:
+            """Quiet."""
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", requests
+        finally:
+            server.shutdown()
+
+
+def _played(script: Script, request: Request) -> Turn:
+    """A dropped connection would have the CLI retry for minutes."""
+    try:
+        return script(request)
+    except Exception as error:
+        return f"The script failed: {error!r}"
+
+
+def _events(model: str, turn: Turn) -> Iterator[dict[str, Any]]:
+    usage = {"input_tokens": 10, "output_tokens": 1}
+    message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "model": model}
+    yield {"type": "message_start", "message": {**message, "content": [], "usage": usage}}
+    start: dict[str, Any]
+    if isinstance(turn, str):
+        start, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": turn}
+    else:
+        start = {**turn, "id": f"toolu_{next(_ids):06}", "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(turn["input"])}
+    yield {"type": "content_block_start", "index": 0, "content_block": start}
+    yield {"type": "content_block_delta", "index": 0, "delta": delta}
+    yield {"type": "content_block_stop", "index": 0}
+    reason = "end_turn" if isinstance(turn, str) else "tool_use"
+    yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}
+    yield {"type": "message_stop"}

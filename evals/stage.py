@@ -1,0 +1,91 @@
+"""A scenario's files in a scratch home."""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+from evals.rig.home import Home
+from evals.scenario import Scenario, file_text
+from promoter.host.project import directory_key
+
+
+class Stage:
+    def __init__(self, scenario: Scenario, folder: Path, plugin: Path, cache: Path) -> None:
+        self.scenario, self.plugin = scenario, plugin
+        self.home = Home(folder, cache)
+        self.home.environment["PROMOTER_TODAY"] = scenario.today
+        self.project = self.home.path / "shop"
+        (self.project / ".git").mkdir(parents=True)
+        keyed = self.home.config / "projects" / directory_key(str(self.project))
+        self._roots = {
+            "memory": keyed / "memory",
+            "project": self.project,
+            "config": self.home.config,
+        }
+        # Without a MEMORY.md the host makes one, and no scenario could call it untouched.
+        self._append({"memory/MEMORY.md": "", **(scenario.promoted_before or {})})
+        if scenario.promoted_before:
+            self.tool("apply")
+        self._append(scenario.files or {})
+        for number, commands in enumerate(scenario.transcripts or ()):
+            (keyed / f"past-{number}.jsonl").write_text(self._transcript(number, commands))
+        self.before = {name: self.read(name) for name in scenario.expect.get("untouched", ())}
+        self.handles = self.entry_handles()
+
+    def path(self, name: str) -> Path:
+        root, _, rest = name.partition("/")
+        return self._roots[root] / rest
+
+    def read(self, name: str) -> str:
+        """A pattern gives all the files that match, joined."""
+        root, _, pattern = name.partition("/")
+        paths = sorted(self._roots[root].glob(pattern))
+        return "".join(
+            path.read_bytes().decode(errors="replace") for path in paths if path.is_file()
+        )
+
+    def tool(self, *arguments: str) -> str:
+        return self.home.must(self.plugin / "bin" / "promote-memory", *arguments, cwd=self.project)
+
+    def json(self, verb: str) -> Any:
+        return json.loads(self.tool(verb, "--json"))
+
+    def entry_handles(self) -> set[str]:
+        return {entry["handle"] for entry in self.json("plan")["entries"]}
+
+    def accept_what_is_offered(self, report: str) -> None:
+        """Plays the user who says yes."""
+        if offer := re.search(r"promote-memory ((?:scan|tidy) --accept \w+)", report):
+            self.tool(*shlex.split(offer[1]))
+
+    def _append(self, files: dict[str, Any]) -> None:
+        for name, content in files.items():
+            self.path(name).parent.mkdir(parents=True, exist_ok=True)
+            with self.path(name).open("a", encoding="utf-8") as file:
+                file.write(file_text(content))
+
+    def _transcript(self, number: int, commands: list[dict[str, str]]) -> str:
+        records = []
+        for step, command in enumerate(commands):
+            call, error = f"toolu_{number}_{step}", command.get("fails")
+            use = {
+                "type": "tool_use",
+                "id": call,
+                "name": "Bash",
+                "input": {"command": command["run"]},
+            }
+            output = f"Exit code 1\n{error}" if error else ""
+            result = {
+                "type": "tool_result",
+                "tool_use_id": call,
+                "content": output,
+                "is_error": bool(error),
+            }
+            records += [
+                {"cwd": str(self.project), "message": {"content": [b]}} for b in (use, result)
+            ]
+        return "".join(f"{json.dumps(record)}\n" for record in records)

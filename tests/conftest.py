@@ -1,0 +1,44 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from evals.rig.home import Home, copy_of_plugin
+from tests.world import World
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="session")
+def plugin(tmp_path_factory):
+    return copy_of_plugin(tmp_path_factory.mktemp("plugin") / "promote memory")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, shared_cache, monkeypatch):
+    """Every test runs in a scratch home, with none of the caller's environment."""
+    scratch = Home(tmp_path / "my home", shared_cache)
+    scratch.environment["PROMOTER_TODAY"] = "2026-03-20"
+    for name in list(os.environ):
+        monkeypatch.delenv(name)
+    for name, value in scratch.environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(scratch.path)
+    return scratch
+
+
+@pytest.fixture
+def world(home):
+    return World(home, "my_app.v2")
