@@ -1,4 +1,4 @@
-"""The same graders for every mode. Each failure has a name, and what was expected beside what is."""
+"""The same graders for every mode. A failure has a name, and the expected beside the actual."""
 
 from __future__ import annotations
 

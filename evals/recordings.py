@@ -31,7 +31,8 @@ class Shown:
     def __init__(self, stage: Stage, request: Request) -> None:
         scenario = self.scenario = stage.scenario
         brief = re.search(_BRIEF, text_in(request["messages"]))
-        self.brief, self.plan = (brief[0], brief[1]) if brief else ("", None)
+        self.brief: str = brief[0] if brief else ""
+        self.plan: str | None = brief[1] if brief else None
         file = AGENT if scenario.verb == "promote-memory" else f"commands/{scenario.verb}.md"
         self.prompt = read_prompt(stage.plugin / file).body
         lessons = dict.fromkeys(re.findall(r"\bL-[0-9a-f]{8}\b", self.brief))

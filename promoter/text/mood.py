@@ -5,15 +5,23 @@ from __future__ import annotations
 import re
 
 _VERBS = frozenset(
-    """add always apply ask assert avoid await back build call check choose clean clear close
-    commit compare configure confirm convert copy create declare define delete disable do document
-    don't enable ensure escape exclude follow format generate give guard handle ignore import
-    include install keep leave let load lock log make mark match merge mock move name never only
-    open pass pin prefer present preserve push put quote read rebase rebuild record remember
-    remove rename replace require reset restart return review run save search send set show skip
-    sort split start stop store switch take test treat update upgrade use validate verify wait
-    wrap write toujours jamais ne utiliser vérifier éviter siempre nunca usar sempre immer nie
-    niemals alltid aldrig använd""".split()
+    """add allow always apply ask assert attach avoid await back batch build bump cache
+    call capture catch change check choose cite clean clear close commit compare configure
+    confirm consider convert copy cover create cut declare define delete deploy describe
+    detect disable do document don't drop edit emit enable enforce ensure escape examine
+    exclude expect explain export extract favor favour fetch filter find finish fix flush
+    follow format generate give group guard handle hide ignore import include inspect
+    install invoke isolate keep label leave let limit link list load lock log look make
+    mark match measure merge migrate mock move name never normalize note omit only open
+    parse pass pick pin point prefer present preserve print protect provide pull push put
+    quote re-read re-run read rebase rebuild record redact reduce refactor regenerate
+    reject remember remind remove rename replace report reproduce require rerun reset
+    resolve respect restart restore retry return reuse revert review rotate run sanitize
+    save scope search send separate serve set show skip sort specify split stage start
+    state stay stop store stub submit switch sync tag take tell test think throw trace
+    track treat trim trust try turn unset update upgrade use validate verify wait wipe
+    work wrap write toujours jamais ne utiliser vérifier éviter siempre nunca usar sempre
+    immer nie niemals alltid aldrig använd""".split()
 )
 _OBLIGES = (
     r"(?i)\b(?:must|should|never|always|don't|do not|doit|jamais|toujours|muss|ska)\b"

@@ -77,7 +77,8 @@ def test_day_one_drafts_from_the_hosts_own_transcripts(home, world):
 
 def test_a_handoff_reaches_the_next_conversation(home, world):
     world.commit()
-    lines = "HANDOFF: Move billing to the queue\nNext steps: port it's `retry` $(tests)\nTASK: Drop the cron job"
+    lines = "HANDOFF: Move billing to the queue\nNext steps: port it's `retry` $(tests)"
+    lines += "\nTASK: Drop the cron job"
     command = (
         f"promote-memory add <<'END_OF_ENTRIES'\nPROJECT: {world.root}\n{lines}\nEND_OF_ENTRIES"
     )

@@ -1,0 +1,136 @@
+"""Times whole processes through the launcher, against `python3 -I -S -c pass` in the same run."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import workloads
+from evals.rig.home import REPOSITORY, Home
+from promoter.host.project import directory_key
+
+LAUNCHER = str(REPOSITORY / "bin" / "promote-memory")
+FLOOR = [os.path.realpath(sys.executable), "-I", "-S", "-c", "pass"]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    ratio: float
+    megabytes: float
+    output: str
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.home = Home(folder)
+        del self.home.environment["PROMOTER_PYTHON"]
+        self.home.environment["PATH"] = f"{Path(sys.executable).parent}:/usr/bin:/bin"
+        self.home.environment["CLAUDE_PLUGIN_ROOT"] = str(REPOSITORY)
+        self.project = self.home.path / "shop"
+        self.project.mkdir()
+        self.keyed = self.home.config / "projects" / directory_key(str(self.project))
+        self.journal = self.keyed / "memory" / "errors.md"
+        self.journal.parent.mkdir(parents=True)
+        self.home.must(LAUNCHER, "status")
+
+    def edit_journal(self) -> None:
+        with self.journal.open("a") as file:
+            file.write("\n")
+
+    def time(
+        self, command: list[str], runs: int, prepare: Callable[[], str | None] = str
+    ) -> Timing:
+        """Medians. The floor is timed before each run, so both feel the same load."""
+        self._once(command, prepare() or "")
+        pairs = [(self._once(FLOOR, ""), self._once(command, prepare() or "")) for _ in range(runs)]
+        floor, seconds = (statistics.median(t.seconds for t in side) for side in zip(*pairs))
+        return pairs[-1][1]._replace(seconds=seconds, ratio=seconds / floor)
+
+    def _once(self, command: list[str], stdin: str) -> Timing:
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
+            given.write(stdin.encode())
+            given.seek(0)
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                command,
+                cwd=self.project,
+                env=self.home.environment,
+                stdin=given,
+                stdout=printed,
+                stderr=printed,
+            )
+            _, process.returncode, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - start
+            printed.seek(0)
+            output = printed.read(100_000).decode(errors="replace")
+        if process.returncode:
+            raise SystemExit(f"{command} failed: {output}")
+        unit = 2**20 if sys.platform == "darwin" else 2**10
+        return Timing(seconds, 0, usage.ru_maxrss / unit, output)
+
+
+def hook_command(event: str) -> list[str]:
+    hooks = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]
+    return ["/bin/sh", "-c", hooks[event][0]["hooks"][0]["command"]]
+
+
+def report(work: str, timing: Timing, value: float, most: float, unit: str = "× floor") -> None:
+    verdict = "ok" if value <= most else "MISS"
+    print(f"{work:44}{timing.seconds * 1000:7.0f} ms {value:7.1f} of {most:g} {unit:16}{verdict}")
+
+
+def time_hooks(bench: Bench) -> None:
+    bench.journal.write_text(workloads.journal(1000))
+    conversations = itertools.count()
+
+    def failure() -> str:
+        event = {"tool_name": "Bash", "tool_input": {"command": "python3 run.py"}}
+        error = f"Exit code 1\n{workloads.message(500)}"
+        return json.dumps({**event, "error": error, "session_id": next(conversations)})
+
+    timing = bench.time(hook_command("PostToolUseFailure"), 41, failure)
+    if "A note from the journal" not in timing.output:
+        raise SystemExit("The failure hook handed back no fix, so its time means nothing")
+    report("failure hook, 1,000 entries", timing, timing.ratio, 3.5)
+    timing = bench.time(hook_command("SessionStart"), 41, lambda: '{"source": "startup"}')
+    report("start-up hook, 1,000 entries", timing, timing.ratio, 3.5)
+
+
+def time_plans(bench: Bench) -> None:
+    plan = [LAUNCHER, "plan", "--json"]
+    for state, prepare in (("unchanged", str), ("just edited", bench.edit_journal)):
+        for count, most in ((100, 10), (1000, 14)):
+            bench.journal.write_text(workloads.journal(count))
+            timing = bench.time(plan, 15, prepare)
+            report(f"plan, {count:,} entries, {state}", timing, timing.ratio, most)
+        bench.journal.write_text(workloads.journal(10_000))
+        large = bench.time(plan, 3, prepare)
+        work = f"plan, 10,000 entries, {state}"
+        report(work, large, large.seconds / timing.seconds, 10, "× 1,000 entries")
+        report(work, large, large.megabytes, 200, "MB")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
+        bench = Bench(Path(folder))
+        print(
+            f"Python {sys.version.split()[0]}; floor {bench.time(FLOOR, 21).seconds * 1000:.1f} ms"
+        )
+        workloads.write_transcripts(bench.keyed, bench.project, 500)
+        scan = bench.time([LAUNCHER, "scan"], 1)
+        report("scan, 500 MB of transcripts", scan, scan.megabytes, 100, "MB")
+        time_hooks(bench)
+        time_plans(bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""Seeded journals and transcripts of realistic size."""
+
+from __future__ import annotations
+
+import json
+import random
+from pathlib import Path
+
+_SYLLABLES = "ba co de fi gu ka lo me ni pa qui ro sa tu ve wo xi za".split()
+_GLUE = "the when for in with after before and to of".split()
+_ENTRY = """\
+## [ERR-2026{month:02}{day:02}-{number:05}] {slug}
+
+**Logged**: 2026-{month:02}-{day:02}T10:00:00Z
+**Priority**: {priority}
+**Status**: {status}
+**Area**: backend
+
+### Summary
+{summary}
+
+### Error
+```text
+Traceback (most recent call last):
+  File "/srv/app/{slug}.py", line {number}, in run
+{message}
+```
+
+### Context
+- {context}
+- {more_context}
+
+### Suggested Fix
+{fix}
+
+### Metadata
+- Reproducible: yes
+- Related Files: src/{slug}.py
+
+---
+
+"""
+
+
+def message(number: int) -> str:
+    return f"ModuleNotFoundError: No module named 'package{number}x'"
+
+
+def journal(count: int) -> str:
+    """About 860 bytes an entry, the median of public journals. One in ten is a repeat."""
+    dice = random.Random(count)
+    words = ["".join(dice.choices(_SYLLABLES, k=3)) for _ in range(3000)]
+
+    def sentence(length: int) -> str:
+        text = " ".join(dice.choice(_GLUE if n % 3 == 2 else words) for n in range(length))
+        return f"{text.capitalize()} `{dice.choice(words)} --{dice.choice(words)}`."
+
+    entries = []
+    said: dict[str, str] = {}
+    for number in range(count):
+        if number % 10 != 9:
+            said = {"summary": sentence(14), "fix": sentence(20), "message": message(number)}
+        entries.append(
+            _ENTRY.format(
+                **said,
+                number=number,
+                month=dice.randint(1, 12),
+                day=dice.randint(1, 28),
+                slug=dice.choice(words),
+                priority=dice.choice(["low", "medium", "high"]),
+                status=dice.choice(["resolved", "resolved", "pending"]),
+                context=sentence(13),
+                more_context=sentence(13),
+            )
+        )
+    return "".join(entries)
+
+
+def write_transcripts(folder: Path, project: Path, megabytes: int) -> None:
+    """Ten megabytes a conversation; one command in twenty fails."""
+    for conversation in range(megabytes // 10):
+        with (folder / f"{conversation}.jsonl").open("w") as file:
+            for step in range(2000):
+                call, fails = f"toolu_{conversation}_{step}", step % 20 == 0
+                output = f"Exit code 1\n{message(step)}" if fails else "some output\n" * 400
+                use = {"type": "tool_use", "id": call, "name": "Bash", "input": {"command": "make"}}
+                result = {
+                    "type": "tool_result",
+                    "tool_use_id": call,
+                    "content": output,
+                    "is_error": fails,
+                }
+                for block in (use, result):
+                    print(
+                        json.dumps({"cwd": str(project), "message": {"content": [block]}}),
+                        file=file,
+                    )
