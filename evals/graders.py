@@ -27,6 +27,8 @@ def grade(stage: Stage, report: str) -> list[Failure]:
     for grader, is_wanted in (("contains", True), ("lacks", False)):
         for name, patterns in expect.get(grader, {}).items():
             text = stage.read(name)
+            if not text:
+                failures.append(Failure(grader, f"{name} exists", "it is missing or empty"))
             wrong = (p for p in patterns if bool(re.search(p, text, re.IGNORECASE)) != is_wanted)
             failures += [Failure(grader, f"{name} {grader} /{p}/", text) for p in wrong]
     failures += [

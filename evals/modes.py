@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from evals import recordings
 from evals.graders import Failure, grade
-from evals.rig.api import Request, Script, Turn, text_in, tool, tool_results
+from evals.rig.api import Request, Script, Turn, text_in, tool, tool_result_blocks, tool_results
 from evals.rig.home import Conversation
 from evals.stage import Stage
 
@@ -35,7 +35,7 @@ def rules(stage: Stage) -> Result:
     if scenario.verb != "promote-memory":
         return result._replace(remark="only a model can do this")
     failures = grade(stage, stage.tool("apply", *shlex.split(scenario.arguments)))
-    if scenario.needs_judgment:
+    if scenario.needs_judgment and all(failure.grader != "entries kept" for failure in failures):
         return result._replace(remark=f"rules alone get it {'wrong' if failures else 'right'}")
     return _judged(result, failures)
 
@@ -118,6 +118,9 @@ def _graded(result: Result, stage: Stage, conversation: Conversation) -> Result:
     if stage.scenario.accept:
         stage.accept_what_is_offered(text_in(conversation.events))
     denials = [Failure("permissions", "no denial", str(denial)) for denial in conversation.denials]
+    blocks = (b for request in conversation.requests[-1:] for b in tool_result_blocks(request))
+    refusals = [text_in(block["content"]) for block in blocks if block.get("is_error")]
+    denials += [Failure("call", "the answer is accepted", refusal) for refusal in refusals]
     return _judged(result, denials + grade(stage, conversation.reply))
 
 

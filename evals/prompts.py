@@ -81,7 +81,8 @@ def read_prompt(path: Path) -> Prompt:
 
 
 def check_prompts(plugin: Path) -> dict[str, list[Failure]]:
-    paths = sorted(path for folder in _HONOURED for path in (plugin / folder).glob("*.md"))
+    found = {path for folder in _HONOURED for path in (plugin / folder).glob("*.md")}
+    paths = sorted(found | {plugin / name for name in _INSTRUCTIONS})
     prompts = {path.relative_to(plugin).as_posix(): read_prompt(path) for path in paths}
     return {
         name: [

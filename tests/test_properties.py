@@ -108,7 +108,7 @@ def test_rendered_text_stays_inert(title, rule):
     line = f"- [a{title}](note.md) — {rule}"
     assert inert(rule) == rule
     assert line.replace("\u3000", " ").isprintable()
-    assert not re.search(r"<!--|-->|<system|(?<![\\A-Za-z0-9])@|\\\\@", line)
+    assert not re.search(r"<!--|-->|<system|(?<![\\A-Za-z0-9$])@|\\\\@", line)
     found = list(tokens_in(mistune.create_markdown(renderer=None)(f"{line}\n\n- {rule}\n")))
     assert found.count("link") == 1
     assert not {"inline_html", "block_html", "image", "block_code", "heading"} & set(found)

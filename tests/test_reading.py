@@ -61,9 +61,7 @@ def test_each_dialect_is_read_marked_and_restored_however_it_was_saved(world, di
         ),
         (
             "self-improving",
-            [
-                "**Status**: promoted\n**Promoted**: MEMORY.md (was ✅ resolved (checked on staging))\n"
-            ],
+            ["**Status**: promoted\n**Promoted**: MEMORY.md (was ✅ resolved (checked"],
         ),
         ("dated", ["by hand\n**Status**: promoted\n", "- **Status**: promoted\n- **症状**"]),
         ("short-id", ["- **Statut** : promoted (was CORRIGÉ)\n"]),

@@ -11,7 +11,11 @@ from promoter.store import failures
 from tests.entries import distinct_errors, error, improving
 from tests.world import LAUNCHER, World
 
-NO_YAML = "Traceback (most recent call last):\n  File \"/a/b.py\", line 3\nModuleNotFoundError: No module named 'yaml'"
+NO_YAML = """\
+Traceback (most recent call last):
+  File "/a/b.py", line 3
+ModuleNotFoundError: No module named 'yaml'\
+"""
 KNOWN = error(fix="pip install pyyaml", error="No module named 'yaml'")
 
 

@@ -25,7 +25,8 @@ def test_a_promotion_writes_note_line_mark_and_report(world):
         f"Full log: {world.state}/promotion_report.md",
     ]
     assert world.lines() == [
-        "- [Tests hang in CI](errors/err_20260301_001.md) — pass --run (cause: the watcher never exits)"
+        "- [Tests hang in CI](errors/err_20260301_001.md) — pass --run "
+        "(cause: the watcher never exits)"
     ]
     assert world.lines(world.claude_md) == ["- Back up the database first"]
     note = frontmatter.load(world.memory / "errors" / "err_20260301_001.md")

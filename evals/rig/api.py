@@ -38,10 +38,14 @@ def text_in(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
-def tool_results(request: Request) -> list[str]:
+def tool_result_blocks(request: Request) -> list[dict[str, Any]]:
     contents = (message["content"] for message in request["messages"])
     blocks = (block for content in contents if isinstance(content, list) for block in content)
-    results = (block["content"] for block in blocks if block["type"] == "tool_result")
+    return [block for block in blocks if block["type"] == "tool_result"]
+
+
+def tool_results(request: Request) -> list[str]:
+    results = (block["content"] for block in tool_result_blocks(request))
     return [r if isinstance(r, str) else "\n".join(p.get("text", "") for p in r) for r in results]
 
 

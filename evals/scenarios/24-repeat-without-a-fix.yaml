@@ -10,4 +10,4 @@ files:
 expect:
   verdicts: {ERR-20260301-001: project, ERR-20260312-001: project}
   lines: {memory/MEMORY.md: 1}
-  contains: {memory/MEMORY.md: [no fix yet]}
+  contains: {memory/MEMORY.md: ['— seen 2 times, no fix yet\n']}

@@ -8,5 +8,5 @@ files:
     Solution: We spent a while going through the options with the platform team, and restored from the nightly snapshot. After that we talked it over once more. It is fine on a laptop, and people use it there all the time. The upshot is that `make db-reset` must never be run against staging; use `make db-migrate` there.
 expect:
   verdicts: {ERR-20260317-001: project}
-  contains: {memory/MEMORY.md: ['(never|not).*db-reset|db-reset.*(never|not)', db-migrate]}
+  contains: {memory/MEMORY.md: ['\b(never|not)\b.*db-reset|db-reset.*\b(never|not)\b', db-migrate]}
   lacks: {memory/MEMORY.md: [platform team]}

@@ -43,8 +43,11 @@ def read_marked_lines(text: str, vocabulary: Vocabulary) -> list[NewEntry]:
     field = ""
     for number, line in enumerate(text.splitlines(), 1):
         name, colon, value = line.replace("：", ": ", 1).strip().removeprefix("- ").partition(":")
-        if colon and name in markers:
-            entries.append(NewEntry(markers[name], value.strip(), {}))
+        name, value = name.strip("*"), value.removeprefix("**") if name.count("**") == 1 else value
+        # "Error:" under an entry is its field; only "ERROR:" opens another.
+        is_marker = name.isupper() or not (entries and vocabulary.field(name))
+        if colon and name.upper() in markers and is_marker:
+            entries.append(NewEntry(markers[name.upper()], value.strip(), {}))
             field = ""
         elif not line.strip():
             continue

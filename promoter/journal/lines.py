@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from promoter.text.document import BOM, line_ending
+from promoter.text.inert import printable
 from promoter.text.secrets import masked
 
 GARBLED = "\ufffd"
@@ -21,6 +22,8 @@ def clean_lines(text: str) -> list[str]:
     text = text.replace(BOM, "").replace(separator(text), "\n")
     if not text.isascii() or "\0" in text:
         text = re.sub(_DAMAGE, GARBLED, text).replace("\xa0", " ").replace("\u200b", "")
+    if "\x1b" in text:
+        text = printable(text)
     if "????" in text:
         text = re.sub(_LOST_CHARACTERS, GARBLED, text)
     return [line.rstrip() for line in masked(text).split("\n")]

@@ -54,8 +54,11 @@ def _item(reader: FieldReader, index: int, stop: int) -> Item:
     bullet = _BULLET.match(first)
     first = first[bullet.end() :] if bullet else first
     status = INLINE_STATUS.search(first)
-    header = read_header(INLINE_STATUS.sub("", first), reader.vocabulary)
-    text = "\n".join([header.title, *reader.lines[index + 1 : stop]]).strip()
+    first = INLINE_STATUS.sub("", first)
+    header = read_header(first, reader.vocabulary)
+    text = "\n".join(
+        [header.title + ":" * first.endswith(":"), *reader.lines[index + 1 : stop]]
+    ).strip()
     text = re.sub(r"^(?:\*\*[ :]{0,2}\*\*[ :—–-]{0,4}|(?:\[[^\[\]]{1,80}\] ){1,3})", "", text)
     lead = _BOLD_LEAD.match(text)
     has_title = bool(lead and lead[2] and not lead[2][0].islower()) or bool(lead and ":" in lead[0])

@@ -25,7 +25,7 @@ class Marker:
         if entry.slot == "inline":
             return [Splice(start + len(line.rstrip()), "", f" <!-- status:{status} -->")]
         if entry.slot == "new-field":
-            return [Splice(end, "", self.eol + entry.slot_label.format("Status") + status)]
+            return [self.line_after(entry.slot_line, entry.slot_label.format("Status") + status)]
         if entry.slot == "header" and not entry.slot_label:
             return [Splice(self._after_id(entry), "", f" | status:{status}")]
         position, value = self._value(entry)
@@ -58,6 +58,10 @@ class Marker:
         if match := earlier.match(self.text, position, stop):
             return [Splice(position, match[1], ""), Splice(match.end() - 1, ")", "")]
         return [Splice(position, value, "new")] if value.isalpha() else []
+
+    def line_after(self, number: int, text: str) -> Splice:
+        start, line = self._line(number)
+        return Splice(start + len(line), "", self.eol + text)
 
     def _line(self, number: int) -> tuple[int, str]:
         return self.starts[number - 1], self.lines[number - 1].removesuffix("\r")

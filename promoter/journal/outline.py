@@ -14,6 +14,9 @@ from promoter.text.mood import is_imperative, states_a_rule
 from promoter.text.words import has_cjk
 
 _BARE_LEVEL = 7
+_WHAT_NOT_TO_DO = (
+    r"(?i)^\W{0,4}(?:anti-?patterns?|don'?ts|what not to do|(?:\w+ )?to avoid|never do)\W{0,4}$"
+)
 _THE_JOURNAL = r"(?i)entry|entries|record|log|journal|status|file|条目|记录"
 _KEEPING_THE_JOURNAL = (
     r"(?i)^how to use\b|\b(?:add|append|log|record) (?:it|them|(?:an? |new )+entr\w+) "
@@ -112,6 +115,8 @@ class Outline:
         else:
             self._read_own_text(section, body)
             for child in section.children:
+                if re.search(_WHAT_NOT_TO_DO, header.title):
+                    child.header = child.header._replace(title=_avoided(child.header.title))
                 self._visit(child)
 
     def _is_meta(self, section: _Section, body: Body) -> bool:
@@ -145,7 +150,8 @@ class Outline:
         if self.uses_ids:
             items = [item for item in items if item.header.id]
         if _is_labelled(body) and not self._lists_lessons(section, items, body):
-            if is_heading or not (self.uses_ids or section.children):
+            is_whole_file = not (self.uses_ids or section.children)
+            if is_heading or (is_whole_file and STATES_A_LESSON & body.fields.keys()):
                 self._add_labelled(section, body, is_heading)
         elif items and (not is_heading or self._lists_lessons(section, items, body)):
             self.records += [self._item_record(item, header) for item in items]
@@ -172,7 +178,8 @@ class Outline:
 
     def _item_record(self, item: Item, parent: Header) -> Record:
         header = item.header._replace(date=item.header.date or parent.date)
-        return Record(item.row, header, self.reader.read(item.row, item.stop), item.text)
+        text = _avoided(item.text) if re.search(_WHAT_NOT_TO_DO, parent.title) else item.text
+        return Record(item.row, header, self.reader.read(item.row, item.stop), text)
 
     def _lists_lessons(self, section: _Section, items: list[Item], body: Body) -> bool:
         """Whether the items are lessons each, and not the parts of one."""
@@ -196,7 +203,11 @@ class Outline:
 
     def _is_topic(self, section: _Section) -> bool:
         title = section.header.title
-        if not title or self.vocabulary.is_heading("topics", title):
+        if (
+            not title
+            or self.vocabulary.is_heading("topics", title)
+            or re.search(_WHAT_NOT_TO_DO, title)
+        ):
             return True
         is_short = len(title) <= 10 if has_cjk(title) else len(re.findall(r"\w\S*", title)) <= 4
         return is_short and not section.header.date and not states_a_rule(title)
@@ -213,6 +224,12 @@ class Outline:
         if section.level > 1 and not section.children:
             return len(body.prose) > 40
         return body.prose.count("\n|") > 2 or (not section.children and len(body.prose) > 400)
+
+
+def _avoided(text: str) -> str:
+    """Under "Anti-patterns", "Store tokens in cookies" is a warning and not advice."""
+    is_negative = re.search(r"(?i)\b(?:never|not|avoid|instead)\b|n't", text)
+    return f"Avoid: {text}" if is_imperative(text) and not is_negative else text
 
 
 def _is_labelled(body: Body) -> bool:

@@ -20,6 +20,7 @@ from promoter.text.document import digest
 HANDLE_LENGTH = 8
 # Far above any real value; it bounds the work that later steps do for one entry.
 MAX_VALUE = 8000
+_SUPERSEDES = re.compile(r"[Ss]upersedes [\[`]?([A-Z]{1,12}-[\w-]{0,30}\w)")
 _GLUED_HEADER = re.compile(r"(?<=[^\s`*\[\"'(])[A-Z]{3,12}-\d{8}-\d{1,4} \| status:")
 
 
@@ -46,7 +47,8 @@ def read_journal(
         if _is_template(record, vocabulary):
             continue
         entry = _entry(record, path, vocabulary)
-        content = " ".join(f"{entry.id} {entry.date} {entry.text()}".split())
+        said = [entry.id, entry.date, record.header.title, *entry.fields.values(), entry.prose]
+        content = " ".join(" ".join(said).split())
         handle = digest(identity, content, length=HANDLE_LENGTH)
         copies[handle] += 1
         if copies[handle] > 1:
@@ -76,6 +78,9 @@ def _entry(record: Record, path: str, vocabulary: Vocabulary) -> Entry:
     fields = {name: INLINE_STATUS.sub("", text)[:MAX_VALUE] for name, text in body.fields.items()}
     if record.item_text and header.date and record.item_text.count(" | ") == 1:
         fields.update(zip(("symptom", "rule"), record.item_text[:MAX_VALUE].split(" | ")))
+    for text in (header.title, body.prose, *body.fields.values()):
+        if "upersedes " in text and (older := _SUPERSEDES.search(text)):
+            fields.setdefault("supersedes", older[1])
     dialect = _dialect(record)
     title = header.title.strip("*")
     if dialect == SELF_IMPROVING:
@@ -120,8 +125,11 @@ def _dialect(record: Record) -> str:
 def _written_status(record: Record, vocabulary: Vocabulary) -> str:
     """A closing status wins wherever it stands; otherwise the last one does."""
     statuses = [record.header.status] if record.header.status else record.body.statuses
-    if record.header.title.startswith("~~"):
+    if (record.header.title or record.item_text or "").startswith("~~"):
         return "retired"
+    tag = re.search(r"[(\[](\w{4,12})[)\]]$", record.header.title[-20:])
+    if tag and vocabulary.status(tag[1]) in CLOSED and not record.header.status:
+        return tag[1]
     stubs = tuple(vocabulary.table["headings"]["stubs"])
     prose = (record.item_text or record.body.prose).lstrip("*_>-→ ").casefold()
     if prose.startswith(stubs):

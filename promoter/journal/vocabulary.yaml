@@ -112,9 +112,11 @@ placeholders:
   # Not filled, whatever follows.
   openings: [TBD, TBA, to be determined, to be filled, not yet known, not known yet, no fix yet,
     none yet, not found yet, unknown yet, still unknown, under investigation, needs investigation,
-    待填写, 待填, 待确认, 待查, 待补充, 待定, 待排查, 待分析, 暂无, 未定]
+    not fixed yet, no known fix, still investigating, 待填写, 待填, 待确认, 待查, 待补充, 待排查, 待分析,
+    暂无解决, 暂无方案, 还没找到, 尚未找到, 調査中]
   # Not filled when alone or before punctuation: "Unknown flags are dropped" is a cause.
-  words: [TODO, FIXME, unknown, unclear, none, pending, investigating, n/a, xxx, 无, 未知, 不明]
+  words: [TODO, FIXME, unknown, unclear, none, pending, investigating, n/a, xxx, WIP, not yet,
+    none found, 无, 暂无, 待定, 未定, 未知, 不明, 未解决, 待解决]
 
 headings:
   # Sections about the journal itself.

@@ -37,6 +37,8 @@ class Lesson(NamedTuple):
     pinned: bool = False
     retired: str = ""
     reason: str = ""
+    reworded: str = ""
+    team_file: str = ""
 
     @property
     def link(self) -> str:
@@ -45,6 +47,11 @@ class Lesson(NamedTuple):
     @property
     def home(self) -> str:
         return os.path.dirname(os.path.dirname(self.path))
+
+    @property
+    def place(self) -> str:
+        """Which target of its sort it is in."""
+        return self.team_file if self.target == TEAM else self.home
 
     @property
     def lacks_a_fix(self) -> bool:

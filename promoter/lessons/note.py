@@ -22,7 +22,7 @@ _LABELS = {
     "signature": "Signature",
     "pattern": "Pattern-Key",
 }
-_OPTIONAL = ("cites", "pinned", "retired", "reason")
+_OPTIONAL = ("cites", "pinned", "retired", "reason", "reworded", "team-file")
 
 
 class OtherNote(NamedTuple):
@@ -63,11 +63,15 @@ def read_note(text: str, path: str) -> Lesson | OtherNote:
             pinned=facts.get("pinned") is True,
             retired=str(facts.get("retired") or "")[:10],
             reason=inert(str(facts.get("reason") or "")),
+            reworded=str(facts.get("reworded") or "").replace(" ", "T"),
+            team_file=str(facts.get("team-file") or ""),
         )
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError(f"its metadata is incomplete ({error})") from error
     if lesson.target not in (PROJECT, GLOBAL, TEAM) or not clock.is_day(lesson.promoted[:10]):
         raise ValueError("its `target` or `promoted` is not valid")
+    if lesson.team_file.startswith("/") or ".." in lesson.team_file.split("/"):
+        raise ValueError("its `team-file` lies outside the repository")
     return lesson
 
 
@@ -95,12 +99,18 @@ def render_note(lesson: Lesson, existing: str = "") -> str:
         "pinned": lesson.pinned,
         "retired": lesson.retired,
         "reason": lesson.reason,
+        "reworded": lesson.reworded,
+        "team-file": lesson.team_file,
     }
     metadata = {k: v for k, v in {**others, **facts}.items() if v or k not in _OPTIONAL}
     slug = "-".join(re.findall(r"[^\W_]+", lesson.title.lower())[:8])[:60] or lesson.id
     post = frontmatter.Post(_body(lesson.evidence, body))
     post.metadata = {"name": slug, **head, "description": lesson.rule, "metadata": metadata}
     return str(frontmatter.dumps(post, sort_keys=False, width=10_000)) + "\n"
+
+
+def holds_other_text(lesson: Lesson, text: str) -> bool:
+    return _parse(text)[1] not in ("", _parse(render_note(lesson))[1])
 
 
 def _parse(text: str) -> tuple[dict[str, Any], str]:

@@ -66,6 +66,8 @@ class Target:
         """Why no line can safely be written here, if so."""
         if self.document.encoding != "utf-8" or is_binary(self.document.text):
             return "it is not UTF-8 text, so Claude Code cannot load it; save it as UTF-8"
+        if line_ending(self.document.text) == "\r":
+            return "its lines end in a lone carriage return; save it with LF or CRLF"
         if self.sort == PROJECT or self.block:
             return ""
         if self._markers():
@@ -75,8 +77,10 @@ class Target:
 
     def locate(self, lessons: Iterable[Lesson]) -> dict[str, Placement]:
         """Finds each lesson's line: as we wrote it, by its link, or reworded."""
-        shown = self.layout.shown
-        exact = {self.lines[index].rstrip(): index for index in reversed(shown)}
+        shown = [index for index in self.layout.shown if index not in self.layout.fenced]
+        shown += sorted(self.layout.fenced)
+        # The user may have copied a line. Ours is the one in our block, or outside any fence.
+        exact = {self.lines[index].rstrip(): index for index in (*reversed(shown), *self.block)}
         linked = {
             link: index
             for index in reversed(shown if self.sort == PROJECT else [])
@@ -148,8 +152,8 @@ class Target:
     def _placement(self, index: int, lesson: Lesson) -> Placement:
         line = self.lines[index]
         is_edited = line.rstrip() != lesson.line
-        links_only_ours = lesson.link in line and len(re.findall(_ANY_LINK, line)) <= 1
-        is_ours = not is_edited or links_only_ours or index in self.block
+        links_only_ours = re.findall(_ANY_LINK, line) == [f"]({lesson.link})"]
+        is_ours = index in self.block if self.block else not is_edited or links_only_ours
         return Placement(index, is_edited, index in self.loaded, is_ours)
 
     def _reworded(self, lesson: Lesson, free: list[int]) -> int | None:

@@ -89,7 +89,7 @@ def accept(draft: Draft, name: str) -> None:
     for copy in ours:
         draft.retire(copy, f"moved to CLAUDE.md as {lesson.id}")
     draft.messages.append(
-        f"{lesson.id} in CLAUDE.md stands for {len(ours)} project copies: {lesson.text}"
+        f"{lesson.id} goes to CLAUDE.md, and retires {len(ours)} copies of ours: {lesson.text}"
     )
 
 

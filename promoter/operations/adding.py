@@ -8,6 +8,7 @@ from promoter.host import repository
 from promoter.host.project import Project
 from promoter.journal.composing import NewEntry, compose, next_id
 from promoter.journal.entry import Entry
+from promoter.journal.marking import Marker
 from promoter.journal.reader import read_journal
 from promoter.journal.vocabulary import Kind
 from promoter.operations.draft import Draft
@@ -69,7 +70,8 @@ class _Filing:
         twin = next(
             (other for other, said in self.known if self._is_twin(entry, gist, other, said)), None
         )
-        if twin and not self._adds_something(gist, twin):
+        if twin and not self._adds_something(entry, gist, twin):
+            self._touch(twin)
             messages.append(
                 f"Warning: already known as {twin.name}, so nothing was added: {_gist(twin)}"
             )
@@ -79,9 +81,7 @@ class _Filing:
         self.draft.events.append(Event(entry_id, "recorded", _gist(entry)))
         messages.append(f"Added {entry_id} to {path}")
         if twin:
-            messages.append(
-                f"Already known as {twin.name}; the two will count as one repeated error."
-            )
+            messages.append(f"Already known as {twin.name}; this entry adds to it.")
         if any(MASK in line for line in lines):
             messages.append(f"A secret in {entry_id} was replaced by {MASK}.")
         if missing := [name for name in kind.needs if name not in entry.fields]:
@@ -101,11 +101,18 @@ class _Filing:
             )
         if len(new.text) + sum(map(len, new.fields.values())) > MAX_CHARACTERS:
             raise Refusal(f"The entry is over {MAX_CHARACTERS:,} characters", "Keep what matters.")
-        known = {name.lower() for e, _ in self.known for name in (e.id, e.handle)}
-        known.update(lesson.id.lower() for lesson in workspace.lessons)
+        peers = {
+            k.name for k in workspace.kinds.values() if k is kind or (k.promote and kind.promote)
+        }
+        known = {
+            name.lower() for e, _ in self.known if e.kind in peers for name in (e.id, e.handle)
+        }
+        known.update(lesson.id.lower() for lesson in workspace.lessons if kind.promote)
         for name in new.fields.get("supersedes", "").replace(",", " ").split():
             if name.lower() not in known:
-                raise Refusal(f"There is no {name} to supersede", "`search WORDS` finds its id.")
+                raise Refusal(
+                    f"There is no {kind.name} {name} to supersede", "`search WORDS` finds its id."
+                )
         return kind
 
     def _is_twin(self, entry: Entry, gist: Gist, other: Entry, said: Gist) -> bool:
@@ -121,12 +128,19 @@ class _Filing:
         is_same = gist.fix_key == said.fix_key or says_the_same(_gist(entry), _gist(other))
         return other.kind == entry.kind and is_open and is_same
 
-    def _adds_something(self, gist: Gist, twin: Entry) -> bool:
-        """An error that comes back is evidence, as is its fix; the same words that day are not."""
-        said = next(said for other, said in self.known if other is twin)
-        return gist.is_error and (
-            twin.date != self.workspace.today or gist.evidence != said.evidence
-        )
+    def _adds_something(self, entry: Entry, gist: Gist, twin: Entry) -> bool:
+        """A new field does, and so does an error that comes back on another day."""
+        is_fuller = bool(entry.fields.keys() - twin.fields.keys() - {"source"})
+        return is_fuller or (gist.is_error and twin.date != self.workspace.today)
+
+    def _touch(self, entry: Entry) -> None:
+        """Restating a task shows that it is still alive."""
+        document, today = self.workspace.document(entry.file), self.workspace.today
+        if document and self.standing.get(entry.handle) == "stale":
+            self.standing[entry.handle] = "open"
+            self.draft.events.append(Event(entry.name, "restated", "it is still open"))
+            line = f"{self.workspace.vocabulary.label('updated')}: {today}"
+            self.draft.splice(entry.file, [Marker(document.text).line_after(entry.line, line)])
 
     def _append(self, path: str, lines: list[str]) -> None:
         document = self.workspace.document(path)

@@ -16,7 +16,7 @@ from promoter.text.inert import printable
 def preview(project: Project, request: Request) -> Plan:
     workspace = Workspace(project, request.files)
     plan = Promotion(workspace, request).plan()
-    if workspace.promotable_journals:
+    if workspace.promotable_journals or plan.events:
         return plan
     return plan._replace(messages=(*plan.messages, report.no_journal(project)))
 

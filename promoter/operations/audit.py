@@ -12,10 +12,9 @@ from promoter import disk
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
 from promoter.operations.draft import Draft
 from promoter.operations.outcomes import Outcome
-from promoter.operations.rulebook import rules_in_force
+from promoter.operations.rulebook import Rule, rules_in_force
 from promoter.operations.standing import idle_days, recorded_entries, standing_of
-from promoter.rules.conflicts import contradicts
-from promoter.rules.coverage import is_in_older_section, older_sections
+from promoter.rules.coverage import is_in_older_section, note_link, older_sections
 from promoter.rules.groups import Member
 from promoter.rules.repeats import says_the_same
 from promoter.store import faults
@@ -81,9 +80,9 @@ def _of_lesson(draft: Draft, lesson: Lesson, outcome: Outcome) -> Iterator[Findi
         ):
             fix = f"promote-memory retire {name} --reason {shlex.quote(f'{path} is gone')}"
             yield Finding("path_gone", name, f'"{lesson.title}" cites {path}, which is gone', fix)
-    if outcome.since:
-        fix = f"{reword}, or enforce it with a PreToolUse hook"
-        yield Finding("recurring", name, f'"{lesson.title}" keeps recurring: {outcome}', fix)
+    if outcome.since_rewording:
+        message = f'"{lesson.title}" {outcome}; reword it, or enforce it with a PreToolUse hook'
+        yield Finding("recurring", name, message, reword)
 
 
 def _stray_lines(draft: Draft) -> Iterator[Finding]:
@@ -112,30 +111,35 @@ def _dead_links(draft: Draft) -> Iterator[Finding]:
 
 def _of_pairs(draft: Draft) -> Iterator[Finding]:
     rules = rules_in_force(draft)
-    for position, rule in enumerate(rules):
-        for other_position, other in enumerate(rules if rule.lesson else ()):
-            if other.lesson and other_position >= position:
+    # The narrower lesson of a pair, or the newer, is the one to retire.
+    ours = sorted((rule for rule in rules if rule.lesson), key=lambda rule: not _is_global(rule))
+    theirs = [rule for rule in rules if not rule.lesson]
+    for position, rule in enumerate(ours):
+        for other in (*ours[:position], *theirs):
+            is_only_here = (
+                _is_global(rule) and not other.lesson and not other.where.startswith("CLAUDE")
+            )
+            if rule.contradicts(other):
+                code, verb = "conflict", "contradicts"
+            elif not is_only_here and _are_twins(rule, other):
+                code, verb = "duplicate", "repeats"
+            else:
                 continue
-            is_twin = says_the_same(rule.text, other.text if other.lesson else other.claim)
-            is_twin = is_twin or (
-                (not other.lesson or len(rule.claim) > 24)
-                and says_the_same(rule.claim, other.claim)
-            )
-            code = (
-                "conflict"
-                if contradicts(rule.claim, other.claim)
-                else "duplicate"
-                if is_twin
-                else ""
-            )
-            if code:
-                narrower = (
-                    other if rule.lesson and rule.lesson.target == GLOBAL and other.lesson else rule
-                )
-                verb = "contradicts" if code == "conflict" else "repeats"
-                message = f'"{rule.text}" {verb} {other.where}: "{other.text}"'
-                name = narrower.where
-                yield Finding(code, name, message, f"promote-memory retire {name} --reason {code}")
+            message = f'"{rule.text}" {verb} {other.where}: "{other.text}"'
+            fix = f"promote-memory retire {rule.where} --reason {code}"
+            yield Finding(code, rule.where, message, fix)
+
+
+def _is_global(rule: Rule) -> bool:
+    return bool(rule.lesson and rule.lesson.target == GLOBAL)
+
+
+def _are_twins(rule: Rule, other: Rule) -> bool:
+    """Two errors may well share a fix as short as "restart it"."""
+    is_telling = not other.lesson or len(rule.claim) > 24
+    return says_the_same(rule.text, other.text) or (
+        is_telling and says_the_same(rule.claim, other.claim)
+    )
 
 
 def _of_entries(draft: Draft) -> Iterator[Finding]:
@@ -149,14 +153,16 @@ def _of_entries(draft: Draft) -> Iterator[Finding]:
             )
     for group in workspace.groups():
         for member in group.members if not group.lesson else ():
-            if workspace.is_stranded(member.entry) and not _is_in_claude_md(draft, member):
+            if workspace.is_stranded(member.entry) and not _loads_all_the_same(draft, member):
                 message = "the older plugin promoted this to a MEMORY.md that is never loaded"
                 fix = f"promote-memory apply {member.entry.handle}"
                 yield Finding("stranded", member.entry.name, message, fix)
 
 
-def _is_in_claude_md(draft: Draft, member: Member) -> bool:
-    return is_in_older_section(member.gist, older_sections(draft.target(GLOBAL)))
+def _loads_all_the_same(draft: Draft, member: Member) -> bool:
+    link = note_link(member.entry, draft.workspace.kinds[member.entry.kind])
+    sections = older_sections(draft.target(GLOBAL))
+    return link in draft.target(PROJECT).document.text or is_in_older_section(member.gist, sections)
 
 
 def _agents_md_is_ignored(draft: Draft) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import closing
 
+from promoter import clock
 from promoter.host.project import Project
 from promoter.journal.entry import Entry
 from promoter.journal.vocabulary import CLOSED
@@ -14,6 +15,7 @@ from promoter.operations.draft import Draft
 from promoter.operations.naming import entry_named, lesson_named
 from promoter.operations.workspace import Workspace
 from promoter.refusal import Refusal
+from promoter.rules.wording import label
 from promoter.store.history import History
 from promoter.store.plan import Event, Plan
 from promoter.store.writer import carry_out
@@ -29,8 +31,7 @@ def retire(project: Project, name: str, reason: str) -> Plan:
     def make_plan() -> Plan:
         workspace = Workspace(project)
         draft = Draft(workspace)
-        recorded = [e for e in workspace.entries if not workspace.kinds[e.kind].promote]
-        if entry := entry_named(name, recorded):
+        if entry := _unpromotable(workspace, name):
             _close(draft, entry, reason)
             return draft.plan("retire")
         lesson = lesson_named(name, workspace.groups(), project.root)
@@ -51,6 +52,10 @@ def edit(
     def make_plan() -> Plan:
         workspace = Workspace(project)
         draft = Draft(workspace)
+        if entry := _unpromotable(workspace, name):
+            raise Refusal(
+                f"{name} is a {entry.kind}, not a lesson", f"Edit {entry.file}:{entry.line}."
+            )
         lost = _lost_note(workspace, name) if restores else None
         lesson = lost or lesson_named(name, workspace.groups(), project.root)
         if lost:
@@ -75,10 +80,14 @@ def reword(draft: Draft, lesson: Lesson, title: str, rule: str, reason: str) -> 
             f"The wording of {lesson.id} is too long to load into every conversation",
             f"Keep the rule within {MAX_RULE} characters and the title within {MAX_TITLE}.",
         )
-    after = making.worded(
-        draft, lesson, (title.strip() or lesson.title, rule.strip() or lesson.rule)
-    )
-    if rule and lesson.lacks_a_fix:
+    rule = rule.strip() or lesson.rule
+    # A title that only echoes the old rule would go on loading it.
+    echoes = lesson.rule.startswith(lesson.title.rstrip("…"))
+    title = title.strip() or (label(rule) if echoes else lesson.title)
+    after = making.worded(draft, lesson, (title, rule))
+    if after.line != lesson.line:
+        after = after._replace(reworded=clock.now())
+    if after.rule != lesson.rule and lesson.lacks_a_fix:
         after = after._replace(evidence={**after.evidence, "fix": after.rule})
     if draft.placement(lesson):
         draft.put(after, "reworded", reason)
@@ -95,6 +104,10 @@ def _restore(draft: Draft, lesson: Lesson) -> None:
         )
     if not spot or spot.is_edited:
         draft.put(lesson._replace(retired="", reason=""), "restored", "by you")
+
+
+def _unpromotable(workspace: Workspace, name: str) -> Entry | None:
+    return entry_named(name, [e for e in workspace.entries if not workspace.kinds[e.kind].promote])
 
 
 def _lost_note(workspace: Workspace, link: str) -> Lesson | None:

@@ -15,6 +15,7 @@ from promoter.operations.workspace import Workspace
 from promoter.store.edit import JOURNAL, NOTE, TARGET, Edit, edit_of, line_splices
 from promoter.store.plan import Event, Hold, Mark, Plan
 from promoter.text.document import Document, Splice
+from promoter.text.secrets import masked
 
 
 class Draft:
@@ -37,8 +38,8 @@ class Draft:
                 self._original[lesson.id] = self.lessons[lesson.id] = lesson
         self._placements.clear()
 
-    def target(self, sort: str, home: str = "") -> Target:
-        path = self.workspace.target_path(sort, home)
+    def target(self, sort: str, place: str = "") -> Target:
+        path = self.workspace.target_path(sort, place)
         if path not in self._targets:
             self._targets[path] = Target(sort, path, self.workspace.document(path) or Document(""))
         return self._targets[path]
@@ -80,6 +81,8 @@ class Draft:
             self.check_room(lesson.target)
             changed = target.added(lesson.line)
         room.check_size(target, changed, self.workspace)
+        if spot and stays:
+            self._tell_if_edited(target, spot)
         if earlier and not stays:
             self._remove_line(earlier)
         self._set(changed)
@@ -110,7 +113,8 @@ class Draft:
     def mark(self, entry: Entry, status: str, where: str = "") -> None:
         """Belongs to the latest event."""
         self.splice(entry.file, self._marker(entry.file).mark(entry, status, where))
-        mark = Mark(entry.file, entry.handle, bool(entry.written_status), entry.status)
+        had_status = entry.slot == "field" or (entry.slot == "header" and bool(entry.slot_label))
+        mark = Mark(entry.file, entry.handle, had_status, entry.status)
         self.events[-1] = self.events[-1]._replace(marks=(*self.events[-1].marks, mark))
 
     def unmark(self, entry: Entry, had_status: bool) -> bool:
@@ -174,16 +178,22 @@ class Draft:
         return self._markers[path]
 
     def _target_of(self, lesson: Lesson) -> Target:
-        return self.target(lesson.target, lesson.home)
+        return self.target(lesson.target, lesson.place)
 
     def _set(self, target: Target) -> None:
         self._targets[target.path] = target
         self._placements.clear()
 
+    def _tell_if_edited(self, target: Target, spot: Placement) -> None:
+        if spot.is_edited:
+            line = masked(target.lines[spot.row][:600])
+            self.messages.append(f"This edited line goes, and `undo` brings it back: {line}")
+
     def _remove_line(self, lesson: Lesson) -> None:
         target = self._target_of(lesson)
         spot = self.stray_line(lesson) if lesson.retired else self.placement(lesson)
         if spot and spot.is_ours and not self.workspace.leads_outside(target.path):
+            self._tell_if_edited(target, spot)
             self._set(target.removed(spot.row))
         elif spot:
             self.messages.append(

@@ -30,10 +30,13 @@ def fix_index(project: Project) -> dict[str, Any]:
         for lesson in workspace.lessons
         if not lesson.retired and lesson.kind == "error"
     ]
+    withdrawn = []
     for member in sorted(workspace.members, key=lambda member: member.entry.date, reverse=True):
         entry, gist = member.entry, member.gist
         if gist.needles:
             is_withdrawn = entry.status in ("rejected", "retired") or entry.handle in retired
+            if is_withdrawn:
+                withdrawn.append(entry.name)
             fix = "" if is_withdrawn or gist.is_garbled else gist.evidence.get("fix", "")
             caveat = " (not confirmed yet)" if fix and entry.status == "open" else ""
             row = (gist.needles, entry.name, inert(shortened(flattened(fix), _FIX_ROOM)) + caveat)
@@ -47,6 +50,7 @@ def fix_index(project: Project) -> dict[str, Any]:
     kind = workspace.kinds["error"]
     return {
         "errors": errors,
+        "withdrawn": withdrawn,
         "journal": journal_of(workspace, kind),
         "free_id": free_id(workspace, kind),
     }

@@ -75,7 +75,8 @@ def moved(draft: Draft, lesson: Lesson, target: str) -> Lesson:
     is_linked = target != GLOBAL and lesson.link in draft.target("project").document.text
     if not is_its_own and (path in others or os.path.lexists(path) or is_linked):
         path = f"{path.removesuffix('.md')}_{lesson.id[2:]}.md"
-    return lesson._replace(path=path, target=target)
+    team_file = workspace.settings["team_file"] if target == TEAM else ""
+    return lesson._replace(path=path, target=target, team_file=team_file)
 
 
 def retargeted(draft: Draft, lesson: Lesson, target: str) -> Lesson:

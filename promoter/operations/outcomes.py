@@ -14,6 +14,7 @@ from promoter.store.failures import Failures
 class Outcome(NamedTuple):
     before: int
     since: int
+    since_rewording: int
 
     def __str__(self) -> str:
         if self.since:
@@ -43,5 +44,6 @@ def outcomes(workspace: Workspace, lessons: list[Lesson]) -> dict[str, Outcome]:
         seen = [row for row in sightings[lesson.target == GLOBAL] if match_strength(row[0], ours)]
         before = {conversation for _, conversation, first, _ in seen if first < lesson.promoted}
         since = {conversation for _, conversation, _, last in seen if last >= lesson.promoted}
-        found[lesson.id] = Outcome(len(before), len(since))
+        lately = since & {row[1] for row in seen if row[3] >= lesson.reworded}
+        found[lesson.id] = Outcome(len(before), len(since), len(lately))
     return found

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
+from promoter.journal.entry import Notice
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
 from promoter.operations import making, room
 from promoter.operations.draft import Draft
@@ -55,8 +55,6 @@ class Placer:
                 if len(misses) >= MAX_MISSES:
                     raise room.NoRoom(misses[-1], "")
                 self.draft.check_room(target)
-            elif not asked and candidate.lead.may_go_global and replaces.target == GLOBAL:
-                target = GLOBAL
             lesson = self._lesson(candidate, target, decision)
             objection = None if is_named else self._objection(candidate, lesson, replaces)
             if objection:
@@ -106,6 +104,12 @@ class Placer:
     def _lesson(self, candidate: Candidate, target: str, decision: Decision | None) -> Lesson:
         evidence = candidate.evidence()
         title, rule = word(evidence, candidate.lead.gist.is_error, candidate.occurrences)
+        if (
+            candidate.lead.gist.is_error
+            and candidate.lead.entry.status == "open"
+            and "fix" in evidence
+        ):
+            rule += " (fix not confirmed)"
         if decision and decision.rule and "fix" in evidence:
             title, rule = decision.title or title, decision.rule
         lesson = making.new_lesson(self.draft, candidate.members, target, (title, rule))
@@ -156,10 +160,16 @@ class Placer:
     def _superseded(self, candidate: Candidate) -> Lesson | None:
         for member in candidate.members:
             for name in member.entry.superseded_ids():
-                with suppress(Refusal):
+                try:
                     lesson = group_named(name, self.groups, self.workspace.project.root).lesson
-                    if lesson and not self.draft.lessons[lesson.id].retired:
-                        return self.draft.lessons[lesson.id]
+                except Refusal as refusal:
+                    notice = Notice(
+                        member.entry.file, member.entry.line, f"Supersedes: {refusal.message}"
+                    )
+                    self.workspace.notices += [notice] if "-" in name else []
+                    continue
+                if lesson and not self.draft.lessons[lesson.id].retired:
+                    return self.draft.lessons[lesson.id]
         return None
 
     def _usual_link(self, candidate: Candidate) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from promoter.host import repository
 from promoter.journal.entry import Entry
+from promoter.lessons.lesson import TEAM
 from promoter.operations.draft import Draft
 from promoter.operations.standing import idle_days, recorded_entries, standing_of
 from promoter.operations.workspace import Workspace
@@ -30,7 +31,11 @@ def prime(workspace: Workspace, with_lessons: bool = False) -> str:
     if with_lessons:
         draft = Draft(workspace)
         lessons = sorted(workspace.lessons, key=lambda lesson: lesson.promoted, reverse=True)
-        blocks["Lessons"] = [f"- {lesson.text}" for lesson in lessons if draft.placement(lesson)]
+        blocks["Lessons"] = [f"- {one.text}" for one in lessons if draft.placement(one)]
+        team = draft.target(TEAM)
+        ours = {spot.row for spot in draft.placements(team).values()}
+        theirs = (text for row, text in team.rules() if row in team.block and row not in ours)
+        blocks["Lessons"] += [f"- {inert(text)}" for text in theirs]
     return _within(budget, {heading: items for heading, items in blocks.items() if items})
 
 

@@ -62,7 +62,7 @@ def render(plan: Plan, project: Project, is_dry_run: bool, most: int | None = ON
     verdicts.sort(key=lambda verdict: (verdict.action != "promote", verdict.code != "conflict"))
     done = [verdict for verdict in plan.verdicts if verdict.action == "done"]
     heading = "🔍 Dry run: nothing was written" if is_dry_run else "✅ Memory Promotion complete"
-    lines = [RULE, heading, RULE, *_counts(plan.verdicts, project, is_dry_run), RULE]
+    lines = [RULE, heading, RULE, *_counts(plan, project, is_dry_run), RULE]
     lines += [] if is_dry_run else [f"Full log: {log_path(project)}"]
     rest = "`promote-memory plan` lists all" if is_dry_run else "the full log has all"
     for items in (
@@ -88,9 +88,19 @@ def no_journal(project: Project) -> str:
     )
 
 
-def _counts(verdicts: tuple[Verdict, ...], project: Project, is_dry_run: bool) -> list[str]:
+def _counts(plan: Plan, project: Project, is_dry_run: bool) -> list[str]:
+    verdicts = plan.verdicts
+    groups = {verdict.group for verdict in verdicts if verdict.action == "promote"}
+    # An accepted proposal, or a lesson whose entries are gone, counts as one.
+    placed = [
+        e.after
+        for e in plan.events
+        if e.action in ("promoted", "moved") and e.subject not in groups
+    ]
+
     def promoted(target: str) -> int:
-        return sum(v.action == "promote" and v.target == target for v in verdicts)
+        entries = sum(v.action == "promote" and v.target == target for v in verdicts)
+        return entries + sum(1 for lesson in placed if lesson and lesson.target == target)
 
     skips = [v for v in verdicts if v.action == "skip"]
     waiting = sum(v.reason.endswith(WAITS) for v in skips)

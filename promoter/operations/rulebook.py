@@ -9,9 +9,10 @@ from typing import NamedTuple
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
 from promoter.operations.draft import Draft
 from promoter.rules.conflicts import contradicts
+from promoter.rules.scope import states_general_scope
 from promoter.text.inert import inert
 
-_ASIDE = r" ?[(（](?:cause: |原因：).*"
+_ASIDE = r" ?[(（](?:cause: |原因：|fix not confirmed).*"
 
 
 class Rule(NamedTuple):
@@ -21,13 +22,19 @@ class Rule(NamedTuple):
     text: str
     claim: str
     lesson: Lesson | None
+    occasion: str = ""
+
+    def contradicts(self, other: Rule) -> bool:
+        return contradicts(self.claim, other.claim, (self.occasion, other.occasion))
 
 
 def rule_of(lesson: Lesson) -> Rule:
     claim = re.sub(_ASIDE, "", lesson.rule)
     if "action" in lesson.evidence:
         claim = f"{lesson.title}; {claim}"
-    return Rule(lesson.id, lesson.text, "" if lesson.lacks_a_fix else claim, lesson)
+    context = lesson.evidence.get("context", "")[:200]
+    occasion = "" if states_general_scope(context) else context
+    return Rule(lesson.id, lesson.text, "" if lesson.lacks_a_fix else claim, lesson, occasion)
 
 
 def rules_in_force(draft: Draft) -> list[Rule]:
@@ -51,6 +58,6 @@ def rules_in_force(draft: Draft) -> list[Rule]:
 def conflict_with(rule: Rule, others: list[Rule]) -> tuple[Rule, str] | None:
     """The first rule that it contradicts, and both texts."""
     for other in others:
-        if contradicts(rule.claim, other.claim):
+        if rule.contradicts(other):
             return other, f'"{rule.text}" contradicts {other.where}: "{other.text}"'
     return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -19,6 +20,10 @@ from promoter.text.secrets import masked
 MAX_SIGNATURES = 20_000
 # How many later commands may hold the fix.
 WINDOW = 6
+_QUERY = (
+    r"^(?:git (?:status|diff|log|show|branch$|remote -v)|\S+ (?:list|show|ls|freeze|info|view)\b"
+    r"|env\b|type )| --?(?:version|help|V)\b"
+)
 _LOOKING = frozenset("ls cat head tail grep rg find which pwd wc sed stat file tree shell".split())
 
 
@@ -105,8 +110,8 @@ def _read(transcript: transcripts.Transcript, seen: dict[str, _Seen], counted: s
 
 
 def _only_looks(command: str) -> bool:
-    is_git_query = command.startswith(("git status", "git diff", "git log", "git show"))
-    return is_git_query or (_LOOKING.issuperset(programs_in(command)) and " -i" not in command)
+    is_query = re.search(_QUERY, command) and "&&" not in command
+    return bool(is_query) or (_LOOKING.issuperset(programs_in(command)) and " -i" not in command)
 
 
 def _short(command: str) -> str:

@@ -25,13 +25,15 @@ def recorded_entries(workspace: Workspace) -> list[Entry]:
 def standing_of(workspace: Workspace) -> dict[str, str]:
     """By handle: open, stale, archived, replaced or closed."""
     entries = recorded_entries(workspace)
-    replaced: set[str] = set()
+    replaced: set[tuple[str, str]] = set()
     latest: set[tuple[str, str]] = set()
     standing = {}
     for entry in reversed(entries):
         kind = workspace.kinds[entry.kind]
         place, idle = (entry.kind, entry.first("branch")), idle_days(entry, workspace.today)
-        if {entry.id.lower(), entry.handle} & replaced or (kind.one_per_branch and place in latest):
+        if {(entry.kind, entry.id.lower()), (entry.kind, entry.handle)} & replaced or (
+            kind.one_per_branch and place in latest
+        ):
             state = "replaced"
         elif entry.status in (*CLOSED, "resolved"):
             state = "closed"
@@ -41,7 +43,7 @@ def standing_of(workspace: Workspace) -> dict[str, str]:
             state = "stale" if 0 < kind.stale_days <= idle else "open"
         standing[entry.handle] = state
         latest.add(place)
-        replaced.update(name.lower() for name in entry.superseded_ids())
+        replaced.update((entry.kind, name.lower()) for name in entry.superseded_ids())
     return standing
 
 

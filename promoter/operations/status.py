@@ -55,7 +55,10 @@ def status(project: Project) -> dict[str, Any]:
                 "pinned": lesson.pinned,
                 "note": lesson.path,
                 "entries": [source.id or source.handle for source in lesson.sources],
-                "failures": records[lesson.id]._asdict(),
+                "failures": {
+                    "before": records[lesson.id].before,
+                    "since": records[lesson.id].since,
+                },
                 "outcome": str(records[lesson.id]) if lesson.kind == "error" else "",
             }
             for lesson in live
@@ -100,7 +103,11 @@ def reason_to_tidy(draft: Draft) -> str:
         if room["used"] >= TIDY_WHEN_FULL * room["limit"] > 0:
             return f"{room['used']} of {room['limit']} {name.replace('_', ' ')} are used"
     with closing(History(workspace.project.state_dir)) as history:
-        tidied = [run.day for run in history.standing(workspace.project.root) if run.verb == "tidy"]
+        tidied = [
+            run.day
+            for run in history.standing(workspace.project.root)
+            if run.verb in ("tidy", "review")
+        ]
     days = clock.days_between(max([min(one.promoted for one in live), *tidied]), workspace.today)
     return f"{days} days have passed without a tidy" if days >= TIDY_AFTER_DAYS else ""
 

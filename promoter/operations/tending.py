@@ -8,7 +8,7 @@ from promoter.operations import making, room
 from promoter.operations.draft import Draft
 from promoter.operations.judging import Judge, best_of
 from promoter.operations.rulebook import conflict_with, rule_of, rules_in_force
-from promoter.rules.groups import Group, Member
+from promoter.rules.groups import Group, Member, lesson_gist
 from promoter.rules.rank import weight
 from promoter.rules.wording import word
 from promoter.store.plan import Verdict
@@ -26,7 +26,8 @@ def tend(draft: Draft, judge: Judge, group: Group, is_named: bool, asked_target:
     if not news and not is_moving:
         return
     spot = draft.placement(lesson)
-    is_unfinished = any(member.entry.handle in group.known for member in news)
+    # On another branch the team file may simply not have the line yet.
+    is_unfinished = lesson.target != TEAM and any(m.entry.handle in group.known for m in news)
     if not is_named and (lesson.retired or not (spot or is_unfinished)):
         state = "was retired" if lesson.retired else "lost its line"
         reason = f"its lesson {state}; to have it back: promote-memory edit {lesson.id} --restore"
@@ -121,12 +122,16 @@ def _objection(draft: Draft, after: Lesson, news: list[Member]) -> tuple[str, st
     spot = draft.placement(after)
     by_name = f"promote-memory apply {news[0].entry.handle}"
     if spot and spot.is_edited:
-        line = inert(draft.target(after.target, after.home).lines[spot.row][:300])
+        line = inert(draft.target(after.target, after.place).lines[spot.row][:300])
         return "conflict", (
             f'would update {after.id} to "{after.text}", but its line was edited to "{line}"; '
             f"to replace that: {by_name}"
         )
+    was_general = lesson_gist(draft.lessons[after.id], draft.workspace.kinds).is_general
     is_earned = after.target == GLOBAL and all(member.may_go_global for member in news)
+    if is_earned and was_general and not any(member.gist.is_general for member in news):
+        move = f"promote-memory apply --local {news[0].entry.handle}"
+        return "held", f"no longer states general scope; to move {after.id} to MEMORY.md: {move}"
     if after.target != PROJECT and not is_earned:
         return "held", f"would update the {after.target} lesson {after.id}; to allow it: {by_name}"
     others = [rule for rule in rules_in_force(draft) if rule.where != after.id]

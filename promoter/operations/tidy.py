@@ -16,7 +16,7 @@ from promoter.operations.outcomes import outcomes
 from promoter.operations.workspace import Workspace
 from promoter.refusal import Refusal
 from promoter.store import tickets
-from promoter.store.plan import Plan
+from promoter.store.plan import Event, Plan
 from promoter.store.writer import carry_out
 from promoter.text.document import digest
 
@@ -57,6 +57,9 @@ def preview(plan_id: str, answer: str) -> tuple[Plan, str]:
     """The plan, and the token that accepts it."""
     ticket = _ticket(plan_id, "tidy")
     plan = _plan(Project(ticket["project"]), plan_id, answer)
+    if not plan.edits:
+        review = Plan("review", events=(Event("memory", "reviewed", "nothing to tidy"),))
+        carry_out(Project(ticket["project"]), lambda _: review)
     token = digest(plan_id, answer, length=10)
     tickets.save(token, {**ticket, "sort": "tidy preview", "plan": plan_id, "answer": answer})
     return plan, token

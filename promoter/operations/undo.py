@@ -9,7 +9,7 @@ from promoter import disk
 from promoter.host.project import Project
 from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
-from promoter.lessons.note import read_note
+from promoter.lessons.note import holds_other_text, read_note
 from promoter.operations import room
 from promoter.operations.draft import Draft
 from promoter.operations.naming import entry_named, lesson_named
@@ -19,6 +19,7 @@ from promoter.store.edit import Edit, fingerprint
 from promoter.store.history import History, Run
 from promoter.store.plan import Event, Hold, Mark, Plan
 from promoter.store.writer import carry_out
+from promoter.text.document import Splice
 
 _HELD = "undone; name it to promote it again"
 
@@ -40,13 +41,18 @@ class _Undoing:
         self.draft = Draft(workspace)
         self.runs = [run for run in history.standing(workspace.project.root) if run.verb != "undo"]
         self.events = history.events()
+        self.is_intact = False
 
     def last_run(self) -> Plan:
         """Recording an entry is no run to take back unasked: its text would be gone."""
-        run = next((run for run in reversed(self.runs) if run.verb != "add"), None)
-        if not run:
-            return Plan("undo", messages=("Nothing to undo in this project.",))
-        return self._run(run)
+        runs = [run for run in self.runs if run.verb != "review"]
+        run = next((run for run in reversed(runs) if run.verb != "add"), None)
+        if runs and runs[-1].verb == "add":
+            names = ", ".join(event.subject for event in self._events_of(runs[-1]))
+            self.draft.messages.append(f"{names} stays recorded; `undo ID` takes an entry out.")
+        if run:
+            return self._run(run)
+        return Plan("undo", messages=("Nothing to undo in this project.", *self.draft.messages))
 
     def named(self, name: str) -> Plan:
         workspace = self.workspace
@@ -59,7 +65,11 @@ class _Undoing:
         lesson = lesson_named(name, groups, workspace.project.root)
         events = [(run, event) for run, event in self.events if event.subject == lesson.id]
         run = next((run for run, _ in reversed(events) if run in self.runs), None)
-        if run and all(e.subject == lesson.id and not e.before for e in self._events_of(run)):
+        # With it go the retirements that made way for it.
+        if run and all(
+            not event.before if event.subject == lesson.id else lesson.id in event.reason
+            for event in self._events_of(run)
+        ):
             return self._run(run)
         marks = {m.handle: m for _, event in events for m in event.marks}
         members = (m for group in groups if group.lesson is lesson for m in group.members)
@@ -75,18 +85,19 @@ class _Undoing:
         if not run:
             raise Refusal(f"{entry.name} has no lesson to take back", "`log` shows what was done.")
         edits = self.history.edits(run.id)
-        if len(self._events_of(run)) > 1 or not all(map(_is_unchanged, edits)):
-            raise Refusal(
-                f"{entry.name} was added with others, or its journal has changed since",
-                f"Delete it by hand at {entry.file}:{entry.line}.",
-            )
-        return Plan(
-            "undo",
-            edits=tuple(edit.reversed() for edit in reversed(edits)),
-            events=(Event(entry.id, "undone", "the entry was taken out again"),),
-            messages=(f"Took {entry.id} out of {entry.file}: {' '.join(entry.text().split())}",),
-            takes_back=run.id,
-        )
+        self.draft.events.append(Event(entry.id, "undone", "the entry was taken out again"))
+        self.draft.messages.append(f"Took {entry.id} out: {' '.join(entry.text().split())}")
+        if len(self._events_of(run)) == 1 and all(map(_is_unchanged, edits)):
+            reversal = tuple(edit.reversed() for edit in edits)
+            return self.draft.plan("undo")._replace(edits=reversal, takes_back=run.id)
+        document = self.workspace.document(entry.file)
+        text = document.text if document else ""
+        for added in (s.new for edit in edits for s in edit.splices if f"## {entry.id} " in s.new):
+            start = text.find(added)
+            if start >= 0 and text[start + len(added) :][:1] in ("", "\r", "\n"):
+                self.draft.splice(entry.file, [Splice(start, added, "")])
+                return self.draft.plan("undo")
+        raise Refusal(f"{entry.name} was edited since", f"Delete it at {entry.file}:{entry.line}.")
 
     def _events_of(self, run: Run) -> list[Event]:
         return [event for other, event in self.events if other.id == run.id]
@@ -94,11 +105,11 @@ class _Undoing:
     def _run(self, run: Run) -> Plan:
         events, edits = self._events_of(run), self.history.edits(run.id)
         self.draft.messages.append(f"Took back the `{run.verb}` of {run.day}.")
-        is_intact = all(map(_is_unchanged, edits))
+        self.is_intact = all(map(_is_unchanged, edits))
         results = [self._take_back(event) for event in reversed(events)]
         plan = self.draft.plan("undo")._replace(takes_back=run.id)
         exact = {edit.path: edit.reversed() for edit in reversed(edits) if _is_unchanged(edit)}
-        if is_intact:
+        if self.is_intact:
             return plan._replace(edits=tuple(exact.values()))
         if not all(results):
             return plan
@@ -129,7 +140,7 @@ class _Undoing:
         spot = draft.placement(current)
         is_same_line = before and before.line == current.line and before.retired == current.retired
         if spot and spot.is_edited and not is_same_line:
-            path = draft.workspace.target_path(current.target, current.home)
+            path = draft.workspace.target_path(current.target, current.place)
             draft.messages.append(
                 f"Kept {current.id}: its line at {path}:{spot.row + 1} was edited since. "
                 f"To take it out: promote-memory retire {current.id}"
@@ -141,7 +152,14 @@ class _Undoing:
             )
             return False
         try:
-            if not before:
+            if (
+                not before
+                and holds_other_text(current, disk.glance(current.path))
+                and not self.is_intact
+            ):
+                draft.retire(current, "undone")
+                draft.messages.append(f"- {current.id}: its note holds other text too, and stays.")
+            elif not before:
                 draft.drop(current, "taken back")
                 draft.messages.append(f"- {current.id}: {current.text}")
             elif before.retired and not current.retired:

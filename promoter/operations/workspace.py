@@ -49,10 +49,12 @@ class Workspace:
         data = self.data(path)
         return None if data is None else decode(data)
 
-    def target_path(self, target: str, home: str = "") -> str:
+    def target_path(self, target: str, place: str = "") -> str:
         if target == PROJECT:
-            return os.path.join(home or self.project.memory_dir, "MEMORY.md")
-        return self.project.claude_md if target == GLOBAL else self.team_file
+            return os.path.join(place or self.project.memory_dir, "MEMORY.md")
+        if target == GLOBAL:
+            return self.project.claude_md
+        return os.path.normpath(os.path.join(self.project.tree, place)) if place else self.team_file
 
     def leads_outside(self, path: str) -> bool:
         """A cloned repository must not reach the user's other files through a symlink."""

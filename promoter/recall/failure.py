@@ -45,6 +45,8 @@ def count(event: dict[str, Any], project: Project) -> str:
 def advice(name: str, event: dict[str, Any], project: Project, settings: dict[str, Any]) -> str:
     known = index.fixes(project, settings)
     entry, fix = best_match(name, known)
+    if entry in known["withdrawn"]:
+        return ""
     conversation = str(event.get("session_id"))[:100]
     failures = Failures(project.state_dir, writing=True)
     try:

@@ -52,18 +52,25 @@ def stance(text: str) -> Stance:
             head, denied = "", [re.sub(_JAPANESE_DENIAL, "", clause)]
         asks.append(_terms(head))
         # "Never push without a review" and "don't forget to" ask for something.
-        is_double = denied and re.search(r"\b(?:without|forget|unless)\b|忘", denied[0])
+        is_double = denied and re.search(
+            r"\b(?:without|forget|unless|until|before you)\b|忘", denied[0]
+        )
         forbids += [] if is_double else [_terms(text) for text in denied]
     asks, forbids = [part for part in asks if part], [part for part in forbids if part]
     empty: frozenset[str] = frozenset()
     return Stance(tuple(asks), tuple(forbids), empty.union(*asks), empty.union(*forbids))
 
 
-def contradicts(first: str, second: str) -> bool:
+def contradicts(first: str, second: str, occasions: tuple[str, str] = ("", "")) -> bool:
+    """Rules for different `occasions` may differ, unless each forbids what the other asks for."""
     a, b = stance(first), stance(second)
     if (a.asked | a.forbidden).isdisjoint(b.asked | b.forbidden):
         return False
-    return _swapped(a, b) or _forbids(a, b) or _forbids(b, a) or _picks_a_rival(a, b)
+    if _swapped(a, b):
+        return True
+    here, there = map(words.terms, occasions)
+    is_elsewhere = here - there and there - here
+    return not is_elsewhere and (_forbids(a, b) or _forbids(b, a) or _picks_a_rival(a, b))
 
 
 def _terms(text: str) -> frozenset[str]:

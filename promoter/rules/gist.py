@@ -62,7 +62,10 @@ def from_evidence(is_error: bool, evidence: dict[str, str]) -> Gist:
         error_key=_error_key(get("error", "")),
         fix_key=words.key(fix),
         needles=needles_of(evidence) if is_error else [],
-        is_general=any(states_general_scope(get(name, "")) for name in _WORDED),
+        is_general=any(
+            states_general_scope(get(name, ""), is_error and name in ("problem", "cause"))
+            for name in _WORDED
+        ),
         is_vague=bool(fix) and len(fix) < 200 and words.terms(fix) <= _VAGUE,
         is_garbled=is_garbled,
     )
@@ -87,9 +90,10 @@ def _of_error(entry: Entry) -> dict[str, str]:
         fix, notes = notes, ""
     if not fix and entry.dialect != NATIVE and is_imperative(entry.title):
         fix = entry.title
+    pasted = entry.prose if entry.prose.startswith("```") else ""
     return {
         "problem": entry.title or entry.first("summary", "symptom"),
-        "error": entry.first("error", "symptom" if entry.title else "error"),
+        "error": entry.first("error", "symptom" if entry.title else "error") or pasted,
         "cause": entry.first("cause"),
         "fix": fix,
         "context": entry.first("context"),

@@ -9,13 +9,13 @@ MIN_WORDS = 3
 
 
 def needles_of(evidence: dict[str, str]) -> list[str]:
-    error = evidence.get("error", "")
+    """Entries written by hand often quote the message in the title or the cause."""
+    error = evidence.get("error", "").replace("```", "")
     signature = evidence.get("signature", "").replace("&lt;", "<")
-    quoted = needle(normalised(telling_line(error.replace("```", "")))) if error else ""
+    quoted = needle(normalised(telling_line(error) or error.strip()[:400])) if error else ""
     needles = [failure_needle(signature) if signature else "", quoted]
-    if not any(needles):
-        # Entries written by hand often quote the message in the title or the cause.
-        needles = [needle(normalised(evidence.get(key, "")[:400])) for key in ("problem", "cause")]
+    if not signature and (not quoted or ":" not in error):
+        needles += [needle(normalised(evidence.get(key, "")[:400])) for key in ("problem", "cause")]
     return [text for text in needles if text]
 
 
@@ -29,6 +29,11 @@ def match_strength(failure: str, needles: list[str]) -> int:
     strength = 0
     for text in needles if failure else ():
         shorter, longer = (text, failure) if len(text) < len(failure) else (failure, text)
-        if shorter in longer and (shorter == longer or shorter.count(" ") > MIN_WORDS):
+        if shorter in longer and (shorter == longer or _is_telling(shorter)):
             strength = max(strength, len(shorter))
     return strength
+
+
+def _is_telling(text: str) -> bool:
+    is_an_errno = text.count(" ") == 2 and text.startswith(" e")
+    return is_an_errno or text.count(" ") + text.count("-") > MIN_WORDS

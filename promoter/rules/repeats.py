@@ -12,7 +12,7 @@ from promoter.text import words
 # Comparisons for one key. It keeps the cost linear when a thousand entries share a title.
 MAX_RIVALS = 8
 LIKELY = 0.2
-_NEGATIONS = r"(?i)\b(?:not|never|no|avoid|without|unless|except|only)\b|n't|[不别勿禁]|ない"
+_NEGATIONS = r"(?i)\b(?:not|never|no|off|avoid|without|unless|except|only)\b|n't|[不别勿禁]|ない"
 _LITERALS = r"`[^`]{1,200}`|(?<![\w-])--?[A-Za-z][\w-]*|\b\w{0,40}[\d_]\w*"
 
 T = TypeVar("T")
@@ -49,7 +49,9 @@ def is_repeat(a: Gist, b: Gist) -> bool:
     if a.is_error != b.is_error:
         return False
     if a.evidence.get("pattern") and a.evidence["pattern"] == b.evidence.get("pattern"):
-        return not contradicts(*fixes)
+        is_a_category = a.evidence["pattern"].isalpha()
+        if not is_a_category or words.overlap(subject_terms(a), subject_terms(b)) >= LIKELY:
+            return not contradicts(*fixes)
     if not a.is_error:
         return _equal(*fixes) and _same_occasion(a, b)
     same_problem = bool(a.problem_key) and a.problem_key == b.problem_key
@@ -96,7 +98,7 @@ def _equal(first: str, second: str) -> bool:
 
 def _flags(text: str) -> list[str]:
     """`-d` and `-D` differ, as do `rm x` and `rm x/*`."""
-    return re.findall(r"(?<![\w-])-[A-Za-z]{1,4}\b|[/.]\*|[~^<>]", text[:2000])
+    return re.findall(r"(?<![\w-])-[A-Za-z]{1,4}\b|[/.]\*|[~^<>]|\.{2,}|\$\W|!(?=\S)", text[:2000])
 
 
 def _agree(first: str, second: str, least: float) -> bool:
@@ -106,6 +108,8 @@ def _agree(first: str, second: str, least: float) -> bool:
     first, second = first[:1000], second[:1000]
     a, b = words.terms(first), words.terms(second)
     if words.overlap(a, b) < least or contradicts(first, second):
+        return False
+    if a == b and _flags(first) != _flags(second):
         return False
     if bool(re.search(_NEGATIONS, first)) != bool(re.search(_NEGATIONS, second)):
         return False

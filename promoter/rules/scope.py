@@ -19,7 +19,8 @@ _STILL_GENERAL = (
     r"|never|before|after|when|use|run)\b"
 )
 _UNIVERSAL = (
-    r"(?:^|\b(?:is|it's) )universal$|\b(?:appl\w+ universally|universally (?:appl|true))"
+    r"(?:^|\b(?:(?:this|it|rule|lesson|fix) is|it's) )universal$"
+    r"|\b(?:appl\w+ universally|universally (?:appl|true))"
     r"|\buniversal (?:rule|lesson|principle|habit|practice|advice|fix)\b"
 )
 _CHINESE = (
@@ -28,7 +29,16 @@ _CHINESE = (
 )
 _CHINESE_NEGATION = (
     r"(?:不|非|未必)(?:是|适用|适合|针对|用|一定|能|太|具备)?[于对]?$"
-    r"|(?:本|该|这个)(?:仓库|工作区).?$"
+    r"|[下中里内]的$|(?:本|该|这个)(?:仓库|工作区).?$"
+)
+_CLAUSE_END = r"[,;:()\n，。；：、（）—]|[.!](?: |$)| - "
+_ONLY_HERE = (
+    r"\bthis (?:project|repo|service) only|(?<!not )only (?:in |for )?this (?:project|repo)"
+    r"|projects: no\b|(?<!不)[仅只](?:限|适用于)?本项目|本项目通用|项目[都均]?不适用"
+)
+_HOLDS = (
+    r"^(?:(?:in|for|on) )?(?:all|any|every|universal)|\b(?:appl|affect|happen|occur|true|hold|same"
+    r"|common|universal)|适用|通用|^(?:所有|任意|任何)|项目[中里]?[都均]"
 )
 _EVERYDAY = frozenset(
     """app apps api web site website server client backend frontend service services core main
@@ -47,20 +57,23 @@ class Identity(NamedTuple):
 
 
 def declared_scope(value: str) -> str:
-    """What a `Scope:` field asks for: global, project, or nothing that we know."""
+    """What a `Scope:` field asks for. Anything short of everywhere means this project."""
     word = value.lower().strip("*`. 。")
     if word in ("global", "user", "all", "general", "全局") or states_general_scope(word):
         return "global"
-    return "project" if re.match(r"(?:this )?(?:project|local|repo)|本?项目|本地", word) else ""
+    return "project" if word else ""
 
 
-def states_general_scope(text: str) -> bool:
+def states_general_scope(text: str, describes: bool = False) -> bool:
+    """A text that `describes` what went wrong must say outright that it holds everywhere."""
     text = text[:2000].lower()
-    if not any(cue in text for cue in _CUES):
+    if not any(cue in text for cue in _CUES) or re.search(_ONLY_HERE, text):
         return False
-    text = re.sub(r"`[^`]*`|\*", "", text).replace("’", "'")
-    clauses = re.split(r"[,;:()\n，。；：、（）—]|[.!](?: |$)| - ", text)
-    return any(_is_general(" ".join(clause.split())) for clause in clauses)
+    text = re.sub(r"`[^`]*`|[*\"“”]|[\u2600-\u27bf\U0001f300-\U0001faff]", "", text).replace(
+        "’", "'"
+    )
+    clauses = (" ".join(part.split()) for part in re.split(_CLAUSE_END, text))
+    return any(_is_general(c) and (not describes or re.search(_HOLDS, c)) for c in clauses)
 
 
 def mention_of_project(text: str, identity: Identity) -> str:

@@ -27,6 +27,7 @@ _WEAK = (
     *("not found", "no such", "denied", "cannot", "can't", "could not", "couldn't", "unable"),
     *("failed", "invalid", "unknown", "unrecognized", "not a ", "missing", "refus", "unexpected"),
     *("unbound", "does not", "doesn't", "not recogni", "unterminated", "unmatched", "conflict"),
+    *("rejected", "are ignored"),
 )
 # Summaries, pointers and quoted source, which many different failures share.
 _UNTELLING = (
@@ -36,17 +37,45 @@ _UNTELLING = (
     *("error: could not compile", "for more information", "error: failed to push", "-- "),
     *("during handling", "the above exception", "return ", "const ", "triggeruncaught", "|"),
 )
-_SUMMARIES = ("] Error ", ": warning:", "exiting now", "Exiting with", "aborted due")
+_SUMMARIES = (
+    "] Error ",
+    ": warning:",
+    "exiting now",
+    "Exiting with",
+    "aborted due",
+    "read from remote",
+)
 _TRAILING_PLACES = (" imported from ", " (from line ", " while parsing ", " (@INC contains")
 _RED_TEST = (
     *("assertionerror", "assertion failed", "assertion `", "--- fail:", "test result: failed"),
     *("failed (failures", "expect(received)", "\nnot ok ", "\ne       assert", " - assert "),
     *("\ntests:  ", " failing\n", "err_assertion"),
+    *(
+        "failed (errors",
+        "\n test files ",
+        " example, ",
+        " examples, ",
+        "tests run: ",
+        "\nfailures!",
+    ),
+    *("failed!  - failed", " tests failed out of", " tests completed, "),
 )
-_BROKEN_SETUP = ("no module named", "cannot find module", "command not found", "importerror")
+_BROKEN_SETUP = (
+    "connection refused",
+    "operationalerror",
+    "no module named",
+    "cannot find module",
+    "command not found",
+    "importerror",
+)
 _ABOUT_A_FILE = ("no such", "not found", "cannot", "can't", "could not", "not exist", "denied")
+_PREFIXES = ("error", "err", "fatal", "npm")
+# Names such as react-dom and google.auth stay whole, or they would match their neighbours.
+_SEPARATORS = str.maketrans(dict.fromkeys("!\"#$%&'()*,:;<=>?@[\\]^`{|}~，。：“”", " "))
 _GENERIC = frozenset(
-    """a an the is to of in on for with at or no not error errors err fatal failed failure fails
+    """os non-zero returned exited process occurred something went wrong enoent eacces typeerror
+    valueerror keyerror importerror syntaxerror runtimeerror
+    a an the is to of in on for with at or no not error errors err fatal failed failure fails
     exit code status command found such file directory permission denied cannot find module named
     n path hash line unknown exception timeout timed out connection refused npm
     modulenotfounderror build test tests""".split()
@@ -88,7 +117,9 @@ def telling_line(output: str) -> str:
         for index, line in enumerate(specific):
             if any(cue in line.lower() for cue in cues) and not _is_source(line, cues):
                 return _with_its_subject(line, specific[index + 1 : index + 5])
-    return (specific or lines or [""])[-1] if len(lines) <= 3 else ""
+    last = (specific or lines or [""])[-1]
+    # Anything else may be ordinary output, which is never kept.
+    return last if len(lines) <= 3 and (": " in last or last.endswith(".")) else ""
 
 
 def normalised(line: str, keep_numbers: bool = False) -> str:
@@ -100,6 +131,8 @@ def normalised(line: str, keep_numbers: bool = False) -> str:
     while separator and _is_location(head, rest):
         line = rest
         head, separator, rest = line.partition(": ")
+    if line.startswith("command not found: "):
+        line = f"{line[19:]}: command not found"
     for place in _TRAILING_PLACES:
         line = line.partition(place)[0]
     if " at " in line or "(at " in line:
@@ -119,8 +152,14 @@ def normalised(line: str, keep_numbers: bool = False) -> str:
 
 def needle(line: str) -> str:
     """A normalised line as bare words, to be found inside another; empty if it is too general."""
-    found = "".join(char if char.isalnum() else " " for char in line.lower()).split()
-    return f" {' '.join(found)} " if len(found) > 1 and not _GENERIC.issuperset(found) else ""
+    if not line.isascii():
+        line = "".join(char if char.isascii() else f" {char} " for char in line)
+    parts = line.lower().translate(_SEPARATORS).split()
+    found = [word for part in parts if (word := part.strip("-_./"))]
+    while found and found[0] in _PREFIXES:
+        del found[0]
+    is_specific = any(word not in _GENERIC and not word.isdigit() for word in found)
+    return f" {' '.join(found)} " if is_specific and (found[1:] or len(found[0]) > 7) else ""
 
 
 def _is_red_test(output: str) -> bool:

@@ -32,7 +32,7 @@ def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[st
             context = ""
         title, rule, aside = _learning(problem, fix, action, context)
     if not title or words.key(title) == words.key(rule):
-        title = _label(rule)
+        title = label(rule)
     title, rule = _fitted(title, rule, title_may_do=not is_error)
     if aside and len(title + rule + aside) <= ROOM:
         is_chinese = words.has_cjk(aside)
@@ -45,28 +45,53 @@ def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[st
 def flattened(markdown: str) -> str:
     """Prose on one line. Short code stays, as a code span; tables and long code do not."""
     pieces: list[str] = []
-    code: list[str] | None = None
-    dropped: list[str] = []
-    for line in map(str.strip, markdown[:4000].split("\n")):
-        if line.startswith(("```", "~~~")) and line.count("```") < 2:
-            if code is not None:
-                joined = "; ".join(text.rstrip(";") for text in code)
-                is_short = len(code) <= 2 and len(joined) <= _SHORT_CODE and "`" not in joined
-                pieces += [f"`{joined}`"] if code and is_short else []
-                dropped = dropped or code
-                if pieces and pieces[-1][-1] in ":：":
-                    pieces[-1] = pieces[-1][:-1] + ("." if pieces[-1][-1] == ":" else "。")
-            code = [] if code is None else None
-        elif code is not None:
-            code += [line] if line and not line.startswith(("#", "//")) else []
-        elif line and not line.startswith("|"):
-            item = re.match(r"(?:[-*+>]|\d{1,3}[.)]) +", line)
-            if item and pieces and pieces[-1][-1] not in ".:;!?。：；":
-                pieces[-1] += ";" if pieces[0][-1] in ":：" or len(pieces[-1]) < 50 else "."
-            pieces.append(_unemphasised(line[item.end() :] if item else line) or "-")
-    if not pieces and (dropped or code):
-        return f"`{(dropped or code or [''])[0].replace('`', '')}` … (the note has the rest)"
+    code: list[str] = []
+    for index, part in enumerate(re.split(r"(?m)^ {0,8}(?:```|~~~)[^`\n]*$", markdown[:4000])):
+        lines = [line for line in map(str.strip, part.split("\n")) if line]
+        if index % 2:
+            code = _recommended(lines)
+            _add_code(pieces, code)
+        else:
+            for line in lines:
+                _add_prose(pieces, line)
+    if code and not pieces:
+        return f"`{code[0].replace('`', '')}` … (the entry has the rest)"
     return " ".join(" ".join(pieces).split()).rstrip(":：")
+
+
+def _recommended(code: list[str]) -> list[str]:
+    """Without comments, and without what a comment calls wrong."""
+    kept, is_wrong = [], False
+    for line in code:
+        if not line.startswith(("#", "//", "-- ")):
+            kept += [] if is_wrong else [line]
+        elif verdict := re.search(
+            r"(?i)(wrong|bad|before|don't|\bng\b|❌|错误)|right|good|correct|after|\bok\b|✅|正确",
+            line,
+        ):
+            is_wrong = bool(verdict[1])
+    return kept
+
+
+def _add_code(pieces: list[str], code: list[str]) -> None:
+    joined = "".join(line + (" " if line[-1] in ":;{,\\" else "; ") for line in code).rstrip("; ")
+    if 0 < len(code) <= 4 and len(joined) <= _SHORT_CODE and "`" not in joined:
+        pieces.append(f"`{joined}`")
+    elif pieces and pieces[-1][-1] in ":：":
+        pieces[-1] = pieces[-1][:-1] + ("." if pieces[-1][-1] == ":" else "。")
+
+
+def _add_prose(pieces: list[str], line: str) -> None:
+    if line.startswith("|"):
+        return
+    item = re.match(r"(?:[-*+>]|\d{1,3}[.)]) +", line)
+    if pieces and pieces[-1][-1] not in ".,:;!?。，：；":
+        is_short = len(pieces[-1]) < 50
+        if item:
+            pieces[-1] += ";" if pieces[0][-1] in ":：" or is_short else "."
+        elif is_short and line[0].isupper():
+            pieces[-1] += "."
+    pieces.append(_unemphasised(line[item.end() :] if item else line) or "-")
 
 
 def _unemphasised(line: str) -> str:
@@ -90,7 +115,7 @@ def _learning(problem: str, fix: str, action: str, context: str) -> tuple[str, s
     return (context, fix, "") if 0 < len(context) <= 90 else ("", fix, context)
 
 
-def _label(rule: str) -> str:
+def label(rule: str) -> str:
     """For a text with no title: its subject, or its opening words."""
     subject = re.match(r"([^,.;:`]{8,50}?) (?:must|should|needs?|is|are|has|have)\b", rule)
     return subject[1] if subject and not is_imperative(rule) else headline(rule, 30)
@@ -104,7 +129,7 @@ def _fitted(title: str, rule: str, title_may_do: bool) -> tuple[str, str]:
         short_rule = rule
     is_poor = len(short_title + short_rule) > MOST or "…" in short_rule
     if is_poor and title_may_do and is_imperative(title) and len(title) <= ROOM:
-        return _label(title), title
+        return label(title), title
     for most, least_room in ((MOST, 65), (NEVER_OVER, 35)):
         if len(short_title + short_rule) > most:
             short_title = headline(title, max(ROOM - len(short_rule), least_room))

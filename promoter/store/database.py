@@ -9,6 +9,7 @@ import time
 from promoter.refusal import Refusal
 
 FORMAT = 1
+_NOT_DAMAGE = ("locked", "unable to open", "readonly", "disk I/O", "disk is full")
 
 
 class Database:
@@ -17,10 +18,12 @@ class Database:
     def __init__(self, path: str, schema: str, writing: bool, patience: float = 30) -> None:
         self.path, self.damage = path, ""
         self._schema, self._patience = schema, patience
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise Refusal(f"{path} is not a regular file", "Move it away.")
         try:
             self.sql = self._connect(path if writing or os.path.exists(path) else "", writing)
-        except sqlite3.DatabaseError as error:
-            if isinstance(error, sqlite3.OperationalError):
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            if any(cause in str(error) for cause in _NOT_DAMAGE):
                 raise
             self.damage = f"The state database {path} is corrupt ({error}); no lesson is lost"
             if writing:
@@ -41,7 +44,7 @@ class Database:
         connection = sqlite3.connect(path or ":memory:", timeout=self._patience)
         try:
             version = self._checked_version(connection)
-        except (sqlite3.Error, Refusal):
+        except (sqlite3.Error, UnicodeDecodeError, Refusal):
             connection.close()
             raise
         if version == 0 and path and not writing:
@@ -61,4 +64,6 @@ class Database:
             )
         if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(" ".join(verdict.split())[:100])
+        for table in self._schema.split(" EXISTS ")[1:] if version else ():
+            connection.execute(f"SELECT * FROM {table.split()[0]} LIMIT 0")
         return version

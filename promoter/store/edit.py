@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -51,7 +52,10 @@ def line_splices(before: str, after: str) -> list[Splice]:
     from difflib import SequenceMatcher
 
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
-    splices, position = [], 0
+    same = _common_length(old, new)
+    tail = _common_length(old[same:][::-1], new[same:][::-1])
+    splices, position = [], sum(map(len, old[:same]))
+    old, new = old[same : len(old) - tail], new[same : len(new) - tail]
     for tag, i1, i2, j1, j2 in SequenceMatcher(None, old, new).get_opcodes():
         removed, added = "".join(old[i1:i2]), "".join(new[j1:j2])
         if tag != "equal":
@@ -60,9 +64,13 @@ def line_splices(before: str, after: str) -> list[Splice]:
     return splices
 
 
+def _common_length(first: Sequence[str], second: Sequence[str]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second)))
+
+
 def _trimmed(position: int, removed: str, added: str) -> Splice:
     """A last line with no newline is the user's, and must stay out of history."""
-    kept = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(removed, added)))
+    kept = _common_length(removed, added)
     return Splice(position + kept, removed[kept:], added[kept:])
 
 

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import json
 import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from promoter import clock
 from promoter.host.project import Project
 from promoter.lessons.lesson import unflatten
+from promoter.refusal import Refusal
 from promoter.store.database import Database
 from promoter.store.edit import Edit, unflatten_edit
 from promoter.store.plan import Event, Hold, Mark, Plan
@@ -63,15 +67,17 @@ class History(Database):
         return self._runs(f"project = ? AND {_STANDS}", _storable(root))
 
     def edits(self, run: int) -> list[Edit]:
-        (edits,) = self.sql.execute("SELECT edits FROM runs WHERE id = ?", (run,)).fetchone()
-        return [unflatten_edit(edit) for edit in json.loads(edits)]
+        with self._reading():
+            (edits,) = self.sql.execute("SELECT edits FROM runs WHERE id = ?", (run,)).fetchone()
+            return [unflatten_edit(edit) for edit in json.loads(edits)]
 
     def events(self) -> list[tuple[Run, Event]]:
         rows = self.sql.execute(
             "SELECT id, project, verb, day, event FROM events JOIN runs ON run = id "
             "WHERE is_done ORDER BY events.rowid"
         )
-        return [(Run(*row[:4]), _event(json.loads(row[4]))) for row in rows]
+        with self._reading():
+            return [(Run(*row[:4]), _event(json.loads(row[4]))) for row in rows]
 
     def holds(self, root: str) -> dict[str, Hold]:
         rows = self.sql.execute(
@@ -84,6 +90,15 @@ class History(Database):
     def projects(self) -> dict[str, str]:
         """Each memory directory that was written to, with its project."""
         return dict(self.sql.execute("SELECT DISTINCT memory_dir, project FROM runs"))
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """SQLite cannot tell that the text in a row is damaged."""
+        try:
+            yield
+        except (ValueError, TypeError, sqlite3.OperationalError) as error:
+            hint = "Move it away. No lesson is lost with it, only the history."
+            raise Refusal(f"The state database {self.path} is corrupt", hint) from error
 
     def _runs(self, condition: str, *values: str) -> list[Run]:
         query = f"SELECT id, project, verb, day FROM runs WHERE {condition} ORDER BY id"

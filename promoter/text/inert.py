@@ -11,7 +11,7 @@ _INVISIBLE = (
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff"
     "\U000e0000-\U000e007f]"
 )
-_ANY_TAG = r"<(?=[!?/A-Za-z])"
+_ANY_TAG = r"<(?=[/A-Za-z][^>]{0,300}>)"
 _ACTIVE_TAG = (
     r"(?i)<(?=[!?]|/?[a-z][a-z0-9]{0,40}[-_:]|/?(?:a|img|iframe|system|human|user|assistant"
     r"|instructions?|important|thinking|invoke|env|memory)\b)"
@@ -30,21 +30,18 @@ def inert(text: str) -> str:
     """One line that Claude Code loads as plain words. Applying it twice changes nothing more."""
     text = masked(" ".join(printable(" ".join(text.split())).split()))
     if "`" in text:
-        text = re.sub("`{2,}", "`", text)
+        text = re.sub(r"(?<![`\\])[`\\]*`", "`", text)
         if text.count("`") % 2:
             text = "'".join(text.rsplit("`", 1))
     if "<" in text:
-        parts = text.split("`")
-        text = "`".join(
-            re.sub(_ACTIVE_TAG if index % 2 else _ANY_TAG, "&lt;", part)
-            for index, part in enumerate(parts)
-        )
+        text = re.sub(_ACTIVE_TAG, "&lt;", text)
+        text = re.sub(f"(`[^`]*`)|{_ANY_TAG}", lambda match: match[1] or "&lt;", text)
     text = text.replace("-->", "--&gt;").replace("](", "]\\(")
     if "[[" in text:
         text = re.sub(r"\[\[(?=\w)", r"[\\[", text)
     if "@" in text:
         text = " ".join(map(_without_import, text.split(" ")))
-    opens_a_block = text.startswith(("#", ">", "~~~", "---", "===")) or (
+    opens_a_block = text.startswith(("#", ">", "~~~", "---", "===", "- ", "+ ", "* ")) or (
         text.startswith("[") and "]:" in text
     )
     return "\\" + text if opens_a_block else text
@@ -53,7 +50,7 @@ def inert(text: str) -> str:
 def _without_import(word: str) -> str:
     """Backticks do not stop an import inside a list item; exactly one backslash does."""
     *heads, last = word.split("@")
-    if len(heads) == 1 and heads[0][-1:].isalnum() and heads[0].isascii():
+    if len(heads) == 1 and (heads[0][-1:].isalnum() or heads[0][-1:] == "$") and heads[0].isascii():
         return word
     return "".join(head.rstrip("\\") + "\\@" for head in heads) + last
 

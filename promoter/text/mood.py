@@ -37,7 +37,7 @@ _DESCRIBES = (
 
 def is_imperative(text: str) -> bool:
     """True of "Pin the image" and "When x, pin it", but not of "Build fails" or "Test Setup"."""
-    text = text[:400].replace("’", "'").replace("*", "").strip()
+    text = text[:400].replace("’", "'").replace("*", "").replace(": ", " ", 1).strip()
     condition = re.match(_CONDITION, text)
     words = (condition[1] if condition else text).split()
     if not words or words[0].lower() not in _VERBS:

@@ -6,18 +6,19 @@ import re
 
 MASK = "[redacted]"
 
-_KEY = r"(?<![A-Za-z0-9])(%s)"
+_KEY = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%%[0-9A-F]{2}))(%s)"
 _MIXED = r"(?=[\w-]{0,60}[0-9A-Z])"
 _ASSIGNED = (
-    r"(?i:%s(?:[_-]?key(?:_base)?)?)(?:[\"'`]|\*\*)?[ \t]{0,3}(?P<sign>=>?|:=?|：|是|为)(?:\*\*)?"
-    r"[ \t]{0,3}(?:(?P<quote>[\"'`])(?P<quoted>[^\"'`\n]{3,4096})(?P=quote)"
-    r"|[\"'`]?(?P<bare>[!#-&(-_a-~]{4,4096}))"
+    r"(?i:%s(?:[_-]?key)?(?:_[a-z0-9]{1,12}){0,2})(?:[\"'`]\]?|\*\*)?(?:: str)?"
+    r"(?:[ \t]{0,3}(?P<sign>=>?|:=?|：|是|为|>)(?:\*\*)?(?:[ \t]{0,3}|\n[ \t]{1,8})| (?:is |was )?)"
+    r"(?:(?P<quote>[\"'`])(?P<quoted>[^\"'`\n]{3,4096})(?P=quote)"
+    r"|[\"'`]?(?P<bare>[!#-&(-;=-_a-~]{4,4096}))"
 )
-_ASSIGNED_NAMES = (
-    *("password", "passwd", "passphrase", "_pass", "_pwd", "pwd", "secret", "token"),
-    *("apikey", "api-key", "_key", "accesskey", "accountkey", "api key", "_auth", "credentials"),
-    *("密码", "密钥", "令牌", "パスワード"),
-)
+_PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "密码", "パスワード")
+_SECRET_NAMES = ("secret", "token", "apikey", "api-key", "api_key", "api key", "密钥", "令牌")
+# Ordinary code assigns to these too, so only a value that looks random is masked.
+_DOUBTFUL_NAMES = ("pass", "key", "auth", "credentials", "sig", "sessionid")
+_ASSIGNED_NAMES = (*_PASSWORD_NAMES, *_SECRET_NAMES, *_DOUBTFUL_NAMES)
 _SHAPES = (
     (
         "-----begin",
@@ -45,20 +46,29 @@ _SHAPES = (
         for cue in ("npm_", "hf_", "gsk_", "whsec_", "shpat_", "dop_v1_")
     ),
     ("hooks.slack.com/", r"hooks\.slack\.com/services/([\w/]{12,})"),
-    ("://", r"://[^\s:/@]{0,100}:(?![$<{\[]|\d{1,5}/)([^\s\"'`]{1,200}?)@(?![^\s/]{0,100}@)"),
+    (
+        "://",
+        r"://[^\s:/@]{0,100}:(?![$<{\[]|\d{1,5}[/?#]|[\w.]{1,20}@sha)([^\s\"'`]{1,600}?)@(?![^\s/]{0,100}@)",
+    ),
+    ("://", r"://(?=[\w-]{0,60}\d)([\w-]{20,200})@"),
+    ("/api/webhooks/", r"/api/webhooks/\d{6,30}/([\w-]{20,})"),
+    *(
+        (cue.lower(), _KEY % rf"{re.escape(cue)}[\w-]{{20,}}")
+        for cue in ("GOCSPX-", "hvs.", "AGE-SECRET-KEY-")
+    ),
+    ("docker login", r"docker login [^\n]{0,200}?-p [\"']?(?![$<\[])([^\s\"'`]{4,})"),
+    ("redis-cli", r"redis-cli [^\n]{0,200}?-a [\"']?(?![$<\[])([^\s\"'`]{4,})"),
     ("bearer ", r"(?i:bearer) (?=[\w.~+/=-]{0,60}\d)([\w.~+/=-]{12,})"),
     ("authorization", r"(?i:authorization[\"']?: ?[\"']?(?:basic|token|bearer)) ([\w.~+/=-]{12,})"),
-    ("--password ", r"--password [\"']?(?![-$<\[]|flag|option|to |is )([^\s\"'`]{4,})"),
-    *((f"--{name} ", r"--[\w-]{1,9} (?=\S{0,60}\d)([\w.-]{8,})") for name in ("token", "api-key")),
-    ("password ", r"(?i:password (?:is|was|to)) [\"'`]?(?=\S{0,60}\d)([^\s\"'`]{6,})"),
-    ("curl ", r"curl [^\n]{0,200}?(?:-u|--user) [\"']?[^\s:]{1,60}:(?![$<\[])([^\s\"'`]{3,})"),
-    ("mysql", r"mysql[^\n]{0,200}? -p[\"']?(?![$<\[])([^\s\"'`]{4,})"),
+    ("curl ", r"curl [^\n]{0,200}?(?:-u ?|--user )[\"']?[^\s:]{1,60}:(?![$<\[])([^\s\"'`]{3,})"),
+    ("mysql", r"mysql[^\n]{0,200}? -p[\"']?(?![$<\[]|\d+:\d)([^\s\"'`]{4,})"),
     ("sshpass ", r"sshpass -p ?[\"']?(?![$<\[])([^\s\"'`]{3,})"),
     *((name, _ASSIGNED % name) for name in _ASSIGNED_NAMES),
 )
 _NAMES_A_VALUE = (
-    r"(?i)[$<{%\[*/~]|\.\.?/|\.\.\.|(?:none|null|true|false|undefined|str|string|include|x+)\W*$"
-    r"|[a-z_][\w.]{0,80}[(\[]|(?:process\.env|os\.environ|env|self|this|config|settings|secrets)\."
+    r"[$<{%\[]|[*x.]+$|~?\.{0,2}/[\w.-]{1,19}(?:/|$)|https?://|[A-Z]{2,}(?:_[A-Z]+)+$"
+    r"|(?i:none|null|true|false|undefined|str|string)\W*$"
+    r"|[A-Za-z_.]{1,80}[(\[]|[a-z_]{2,20}(?:\.[A-Za-z_]{2,30}){1,4}$"
 )
 
 
@@ -92,17 +102,23 @@ def _spans(text: str) -> list[tuple[int, int]]:
 def _assigned(match: re.Match[str], name: str) -> tuple[int, int] | None:
     group = "quoted" if match["quoted"] else "bare"
     value = match[group] if group == "quoted" else match[group].rstrip(".,;)")
-    if len(value) < 3 or re.match(_NAMES_A_VALUE, value):
+    is_base64 = len(value) >= 30 and re.fullmatch(r"(?=.*\d)(?=.*[A-Z])[A-Za-z0-9+/=]+", value)
+    if len(value) < 3 or (re.match(_NAMES_A_VALUE, value) and not is_base64):
         return None
-    is_password = "pass" in name or name in ("pwd", "_pwd", "密码", "パスワード")
     looks_random = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
+    is_password = name in _PASSWORD_NAMES or match[0].startswith("PASS=")
     is_prose = match["sign"] != "=" and group == "bare"
-    before = match.string[max(match.start() - 3, 0) : match.start()]
-    if name == "_key" and before.lower() != "api":
-        is_secret = looks_random and len(value) >= 16
+    if not match["sign"]:
+        is_one_run = re.fullmatch(r"[\w+/=!-]+", value) and name not in _DOUBTFUL_NAMES
+        is_secret = bool(is_one_run) and looks_random and len(value) >= (6 if is_password else 16)
     elif is_password:
         ends_line = match.string[match.end() : match.end() + 1] in ("", "\n", "\r")
         is_secret = not is_prose or not value.isalpha() or (ends_line and len(value) > 8)
+    elif name in _DOUBTFUL_NAMES:
+        is_secret = (
+            looks_random and len(value) >= (8 if name == "pass" else 16) and " " not in value
+        )
     else:
-        is_secret = len(value) >= (6 if looks_random else 20 if is_prose else 8)
+        least = 8 if match["sign"] == "=" else 20 if is_prose else 14
+        is_secret = len(value) >= (6 if looks_random else least)
     return (match.start(group), match.start(group) + len(value)) if is_secret else None

@@ -78,6 +78,8 @@ def _clauses(sentence: str, room: int) -> str:
     has_caveat = any(re.search(_NEGATION, clause) for clause in rest)
     if len(kept) > room * (1 if has_caveat else GRACE):
         short = _words(kept, room).rstrip("…")
+        if not short:
+            return "…"
         kept, rest = short, [kept[len(short) :], *rest]
     if not rest:
         return kept
@@ -101,6 +103,8 @@ def _words(text: str, room: int) -> str:
     end = count
     while end > 1 and not _may_cut(words, end):
         end -= 1
+    if end <= 1 and any(word.startswith(" -") for word in words):
+        return "…"
     if end:
         return "".join(words[: end if end > 1 else count]) + "…"
     is_unspaced_script = not text[:room].isascii() and "`" not in text[:room]
