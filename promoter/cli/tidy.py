@@ -58,6 +58,8 @@ def _preview(options: argparse.Namespace) -> None:
         if tidy.someone_can_be_asked()
         else "Nobody can be asked here. To apply it, run in a shell"
     )
-    closing = f"{how}: promote-memory tidy --accept {token}" if plan.edits else "Nothing to change."
+    closing = (
+        f"{how}: promote-memory tidy --accept {token}" if plan.events else "Nothing to change."
+    )
     text = "\n".join(["Preview: nothing was written.", *plan.messages, plan.diff, closing])
     show(options, {**changes_as_json(plan), "token": token}, text)

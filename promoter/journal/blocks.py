@@ -31,6 +31,8 @@ def find_blocks(lines: list[str], has_id: Callable[[str], bool]) -> Blocks:
 def _skeleton(line: str) -> str:
     """The line as well-formed Markdown if it shapes the document, else nothing."""
     bare = line.lstrip()
+    if not (bare[:1] in "#<~" or "```" in bare or "-->" in bare or bare.startswith("---#")):
+        return ""
     if bare.startswith(("```", "~~~")):
         return bare[:200]
     if bare.startswith("<!--"):
@@ -38,8 +40,10 @@ def _skeleton(line: str) -> str:
     if "-->" in bare:
         return "-->" if not bare.startswith("#") else " ".join(bare[:1000].split())
     if bare.startswith(("#", "---#")) and len(line) - len(bare) < 4:
-        heading = re.sub(r"^(#{2,6})(?=[^#\s])", r"\1 ", bare.lstrip("-")[:1000])
-        return " ".join(heading.split())
+        heading = bare.lstrip("-")[:1000]
+        title = heading.lstrip("#")
+        marks = heading[: len(heading) - len(title)]
+        return " ".join((f"{marks} {title}" if len(marks) > 1 else heading).split())
     if "```" in bare and bare.count("```") == 1:
         glued = re.search(r"```\w{0,20}$", bare[-30:])
         return glued[0] if glued else ""
@@ -50,7 +54,7 @@ class _PositionParser(BlockParser):
     def __init__(self, lines: list[str], has_id: Callable[[str], bool]) -> None:
         super().__init__()
         self.lines, self.has_id = lines, has_id
-        self.skeleton = [_skeleton(line) for line in lines]
+        self.skeleton = [line and _skeleton(line) for line in lines]
         self.blocks = Blocks(bytearray(len(lines)), {}, [])
         self.fences_ahead = sum(line.startswith(("```", "~~~")) for line in self.skeleton)
         self.offset = self.index = 0

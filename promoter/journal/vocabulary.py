@@ -52,15 +52,17 @@ class Vocabulary:
         return self._written[label]
 
     def status(self, written: str) -> str:
-        return _leading(written, self._statuses)
+        return self._statuses.get(written) or _leading(written, self._statuses)
 
     def priority(self, written: str) -> str:
-        return _leading(written, self._priorities)
+        if written not in self._priorities:
+            self._priorities[written] = _leading(written, self._priorities)
+        return self._priorities[written]
 
     def is_placeholder(self, value: str) -> bool:
         value = value.strip()
         text = value[:80].casefold().lstrip("*_`([（【<-• ")
-        if text.startswith(self._openings) or not re.search(r"\w", value):
+        if text.startswith(self._openings) or not (text[:1].isalnum() or re.search(r"\w", value)):
             return True
         if text.startswith(self._blanks):
             rest = text[max(len(word) for word in self._blanks if text.startswith(word)) :]
@@ -75,7 +77,8 @@ class Vocabulary:
 
 
 def plain(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    text = text.casefold()
+    return text if text.isalnum() else " ".join(re.findall(r"[^\W_]+", text))
 
 
 def _by_word(table: dict[str, list[str]]) -> dict[str, str]:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from promoter.journal.entry import Entry
 from promoter.journal.marking import Marker
 from promoter.lessons.lesson import PROJECT, Lesson
-from promoter.lessons.note import render_note
 from promoter.lessons.target import Placement, Target
 from promoter.operations import room
 from promoter.operations.diff import render_diff
 from promoter.operations.workspace import Workspace
-from promoter.store.edit import JOURNAL, NOTE, TARGET, Edit, edit_of, line_splices
-from promoter.store.plan import Event, Hold, Mark, Plan
+from promoter.store.edit import JOURNAL, TARGET, edit_between, edit_of
+from promoter.store.plan import Event, Hold, Mark, NoteChange, Plan
 from promoter.text.document import Document, Splice
 from promoter.text.secrets import masked
 
@@ -81,6 +80,7 @@ class Draft:
             self.check_room(lesson.target)
             changed = target.added(lesson.line)
         room.check_size(target, changed, self.workspace)
+        unmoved = self.placements(target) if lesson.target == PROJECT and not earlier else None
         if spot and stays:
             self._tell_if_edited(target, spot)
         if earlier and not stays:
@@ -92,6 +92,10 @@ class Draft:
             )
             self.annotate(gone, "retired", gone.reason)
         self.annotate(lesson, action, reason)
+        if unmoved is not None:
+            # An appended line moves no other, so they need not all be looked for again.
+            appended = Placement(changed.layout.shown[-1], False, True, True)
+            self._placements[target.path] = {**unmoved, lesson.id: appended}
 
     def annotate(self, lesson: Lesson, action: str, reason: str) -> None:
         """Changes the note only."""
@@ -127,44 +131,37 @@ class Draft:
             self._splices.setdefault(journal, []).extend(splices)
 
     def plan(self, verb: str) -> Plan:
-        """Notes, then lines, then marks: each step only builds on what has landed."""
-        written, closing = self._note_edits()
-        targets = (self._edit(t.path, TARGET, t.document.text) for t in self._targets.values())
+        document = self.workspace.document
+        targets = (
+            edit_between(path, TARGET, document(path), target.document.text)
+            for path, target in self._targets.items()
+        )
         journals = (
-            edit_of(
-                path, JOURNAL, self.workspace.document(path), sorted(splices, key=lambda s: s.start)
-            )
+            edit_of(path, JOURNAL, document(path), sorted(splices, key=lambda splice: splice.start))
             for path, splices in self._splices.items()
         )
-        edits = [edit for edit in (*written, *targets, *closing, *journals) if edit]
+        edits = tuple(edit for edit in (*targets, *journals) if edit)
         return Plan(
             verb,
-            edits=tuple(edits),
-            diff="\n".join(render_diff(e, self._text(e.path)) for e in edits if e.role != NOTE),
+            edits=edits,
+            notes=tuple(self._note_changes()),
+            diff="\n".join(render_diff(edit, self._text(edit.path)) for edit in edits),
             events=tuple(self.events),
             holds=tuple(self.holds),
             notices=tuple(dict.fromkeys(self.workspace.notices)),
             messages=tuple(dict.fromkeys(self.messages)),
         )
 
-    def _note_edits(self) -> tuple[list[Edit | None], list[Edit | None]]:
-        written: list[Edit | None] = []
-        closing: list[Edit | None] = []
+    def _note_changes(self) -> Iterator[NoteChange]:
+        document = self.workspace.document
         for lesson_id in {**self._original, **self.lessons}:
             before, after = self._original.get(lesson_id), self.lessons.get(lesson_id)
             if after and after != before:
-                text = render_note(after, self._text((before or after).path))
-                (closing if after.retired else written).append(self._edit(after.path, NOTE, text))
+                yield NoteChange(
+                    after.path, document(after.path), after, self._text((before or after).path)
+                )
             if before and (not after or after.path != before.path):
-                closing.append(self._edit(before.path, NOTE, None))
-        return written, closing
-
-    def _edit(self, path: str, role: str, after: str | None) -> Edit | None:
-        before = self.workspace.document(path)
-        text = before.text if before else ""
-        if after == text or (after is None and not before):
-            return None
-        return edit_of(path, role, before, line_splices(text, after or ""), deletes=after is None)
+                yield NoteChange(before.path, document(before.path))
 
     def _text(self, path: str) -> str:
         if path in self._markers:

@@ -50,7 +50,7 @@ def as_json(plan: Plan, project: Project) -> dict[str, Any]:
 def changes_as_json(plan: Plan) -> dict[str, Any]:
     return {
         "changes": [{"id": e.subject, "action": e.action, "reason": e.reason} for e in plan.events],
-        "files": [edit.path for edit in plan.edits],
+        "files": [change.path for change in plan.steps()],
         "messages": list(plan.messages),
         "diff": plan.diff,
     }

@@ -57,7 +57,7 @@ def preview(plan_id: str, answer: str) -> tuple[Plan, str]:
     """The plan, and the token that accepts it."""
     ticket = _ticket(plan_id, "tidy")
     plan = _plan(Project(ticket["project"]), plan_id, answer)
-    if not plan.edits:
+    if not plan.events:
         review = Plan("review", events=(Event("memory", "reviewed", "nothing to tidy"),))
         carry_out(Project(ticket["project"]), lambda _: review)
     token = digest(plan_id, answer, length=10)

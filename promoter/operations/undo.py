@@ -110,10 +110,10 @@ class _Undoing:
         plan = self.draft.plan("undo")._replace(takes_back=run.id)
         exact = {edit.path: edit.reversed() for edit in reversed(edits) if _is_unchanged(edit)}
         if self.is_intact:
-            return plan._replace(edits=tuple(exact.values()))
+            return plan._replace(edits=tuple(exact.values()), notes=())
         if not all(results):
             return plan
-        return plan._replace(edits=tuple(exact.get(edit.path, edit) for edit in plan.edits))
+        return plan._replace(edits=tuple(exact.get(e.path, e) for e in plan.steps()), notes=())
 
     def _take_back(self, event: Event) -> bool:
         """False if the lesson has to stay."""

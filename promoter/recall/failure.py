@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from promoter import clock
 from promoter.host.project import Project
-from promoter.recall import index
 from promoter.rules.matching import failure_needle, match_strength
 from promoter.rules.signature import signature
 from promoter.store.failures import Failures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 _REQUEST = """\
@@ -29,35 +29,31 @@ Source: claude
 """
 
 
-def count(event: dict[str, Any], project: Project) -> str:
-    """Needs no installed dependency, so failures are counted from the first day."""
+def respond(event: dict[str, Any], project: Project, known: Callable[[], dict[str, Any]]) -> str:
+    """The count is kept even if `known` fails, as it does before any package is installed."""
     if event.get("tool_name") != "Bash" or event.get("is_interrupt"):
         return ""
     name = signature(str(event["tool_input"].get("command", "")), str(event.get("error", "")))
-    if name:
-        failures = Failures(project.state_dir, writing=True)
-        failures.see(project.root, name, str(event.get("session_id"))[:100], clock.now())
-        failures.commit()
-        failures.close()
-    return name
-
-
-def advice(name: str, event: dict[str, Any], project: Project, settings: dict[str, Any]) -> str:
-    known = index.fixes(project, settings)
-    entry, fix = best_match(name, known)
-    if entry in known["withdrawn"]:
+    if not name:
         return ""
     conversation = str(event.get("session_id"))[:100]
     failures = Failures(project.state_dir, writing=True)
     try:
+        failures.see(project.root, name, conversation, clock.now())
+        failures.commit()
+        index = known()
+        entry, fix = best_match(name, index)
         seen = failures.conversations(project.root, name)
-        if not (fix or seen > 1) or not failures.is_first_remark(
-            conversation, entry if fix else name
-        ):
+        has_news = (fix or seen > 1) and entry not in index["withdrawn"]
+        if not has_news or not failures.is_first_remark(conversation, entry if fix else name):
             return ""
         failures.commit()
     finally:
         failures.close()
+    return _advice(name, seen, entry, fix, index)
+
+
+def _advice(name: str, seen: int, entry: str, fix: str, known: dict[str, Any]) -> str:
     if fix:
         return f"[promote-memory] A note from the journal ({entry}) on this failure: {fix}"
     if entry:

@@ -10,7 +10,7 @@ from promoter import disk
 from promoter.host.project import Project, state_dir
 from promoter.recall import index
 from promoter.store import faults
-from promoter.store.settings import load_settings
+from promoter.store.settings import load_settings, settings_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,14 +38,11 @@ def run(hook: str) -> int:
 def _failure(event: dict[str, Any], project: Project) -> dict[str, Any]:
     from promoter.recall import failure
 
-    try:
-        settings = load_settings(project.state_dir)
-    except ImportError:
-        if not disk.stamp(os.path.join(project.state_dir, "settings.yaml")):
-            failure.count(event, project)
-        raise
-    name = failure.count(event, project) if settings["hooks"]["failure"] else ""
-    return _context("PostToolUseFailure", name and failure.advice(name, event, project, settings))
+    state = project.state_dir
+    if disk.stamp(settings_path(state)) and not load_settings(state)["hooks"]["failure"]:
+        return {}
+    advice = failure.respond(event, project, lambda: index.fixes(project, load_settings(state)))
+    return _context("PostToolUseFailure", advice)
 
 
 def _start(event: dict[str, Any], project: Project) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from promoter import clock, disk
 from promoter.host import places, repository
 from promoter.host.project import Project
 from promoter.store import cache
+from promoter.store.settings import settings_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,6 +51,6 @@ def _stamp(project: Project, settings: dict[str, Any]) -> object:
     paths = [
         *places.find_journals(project, names),
         *(os.path.join(home, folder) for home in homes for folder in ("errors", "learnings")),
-        os.path.join(project.state_dir, "settings.yaml"),
+        settings_path(project.state_dir),
     ]
     return clock.today(), [(path, disk.stamp(path)) for path in paths]

@@ -27,6 +27,7 @@ _RIVALS = tuple(
         *("jest vitest", "pytest unittest", "absolute relative", "camelcase snake_case"),
     )
 )
+_ANY_RIVAL = frozenset(name for rivals in _RIVALS for name in rivals)
 
 
 class Stance(NamedTuple):
@@ -64,7 +65,7 @@ def stance(text: str) -> Stance:
 def contradicts(first: str, second: str, occasions: tuple[str, str] = ("", "")) -> bool:
     """Rules for different `occasions` may differ, unless each forbids what the other asks for."""
     a, b = stance(first), stance(second)
-    if (a.asked | a.forbidden).isdisjoint(b.asked | b.forbidden):
+    if not (a.forbids or b.forbids or (a.asked & _ANY_RIVAL and b.asked & _ANY_RIVAL)):
         return False
     if _swapped(a, b):
         return True

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from promoter.journal.entry import NATIVE, SELF_IMPROVING, Entry
 from promoter.journal.lines import GARBLED
 from promoter.journal.vocabulary import Kind
-from promoter.rules.matching import needles_of
+from promoter.rules.matching import needles_of, unfenced
 from promoter.rules.scope import states_general_scope
 from promoter.rules.signature import needle, normalised, telling_line
 from promoter.text import words
@@ -74,7 +74,7 @@ def from_evidence(is_error: bool, evidence: dict[str, str]) -> Gist:
 def _error_key(error: str) -> str:
     if not error:
         return ""
-    text = error.replace("```text", "").replace("```", "").strip()
+    text = unfenced(error)
     line = normalised(telling_line(text) or " ".join(text.split()), keep_numbers=True)
     return needle(line) or f"?{words.key(line)}"
 

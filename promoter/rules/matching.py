@@ -10,13 +10,17 @@ MIN_WORDS = 3
 
 def needles_of(evidence: dict[str, str]) -> list[str]:
     """Entries written by hand often quote the message in the title or the cause."""
-    error = evidence.get("error", "").replace("```", "")
+    error = unfenced(evidence.get("error", ""))
     signature = evidence.get("signature", "").replace("&lt;", "<")
     quoted = needle(normalised(telling_line(error) or error.strip()[:400])) if error else ""
     needles = [failure_needle(signature) if signature else "", quoted]
     if not signature and (not quoted or ":" not in error):
         needles += [needle(normalised(evidence.get(key, "")[:400])) for key in ("problem", "cause")]
     return [text for text in needles if text]
+
+
+def unfenced(text: str) -> str:
+    return "\n".join(line for line in text.split("\n") if not line.startswith("```")).strip()
 
 
 def failure_needle(signature: str) -> str:

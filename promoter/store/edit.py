@@ -46,7 +46,14 @@ def edit_of(
     )
 
 
-def line_splices(before: str, after: str) -> list[Splice]:
+def edit_between(path: str, role: str, before: Document | None, after: str | None) -> Edit | None:
+    text = before.text if before else ""
+    if after == text or (after is None and not before):
+        return None
+    return edit_of(path, role, before, _line_splices(text, after or ""), deletes=after is None)
+
+
+def _line_splices(before: str, after: str) -> list[Splice]:
     if not before or not after:
         return [Splice(0, before, after)]
     from difflib import SequenceMatcher

@@ -22,6 +22,8 @@ class Failures(Database):
 
     def __init__(self, state_dir: str, writing: bool = False) -> None:
         super().__init__(os.path.join(state_dir, "failures.db"), _SCHEMA, writing, patience=2)
+        # Counts are not worth a wait for the disk; a file that a power cut tears is set aside.
+        self.sql.execute("PRAGMA synchronous = OFF")
 
     def see(self, root: str, signature: str, conversation: str, at: str) -> None:
         self.sql.execute(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from promoter.journal.entry import Entry, Notice
 from promoter.lessons.lesson import Lesson
-from promoter.store.edit import Edit
-from promoter.text.document import digest
+from promoter.lessons.note import render_note
+from promoter.store.edit import JOURNAL, NOTE, Edit, edit_between
+from promoter.text.document import Document, digest
 
 
 class Verdict(NamedTuple):
@@ -48,11 +49,25 @@ class Hold(NamedTuple):
     reason: str
 
 
+class NoteChange(NamedTuple):
+    """Rendered only for writing, which spares a preview the YAML library. No lesson deletes it."""
+
+    path: str
+    before: Document | None
+    lesson: Lesson | None = None
+    earlier_text: str = ""
+
+    def edit(self) -> Edit | None:
+        after = render_note(self.lesson, self.earlier_text) if self.lesson else None
+        return edit_between(self.path, NOTE, self.before, after)
+
+
 class Plan(NamedTuple):
     """`messages` are for the user; `takes_back` is the run that an undo reverses."""
 
     verb: str
     edits: tuple[Edit, ...] = ()
+    notes: tuple[NoteChange, ...] = ()
     diff: str = ""
     events: tuple[Event, ...] = ()
     holds: tuple[Hold, ...] = ()
@@ -64,6 +79,17 @@ class Plan(NamedTuple):
     @property
     def id(self) -> str:
         """Notes hold the time of day, so only their earlier state counts."""
-        verdicts = [(v.entry.handle, v.action, v.code, v.target, v.lesson) for v in self.verdicts]
-        edits = [(e.path, e.before, e.role == "note" or e.after) for e in self.edits]
+        verdicts = [(v.entry.handle, v.code, v.target, v.lesson) for v in self.verdicts]
+        edits = [edit[:5] for edit in self.edits], [note[:2] for note in self.notes]
         return digest(repr((self.verb, verdicts, edits)), length=10)
+
+    def steps(self) -> tuple[Edit, ...]:
+        """Notes, then lines, then marks: each step only builds on what has landed."""
+        live = [note for note in self.notes if note.lesson and not note.lesson.retired]
+        steps = (
+            *(note.edit() for note in live),
+            *(edit for edit in self.edits if edit.role != JOURNAL),
+            *(note.edit() for note in self.notes if note not in live),
+            *(edit for edit in self.edits if edit.role == JOURNAL),
+        )
+        return tuple(step for step in steps if step)

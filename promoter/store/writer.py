@@ -61,6 +61,7 @@ def refusal_for(error: Exception) -> Refusal:
 
 
 def _commit(plan: Plan, history: History, project: Project) -> None:
+    plan = plan._replace(edits=plan.steps(), notes=())
     if not (plan.edits or plan.events or plan.holds or plan.takes_back):
         return
     run = history.begin(plan, project)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from promoter.text.secrets import masked
 
@@ -26,13 +27,14 @@ def printable(text: str) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
+@lru_cache(maxsize=1024)
 def inert(text: str) -> str:
     """One line that Claude Code loads as plain words. Applying it twice changes nothing more."""
     text = masked(" ".join(printable(" ".join(text.split())).split()))
-    if "`" in text:
+    if "``" in text or "\\`" in text:
         text = re.sub(r"(?<![`\\])[`\\]*`", "`", text)
-        if text.count("`") % 2:
-            text = "'".join(text.rsplit("`", 1))
+    if text.count("`") % 2:
+        text = "'".join(text.rsplit("`", 1))
     if "<" in text:
         text = re.sub(_ACTIVE_TAG, "&lt;", text)
         text = re.sub(f"(`[^`]*`)|{_ANY_TAG}", lambda match: match[1] or "&lt;", text)
