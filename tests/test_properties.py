@@ -3,7 +3,7 @@ import os
 import re
 
 import mistune
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from promoter.journal.marking import Marker
@@ -64,6 +64,11 @@ def test_any_bytes_are_read_and_round_trip(data):
 
 @settings(max_examples=600)
 @given(journal_bytes)
+@example("**教訓:**\n- 先备份".encode())
+@example(b"Solution: ...\nRoot cause: a slip")
+@example("## LRN-006 — 2026-04-23".encode())
+@example(b"## [ERR-20250101-001] example_slug")
+@example(b"- Always link the ticket\n**Status**: pending")
 def test_marking_changes_only_the_status(data):
     check_marking(data)
 

@@ -14,5 +14,6 @@ files:
 
     We talked about the roadmap and had lunch outside.
 expect:
-  verdicts: {line 3: project, line 8: held or incomplete}
+  # The mark on the first entry moves the second down a line.
+  verdicts: {line 3: project, line 9: held or incomplete}
   contains: {memory/MEMORY.md: [make purge-cdn]}

@@ -19,4 +19,4 @@ files:
 expect:
   verdicts: {ERR-20260305-001: project}
   contains: {memory/MEMORY.md: [chunk_size=500]}
-  lacks: {memory/MEMORY.md: ['4 GB']}
+  lacks: {memory/MEMORY.md: ['— raise']}

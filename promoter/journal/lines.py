@@ -29,6 +29,16 @@ def clean_lines(text: str) -> list[str]:
     return [line.rstrip() for line in masked(text).split("\n")]
 
 
+def take_inline_statuses(lines: list[str]) -> dict[int, str]:
+    """Removes the marks that list items carry, and gives them by line index."""
+    statuses = {}
+    for index, line in enumerate(lines):
+        if "<!-- status:" in line and (mark := re.search(r" <!-- status:(\w{1,30}) -->", line)):
+            statuses[index] = mark[1]
+            lines[index] = line.replace(mark[0], "").rstrip()
+    return statuses
+
+
 def garbled_stretches(lines: list[str]) -> list[int]:
     """The index at which each run of damaged lines starts."""
     damaged = {index for index, line in enumerate(lines) if GARBLED in line}

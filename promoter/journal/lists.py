@@ -9,7 +9,6 @@ from promoter.journal.blocks import TEXT
 from promoter.journal.fields import RULE_LINE, FieldReader
 from promoter.journal.headers import Header, read_header
 
-INLINE_STATUS = re.compile(r" <!-- status:(\w{1,30}) -->")
 _BULLET = re.compile(r" ?(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?")
 _TAGGED = re.compile(r"\[[^\[\]]{1,80}\] |20\d\d-\d\d-\d\d\b")
 _BOLD_LEAD = re.compile(r"\*\*([^*]{1,200})\*\*[ :：—–-]{0,4}(.*)", re.DOTALL)
@@ -53,19 +52,28 @@ def _item(reader: FieldReader, index: int, stop: int) -> Item:
     first = reader.lines[index]
     bullet = _BULLET.match(first)
     first = first[bullet.end() :] if bullet else first
-    status = INLINE_STATUS.search(first)
-    first = INLINE_STATUS.sub("", first)
     header = read_header(first, reader.vocabulary)
     text = "\n".join(
-        [header.title + ":" * first.endswith(":"), *reader.lines[index + 1 : stop]]
+        [
+            header.title + ":" * first.endswith(":"),
+            *(
+                reader.lines[row]
+                for row in range(index + 1, stop)
+                if not _holds_a_status(reader, row)
+            ),
+        ]
     ).strip()
     text = re.sub(r"^(?:\*\*[ :]{0,2}\*\*[ :—–-]{0,4}|(?:\[[^\[\]]{1,80}\] ){1,3})", "", text)
     lead = _BOLD_LEAD.match(text)
     has_title = bool(lead and lead[2] and not lead[2][0].islower()) or bool(lead and ":" in lead[0])
     title, text = (lead[1].strip(" :："), lead[2]) if lead and has_title else ("", text)
     labels = reader.labels_on(index)
-    header = header._replace(title=title, status=status[1] if status else "")
+    header = header._replace(title=title)
     return Item(index, stop, header, text, bool(labels and labels[0][0].field))
+
+
+def _holds_a_status(reader: FieldReader, row: int) -> bool:
+    return any(label.field in ("status", "promoted") for label, _ in reader.labels_on(row))
 
 
 def _is_legend(item: Item, reader: FieldReader) -> bool:

@@ -11,8 +11,7 @@ from promoter.journal.blocks import TEXT, find_blocks
 from promoter.journal.entry import NATIVE, SELF_IMPROVING, Entry, Notice
 from promoter.journal.fields import STATES_A_LESSON, FieldReader
 from promoter.journal.headers import find_date, has_id
-from promoter.journal.lines import GARBLED, clean_lines, garbled_stretches
-from promoter.journal.lists import INLINE_STATUS
+from promoter.journal.lines import GARBLED, clean_lines, garbled_stretches, take_inline_statuses
 from promoter.journal.outline import Outline, Record
 from promoter.journal.vocabulary import CLOSED, Vocabulary
 from promoter.text.document import digest
@@ -29,6 +28,7 @@ def read_journal(
 ) -> tuple[list[Entry], list[Notice]]:
     """`identity` names the journal the same way in every worktree; handles derive from it."""
     lines = clean_lines(text)
+    inline_statuses = take_inline_statuses(lines)
     blocks = find_blocks(lines, partial(has_id, vocabulary=vocabulary))
     problems = [*blocks.problems]
     for index in garbled_stretches(lines):
@@ -46,6 +46,8 @@ def read_journal(
             problems.append((record.body.stray, "these fields have no heading and are not read"))
         if _is_template(record, vocabulary):
             continue
+        if record.row in inline_statuses:
+            record.body.statuses.append(inline_statuses[record.row])
         entry = _entry(record, path, vocabulary)
         said = [entry.id, entry.date, record.header.title, *entry.fields.values(), entry.prose]
         content = " ".join(" ".join(said).split())
@@ -75,7 +77,7 @@ def _is_template(record: Record, vocabulary: Vocabulary) -> bool:
 def _entry(record: Record, path: str, vocabulary: Vocabulary) -> Entry:
     header, body = record.header, record.body
     is_item = record.item_text is not None
-    fields = {name: INLINE_STATUS.sub("", text)[:MAX_VALUE] for name, text in body.fields.items()}
+    fields = {name: text[:MAX_VALUE] for name, text in body.fields.items()}
     if record.item_text and header.date and record.item_text.count(" | ") == 1:
         fields.update(zip(("symptom", "rule"), record.item_text[:MAX_VALUE].split(" | ")))
     for text in (header.title, body.prose, *body.fields.values()):
@@ -119,7 +121,7 @@ def _dialect(record: Record) -> str:
     if "summary" in body.fields or (header.is_bracketed and has_status and header.date):
         return SELF_IMPROVING
     is_id_alone = not (header.title or header.is_bracketed or has_status)
-    return NATIVE if is_id_alone and header.date else "short id"
+    return NATIVE if is_id_alone and find_date(header.id) else "short id"
 
 
 def _written_status(record: Record, vocabulary: Vocabulary) -> str:
@@ -136,9 +138,6 @@ def _written_status(record: Record, vocabulary: Vocabulary) -> str:
         is_alone = "\n" not in prose and not record.body.fields and record.item_text is None
         if re.match(r"\w+\W{0,3}(?:→|->|=>)", prose) or (is_alone and prose.startswith("promoted")):
             return "promoted"
-    if record.item_text == "":
-        inline = (INLINE_STATUS.search(text) for text in record.body.fields.values())
-        statuses = [*statuses, *(match[1] for match in inline if match)]
     closing = (status for status in statuses if vocabulary.status(status) in CLOSED)
     return next(closing, statuses[-1] if statuses else "")
 
