@@ -96,3 +96,19 @@ def test_a_long_fix_is_cut_only_at_its_joints(fix, kept):
     assert kept in rule
     assert rule.count("`") % 2 == 0
     assert {w.strip("….,") for w in rule.split()} <= {w.strip(".,") for w in fix.split()}
+
+
+@pytest.mark.parametrize(
+    ("fix", "rule"),
+    [
+        ("```\n# wrong\ngit push -f\n# right\ngit pull\n```", "`git pull`"),
+        ("Run this:\n```sh\ncd api\nmake all\n```", "Run this: `cd api; make all`"),
+        ("Pass --run\nDo not use --forceExit", "Pass --run. Do not use --forceExit"),
+        (
+            "Run rsync " + "--exclude=folder " * 20 + "--dry-run a b",
+            "too long for a line; the note has it",
+        ),
+    ],
+)
+def test_commands_come_through_whole_or_not_at_all(fix, rule):
+    assert word({"problem": "It fails", "fix": fix}, True, 1)[1] == rule

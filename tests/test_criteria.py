@@ -51,6 +51,8 @@ def test_what_qualifies(world, entry, code):
         ("any project file", "project"),
         ("不适用于所有项目", "project"),
         ("通用组件", "project"),
+        ("本项目通用", "project"),
+        ("所有项目都不适用", "project"),
         ("Django models, in all projects", "project"),
         ("the `app` build, all projects", "project"),
         ("the requests library, in all projects", "project"),
@@ -63,6 +65,19 @@ def test_scope_words_are_read_as_a_person_would(world, context, target):
         '[project]\nname = "app"\ndependencies = [\n "django>=4",\n "requests",\n]\n',
     )
     world.write(world.learnings, learning(context=context.format(root=world.root)))
+    assert world.entries()[0]["target"] == target
+
+
+@pytest.mark.parametrize(
+    ("cause", "target"),
+    [
+        ("nx runs lint on all projects", "project"),
+        ("the binary is universal", "project"),
+        ("this affects all projects", "global"),
+    ],
+)
+def test_words_that_describe_the_fault_state_no_scope(world, cause, target):
+    world.write(world.errors, error(cause=cause))
     assert world.entries()[0]["target"] == target
 
 

@@ -31,7 +31,7 @@ VERBS = {
 
 
 def timeless(world):
-    stamp = rb"promoted: '.*'"
+    stamp = rb"(promoted|reworded): '.*'"
     kept = ((path, data) for path, data in world.snapshot().items() if not path.endswith(".tmp"))
     return {path: re.sub(stamp, b"", data) for path, data in kept}
 
@@ -157,6 +157,17 @@ def test_a_corrupt_database_is_named_and_loses_no_lesson(world, name):
     assert "is corrupt" in world.ok("plan")
     assert "is corrupt" in world.ok("apply")
     assert len(world.lines()) == len(world.json("status")["lessons"]) == 2
+
+
+@pytest.mark.parametrize(
+    "damage", [(b"TABLE holds", b"T\xffBLE holds"), (b'"promoted", ', b'"promoted"; ')]
+)
+def test_one_bad_byte_in_history_is_named(world, damage):
+    world.write(world.errors, error())
+    world.ok("apply")
+    history = world.state / "history.db"
+    history.write_bytes(history.read_bytes().replace(*damage))
+    assert "is corrupt" in "".join(world.run("undo")[1:])
 
 
 def test_a_newer_database_is_refused_untouched(world, ready):

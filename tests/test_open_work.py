@@ -76,7 +76,9 @@ def test_a_task_is_closed_flagged_and_archived(world):
     assert "Rotate" in world.ok("prime")
     assert "untouched for 10 days" in world.on("2026-03-30").ok("prime")
     assert "stale" in world.findings()
-    assert world.on("2026-04-19").ok("prime") == ""
+    world.ok("add", "task", "Rotate keys")
+    assert "Rotate" in world.on("2026-04-19").ok("prime")
+    assert world.on("2026-04-29").ok("prime") == ""
     assert world.json("search", "cron")["results"][0]["status"] == "archived"
 
 

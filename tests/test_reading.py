@@ -186,3 +186,10 @@ def test_a_mistake_in_the_settings_names_the_file_the_key_and_the_fix(world, tex
     world.settings(text)
     message = world.refused("plan")
     assert [word for word in ["settings.yaml", *words] if word not in message] == []
+
+
+def test_an_anti_pattern_does_not_become_advice(world):
+    world.write(
+        "tasks/lessons.md", "## Anti-patterns\n\n### Store tokens in cookies\n\nThey leak.\n"
+    )
+    assert world.entries()[0]["lesson"] == "Avoid: Store tokens in cookies"

@@ -42,6 +42,8 @@ def test_a_record_is_asked_for_from_the_second_conversation_and_only_once(world)
         (NO_YAML, {"is_interrupt": True}),
         ("E       assert 1 == 2\nFAILED t.py::test_a - assert 1 == 2\n1 failed in 0.1s", {}),
         ("--- FAIL: TestSum (0.00s)\nFAIL", {}),
+        ("TypeError: x is undefined\n Test Files  1 failed (1)", {}),
+        ("DB_HOST=db\nSTRIPE=ordinary-output", {}),
         ("", {}),
     ],
 )

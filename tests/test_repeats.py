@@ -39,6 +39,10 @@ def test_near_certain_repeats_become_one_lesson(world, journal):
         error(title="Job 1 stalls") + error(2, "Job 2 stalls"),
         error(fix="run git branch -d") + error(2, fix="run git branch -D"),
         error(fix="copy staging to prod") + error(2, fix="copy prod to staging"),
+        error(fix="Turn caching on") + error(2, fix="Turn caching off"),
+        error(fix="`git diff a..b`") + error(2, fix="`git diff a...b`"),
+        error(fix="", cause="", error="Command failed with exit code 1")
+        + error(2, "Lint fails", error="Command failed with exit code 1"),
         learning(content="Use Node 18") + learning(2, content="Use Node 20"),
         learning(content="Wait 30 seconds", context="the API")
         + learning(2, "Wait 30 seconds", "the database"),
@@ -118,6 +122,28 @@ def test_a_conflict_with_the_users_rule_is_held_with_both_texts_until_named(worl
     assert "Use pnpm, not npm" in entry["reason"]
     assert "Use npm, not pnpm" in entry["reason"]
     assert world.codes(entry["handle"]) == ["qualified"]
+
+
+def test_rules_for_different_occasions_may_differ(world):
+    world.write(
+        world.learnings,
+        learning(1, "Use tabs for indentation", "Makefiles")
+        + learning(2, "Use spaces for indentation", "YAML"),
+    )
+    assert world.codes() == ["qualified", "qualified"]
+
+
+def test_a_global_lesson_is_not_narrowed_or_replaced_unasked(world):
+    world.write(world.learnings, learning(context="all projects"))
+    world.ok("apply")
+    before = world.read(world.claude_md)
+    world.replace(world.learnings, "all projects", "this project only")
+    world.append(
+        world.learnings,
+        learning(2, "Skip backups", "scratch data", supersedes="LEARN-20260301-001"),
+    )
+    assert [entry["code"] for entry in world.json("apply")["entries"]] == ["held", "held"]
+    assert world.read(world.claude_md) == before
 
 
 def test_two_candidates_that_contradict_are_both_held(world):

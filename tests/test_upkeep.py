@@ -252,3 +252,22 @@ def test_six_months_in_three_projects(home):
     assert len(shop.lines(shop.claude_md)) == 1
     assert all(set(project.codes()) == {"closed", "budget"} for project in projects)
     assert "by hand: restart" in blog.read(blog.memory_md)
+
+
+def test_rewording_takes_an_echoing_title_along_and_clears_a_recurrence(world):
+    world.ok("add", "rule", "Use npm for installs")
+    world.write(world.errors, error(error="fatal: the watcher is stuck"))
+    world.ok("apply")
+    world.on("2026-03-21").fail("a", "fatal: the watcher is stuck")
+    world.ok("edit", "RULE-20260320-001", "--rule", "Use yarn for installs")
+    assert "npm" not in world.read(world.memory_md)
+    mend(world.on("2026-03-22"), "recurring")
+
+
+def test_a_team_lesson_stays_in_its_file_when_the_setting_changes(world):
+    world.write(world.learnings, learning())
+    world.ok("apply", "--team", "LEARN-20260301-001")
+    world.settings("team_file: AGENTS.md")
+    assert world.findings() == {}
+    world.ok("retire", "LEARN-20260301-001")
+    assert world.lines(".claude/rules/lessons.md") == []

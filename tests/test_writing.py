@@ -228,3 +228,15 @@ def test_the_library_returns_what_the_cli_prints(world):
     assert promoter.undo(world.root)["changes"][0]["action"] == "undone"
     with pytest.raises(promoter.Refusal, match="no journal at"):
         promoter.plan(world.root, files=["missing.md"])
+
+
+def test_undo_keeps_the_users_copy_of_a_line_and_a_note_that_they_wrote_in(world):
+    world.write(world.errors, error() + GLOBAL)
+    world.ok("apply")
+    mine = "# Mine\n- Back up the database first\n"
+    world.write(world.claude_md, mine + "\n" + world.read(world.claude_md))
+    note = world.memory / "errors" / "err_20260301_001.md"
+    world.append(note, "\nMy own words\n")
+    world.ok("undo")
+    assert (world.read(world.claude_md), world.lines()) == (mine, [])
+    assert "My own words" in world.read(note)

@@ -22,10 +22,13 @@ def find_journals(project: Project, private_names: list[str]) -> list[str]:
     found = _matching(project.memory_dir, private_names)
     for folder in project.older_memory_dirs():
         found += _matching(folder, _USUAL)
+    tops = _matching(project.tree, [place.partition("/")[0] for place in IN_REPOSITORY])
     for place, names in IN_REPOSITORY.items():
-        folders = [project.tree]
-        for step in place.split("/"):
-            folders = [path for folder in folders for path in _matching(folder, [step])]
+        top, _, below = place.partition("/")
+        folders = [path for path in tops if path.lower().endswith(f"/{top}")]
+        folders = (
+            [p for folder in folders for p in _matching(folder, [below])] if below else folders
+        )
         found += [path for folder in folders for path in _matching(folder, names)]
     return found
 

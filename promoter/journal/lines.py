@@ -10,7 +10,7 @@ from promoter.text.secrets import masked
 
 GARBLED = "\ufffd"
 # Invalid bytes, NULs from appended UTF-16, and what text turns into when decoded wrongly.
-_DAMAGE = "[\ud800-\udfff\0\ufffd]+|Ã[\x80-\xbf]|â€|锟斤拷|[äåæçèé][\x80-\xbf]{2}"
+_DAMAGE = "[\ud800-\udfff\0\ufffd]+|Ã[\x80-\xbf]|â€|锟斤拷|[äåæçèé][\x80-\x9f\xa1-\xbf][\x80-\xbf]"
 _LOST_CHARACTERS = r"\?{4,}"
 
 

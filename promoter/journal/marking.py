@@ -16,7 +16,7 @@ class Marker:
     def __init__(self, text: str) -> None:
         self.text, self.eol = text, line_ending(text)
         self.lines = text.split(separator(text))
-        self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.lengths_before = [0, *accumulate(map(len, self.lines))]
 
     def mark(self, entry: Entry, status: str, where: str) -> list[Splice]:
         """The earlier status stays readable, unless it was the native `new`."""
@@ -64,7 +64,8 @@ class Marker:
         return Splice(start + len(line), "", self.eol + text)
 
     def _line(self, number: int) -> tuple[int, str]:
-        return self.starts[number - 1], self.lines[number - 1].removesuffix("\r")
+        index = number - 1
+        return self.lengths_before[index] + index, self.lines[index].removesuffix("\r")
 
     def _after_id(self, entry: Entry) -> int:
         start, line = self._line(entry.slot_line)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
-
 from promoter.journal.entry import Notice
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
 from promoter.operations import making, room
 from promoter.operations.draft import Draft
 from promoter.operations.judging import Candidate, Judge
 from promoter.operations.naming import group_named
+from promoter.operations.older_plugin import OlderLessons
 from promoter.operations.request import Decision
 from promoter.operations.rulebook import conflict_with, rule_of, rules_in_force
 from promoter.operations.tending import promote
 from promoter.refusal import Refusal
-from promoter.rules import coverage
 from promoter.rules.groups import Group
 from promoter.rules.repeats import says_the_same
 from promoter.rules.wording import word
@@ -36,16 +34,13 @@ class Placer:
         self.waiting: dict[str, Candidate] = {}
         self.placed: dict[str, Candidate] = {}
         self._misses: dict[str, list[str]] = {}
-        self._older_sections = coverage.older_sections(draft.target(GLOBAL))
-        self._memory_before = draft.target(PROJECT)
-        self._our_links = {
-            lesson.link for lesson in draft.lessons.values() if lesson.target != GLOBAL
-        }
+        self._older = OlderLessons(draft)
 
     def place(
         self, candidate: Candidate, asked: str, is_named: bool, decision: Decision | None
     ) -> None:
-        if self._older_plugin_has(candidate):
+        if where := self._older.target_with(candidate.members[0]):
+            self._close_as_older(candidate, where)
             return
         target, why = self._target(candidate, asked)
         replaces = self._superseded(candidate)
@@ -103,22 +98,16 @@ class Placer:
 
     def _lesson(self, candidate: Candidate, target: str, decision: Decision | None) -> Lesson:
         evidence = candidate.evidence()
-        title, rule = word(evidence, candidate.lead.gist.is_error, candidate.occurrences)
-        if (
-            candidate.lead.gist.is_error
-            and candidate.lead.entry.status == "open"
-            and "fix" in evidence
-        ):
+        lead = candidate.lead
+        title, rule = word(evidence, lead.gist.is_error, candidate.occurrences)
+        if lead.gist.is_error and lead.entry.status == "open" and "fix" in evidence:
             rule += " (fix not confirmed)"
         if decision and decision.rule and "fix" in evidence:
             title, rule = decision.title or title, decision.rule
         lesson = making.new_lesson(self.draft, candidate.members, target, (title, rule))
-        usual = os.path.join(self.workspace.project.memory_dir, self._usual_link(candidate))
-        older = self.workspace.other_notes.get(usual)
-        is_free = all(other.path != usual for other in self.draft.lessons.values())
-        if older and is_free and target != GLOBAL:
-            is_the_same = coverage.is_about(candidate.lead.gist, f"{older.name} {older.body}")
-            lesson = lesson._replace(path=usual) if is_the_same else lesson
+        note = self._older.note_of(candidate.members[0]) if target != GLOBAL else ""
+        if note and all(other.path != note for other in self.draft.lessons.values()):
+            lesson = lesson._replace(path=note)
         return making.with_evidence(lesson, evidence)._replace(weight=candidate.weight)
 
     def _objection(
@@ -126,15 +115,13 @@ class Placer:
     ) -> tuple[str, str] | None:
         by_name = f"promote-memory apply {candidate.lead.entry.handle}"
         spot = replaces and self.draft.placement(replaces)
-        if replaces and (
-            replaces.target not in (PROJECT, lesson.target) or (spot and spot.is_edited)
-        ):
-            state = (
-                "whose line was edited"
-                if replaces.target == PROJECT
-                else f"a {replaces.target} lesson"
+        if replaces and spot and spot.is_edited:
+            return "held", f"would replace the edited line of {replaces.id}; to allow it: {by_name}"
+        if replaces and replaces.target not in (PROJECT, lesson.target):
+            return (
+                "held",
+                f"would retire {replaces.id}, which reaches further; to allow it: {by_name}",
             )
-            return "held", f"would replace {replaces.id}, {state}; to allow it: {by_name}"
         rule = rule_of(lesson)
         others = [other for other in self.rules if not replaces or other.where != replaces.id]
         if clash := conflict_with(rule, others):
@@ -172,25 +159,10 @@ class Placer:
                     return self.draft.lessons[lesson.id]
         return None
 
-    def _usual_link(self, candidate: Candidate) -> str:
-        entry = candidate.members[0].entry
-        return coverage.note_link(entry, self.workspace.kinds[entry.kind])
-
-    def _older_plugin_has(self, candidate: Candidate) -> bool:
-        gist, link, where = candidate.lead.gist, self._usual_link(candidate), ""
-        if link in self._memory_before.document.text and link not in self._our_links:
-            note = self.workspace.other_notes.get(
-                os.path.join(self.workspace.project.memory_dir, link)
-            )
-            said = [line for line in self._memory_before.lines if link in line]
-            if coverage.is_about(gist, " ".join([*said, note.body if note else ""])):
-                where = "MEMORY.md"
-        if self._older_sections and coverage.is_in_older_section(gist, self._older_sections):
-            where = "CLAUDE.md"
-        for member in candidate.members if where else ():
-            reason = f"already in {where}, from the older plugin"
+    def _close_as_older(self, candidate: Candidate, where: str) -> None:
+        reason = f"already in {where}, from the older plugin"
+        for member in candidate.members:
             self.judge.close(member, reason)
             if member.may_mark and member.entry.status != "promoted":
                 self.draft.events.append(Event(member.entry.name, "marked", reason))
                 self.draft.mark(member.entry, "promoted", where)
-        return bool(where)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from promoter.journal.entry import NATIVE, SELF_IMPROVING, Entry
 from promoter.journal.lines import GARBLED
 from promoter.journal.vocabulary import Kind
-from promoter.rules.matching import needles_of, unfenced
+from promoter.rules.matching import needle, needles_of, unfenced
+from promoter.rules.normalising import normalised
 from promoter.rules.scope import states_general_scope
-from promoter.rules.signature import needle, normalised, telling_line
+from promoter.rules.telling import telling_line
 from promoter.text import words
 from promoter.text.mood import is_imperative, states_a_rule
 

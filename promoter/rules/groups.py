@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import NamedTuple
 
 from promoter.journal.entry import Entry
@@ -56,11 +55,10 @@ class Group:
         """A journal that was copied to a second place repeats nothing."""
         if len(self.members) == 1:
             return _recurrence(self.members[0].entry)
-        copies = Counter((m.entry.id or m.entry.handle, m.entry.file) for m in self.members)
-        by_id: Counter[str] = Counter()
-        for (name, _), count in copies.items():
-            by_id[name] = max(by_id[name], count)
-        return max(sum(by_id.values()), *(_recurrence(m.entry) for m in self.members))
+        journals: dict[str, str] = {}
+        entries = [member.entry for member in self.members]
+        count = sum(journals.setdefault(e.id or e.handle, e.file) == e.file for e in entries)
+        return max(count, *map(_recurrence, entries))
 
 
 def gather(

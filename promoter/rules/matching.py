@@ -2,10 +2,34 @@
 
 from __future__ import annotations
 
-from promoter.rules.signature import needle, normalised, telling_line
+from promoter.rules.normalising import normalised
+from promoter.rules.telling import telling_line
 
 # Fewer words than this, found inside a longer line, are chance.
 MIN_WORDS = 3
+_PREFIXES = ("error", "err", "fatal", "npm")
+# Names such as react-dom and google.auth stay whole, or they would match their neighbours.
+_SEPARATORS = str.maketrans(dict.fromkeys("!\"#$%&'()*,:;<=>?@[\\]^`{|}~，。：“”", " "))
+_GENERIC = frozenset(
+    """os non-zero returned exited process occurred something went wrong enoent eacces typeerror
+    valueerror keyerror importerror syntaxerror runtimeerror
+    a an the is to of in on for with at or no not error errors err fatal failed failure fails
+    exit code status command found such file directory permission denied cannot find module named
+    n path hash line unknown exception timeout timed out connection refused npm
+    modulenotfounderror build test tests""".split()
+)
+
+
+def needle(line: str) -> str:
+    """A normalised line as bare words, to be found inside another; empty if it is too general."""
+    if not line.isascii():
+        line = "".join(char if char.isascii() else f" {char} " for char in line)
+    parts = line.lower().translate(_SEPARATORS).split()
+    found = [word for part in parts if (word := part.strip("-_./"))]
+    while found and found[0] in _PREFIXES:
+        del found[0]
+    is_specific = any(word not in _GENERIC and not word.isdigit() for word in found)
+    return f" {' '.join(found)} " if is_specific and (found[1:] or len(found[0]) > 7) else ""
 
 
 def needles_of(evidence: dict[str, str]) -> list[str]:
@@ -31,10 +55,10 @@ def failure_needle(signature: str) -> str:
 def match_strength(failure: str, needles: list[str]) -> int:
     """The length of what they share; 0 if they are not the same failure."""
     strength = 0
-    for text in needles if failure else ():
-        shorter, longer = (text, failure) if len(text) < len(failure) else (failure, text)
-        if shorter in longer and (shorter == longer or _is_telling(shorter)):
-            strength = max(strength, len(shorter))
+    for text in needles:
+        shared = text if text in failure else failure if failure in text else ""
+        if shared and (text == failure or _is_telling(shared)):
+            strength = max(strength, len(shared))
     return strength
 
 

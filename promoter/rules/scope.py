@@ -94,7 +94,9 @@ def _is_general(clause: str) -> bool:
         is_denied = re.search(_NOT_APPLICABLE, before) or (
             english["amount"] != "any" and re.search(r"\b(?:not|unlike|except)\b|n't", before)
         )
-        is_a_place = not before or re.search(r"\b(?:in|for|to|across|on|of|or|and) $", before)
+        is_a_place = not before or re.search(
+            r"\b(?:in|for|to|across|on|of|or|and|affects) $", before
+        )
         if is_a_place and not is_denied and re.match(_STILL_GENERAL, after):
             return True
     if re.search(_UNIVERSAL, clause) and not re.search(r"\b(?:not|no)\b|n't|non-", clause):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 import time
+
+# The same classes as in `sqlite3`, which also imports datetime: a tenth of a hook's time.
+import _sqlite3 as sqlite3  # isort: skip
 
 from promoter.refusal import Refusal
 

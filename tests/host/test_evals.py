@@ -45,7 +45,7 @@ BREAKS = {
     "an engine that does not mark": (
         "promoter/operations/tending.py",
         "draft.mark(",
-        "print(",
+        "slice(",
         REPLAY,
         "verdicts",
     ),
