@@ -110,7 +110,7 @@ def time_plans(bench: Bench) -> None:
     for state, prepare in (("unchanged", str), ("just edited", bench.edit_journal)):
         for count, most in ((100, 10), (1000, 14)):
             bench.journal.write_text(workloads.journal(count))
-            timing = bench.time(plan, 15, prepare)
+            timing = bench.time(plan, 31, prepare)
             report(f"plan, {count:,} entries, {state}", timing, timing.ratio, most)
         bench.journal.write_text(workloads.journal(10_000))
         large = bench.time(plan, 3, prepare)

@@ -162,7 +162,15 @@ def test_a_hook_installs_nothing_and_still_counts(world, home):
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert list(home.path.glob("new/*/packages*")) == []
     assert len(failures.Failures(str(world.state)).sightings(None)) == 1
-    assert "run /promote-memory once" in world.findings()["hook_fault"]["message"]
+    assert "before the Python packages were installed" in world.ok("status")
+    assert world.findings() == {}
+
+
+def test_a_shadowing_command_is_reported_even_before_set_up(world, home):
+    world.write(home.config / "commands" / "promote-memory.md", "older")
+    cache = str(home.path / "new")
+    done = home.run(LAUNCHER, "hook", "start", stdin='{"source": "startup"}', XDG_CACHE_HOME=cache)
+    assert "shadows ours" in json.loads(done.stdout)["systemMessage"]
 
 
 def test_a_warm_hook_needs_only_the_standard_library(world, home):

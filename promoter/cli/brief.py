@@ -9,7 +9,6 @@ from __future__ import annotations
 import argparse
 import os
 import shlex
-import sqlite3
 from typing import NoReturn
 
 from promoter.cli import plan as planning
@@ -21,6 +20,7 @@ from promoter.operations.drafting import accept_drafts
 from promoter.operations.status import status
 from promoter.operations.undo import undo
 from promoter.refusal import Refusal
+from promoter.store.database import DatabaseError
 from promoter.store.writer import refusal_for
 
 _USAGE = "Use: /promote-memory [--dry-run] [--global|--local|--team ID] [ID] | undo [ID] | status"
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     try:
         text = _respond(standard_input(), options.project)
-    except (Refusal, OSError, sqlite3.Error) as error:
+    except (Refusal, OSError, DatabaseError) as error:
         text = to_pass_on(f"promote-memory: {refusal_for(error)}")
     show(options, {"brief": text}, text)
 

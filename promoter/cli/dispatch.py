@@ -7,13 +7,13 @@ import gc
 import importlib
 import io
 import os
-import sqlite3
 import sys
 from functools import partial
 
 from promoter import __version__
 from promoter.cli.output import show
 from promoter.refusal import Refusal
+from promoter.store.database import DatabaseError
 from promoter.text.inert import printable
 
 VERBS = {
@@ -87,7 +87,7 @@ def _run(options: argparse.Namespace) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (Refusal, OSError, sqlite3.Error) as error:
+    except (Refusal, OSError, DatabaseError) as error:
         from promoter.store.writer import refusal_for
 
         refusal = refusal_for(error)

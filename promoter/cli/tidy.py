@@ -7,7 +7,6 @@ promote-memory tidy --accept TOKEN              applies that diff, unless the fi
 from __future__ import annotations
 
 import argparse
-import sqlite3
 
 from promoter.cli.changes import show_changes
 from promoter.cli.output import show, standard_input
@@ -15,6 +14,7 @@ from promoter.host.project import Project
 from promoter.operations import tidy
 from promoter.operations.report import changes_as_json
 from promoter.refusal import Refusal
+from promoter.store.database import DatabaseError
 from promoter.store.writer import refusal_for
 
 
@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> None:
 def _brief_for_the_command() -> str:
     try:
         return tidy.tidy_brief(Project(standard_input().removesuffix("\n")))
-    except (Refusal, OSError, sqlite3.Error) as error:
+    except (Refusal, OSError, DatabaseError) as error:
         return f"promote-memory: {refusal_for(error)}"
 
 

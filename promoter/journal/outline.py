@@ -192,7 +192,10 @@ class Outline:
             written = sum(map(bool, self.lines[section.index + 1 : section.own_stop]))
             return inside >= written
         if self._is_topic(section):
-            return items[0].row <= self._first_written_line(section) + 2
+            # A list that follows a sentence may only be that sentence's details.
+            first = self._first_written_line(section)
+            instructs = any(item.header.title or states_a_rule(item.text) for item in items)
+            return items[0].row == first or (instructs and items[0].row <= first + 2)
         if section.header.date or states_a_rule(section.header.title) or len(items) < 2:
             return False
         is_all_list = not any(self.lines[section.index + 1 : items[0].row])

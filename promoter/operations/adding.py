@@ -25,9 +25,13 @@ from promoter.text.document import Splice, line_ending
 from promoter.text.secrets import MASK
 
 MAX_CHARACTERS = 20_000
+MAX_ENTRIES = 200
 
 
 def add(project: Project, entries: list[NewEntry]) -> Plan:
+    if len(entries) > MAX_ENTRIES:
+        raise Refusal(f"That is over {MAX_ENTRIES} entries; none was added", "Send them in parts.")
+
     def make_plan() -> Plan:
         filing = _Filing(Workspace(project))
         for new in entries:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from promoter import disk
+from promoter.journal.entry import Notice
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
 from promoter.operations.draft import Draft
 from promoter.operations.outcomes import Outcome
@@ -55,8 +56,14 @@ def _of_setup(draft: Draft) -> Iterator[Finding]:
         fix = f"mv {shlex.quote(path)} {shlex.quote(path + '.off')}"
         yield Finding("shadowed", None, f"the older plugin's {path} shadows ours", fix)
     for hook, message in faults.latest(project.state_dir).items():
-        fix = "mend the cause; this clears when the hook next runs without it"
-        yield Finding("hook_fault", hook, f"the {hook} hook failed: {message}", fix)
+        if message == faults.NOT_SET_UP:
+            # They are installed by now, or this would not run.
+            draft.workspace.notices.append(
+                Notice(project.state_dir, 1, f"the {hook} hook: {message}")
+            )
+        else:
+            fix = "mend the cause; this clears when the hook next runs without it"
+            yield Finding("hook_fault", hook, f"the {hook} hook failed: {message}", fix)
     for sort in (PROJECT, GLOBAL):
         if fault := (target := draft.target(sort)).fault:
             yield Finding("bad_target", None, f"{target.path}: {fault}", f"edit {target.path}")

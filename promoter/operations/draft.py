@@ -164,8 +164,6 @@ class Draft:
                 yield NoteChange(before.path, document(before.path))
 
     def _text(self, path: str) -> str:
-        if path in self._markers:
-            return self._markers[path].text
         document = self.workspace.document(path)
         return document.text if document else ""
 

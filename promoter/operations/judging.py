@@ -73,13 +73,18 @@ class Judge:
                 self.close(member)
             else:
                 members.append(member)
-        members = members if is_named else self.unheld(members, group.name)
+        if self.workspace.holds and not is_named:
+            members = self.unheld(members, group.name)
         if not members:
             return None
         lead = best_of(members)
         occurrences = self.occurrences(group, lead)
         kind, today = self.workspace.kinds[lead.entry.kind], self.workspace.today
-        lead_first = sorted(members, key=lambda member: member is not lead)
+        lead_first = (
+            [lead, *(member for member in members if member is not lead)]
+            if members[1:]
+            else members
+        )
         judged = [criteria.judge(m.entry, m.gist, kind, occurrences, today) for m in lead_first]
         reasons = [reason for code, reason in judged if code == criteria.QUALIFIED]
         if reasons and lead.gist.is_vague and lead.entry.dialect != NATIVE and not is_named:
@@ -91,7 +96,7 @@ class Judge:
             reasons.append("named by you")
         elif is_worded and is_prose:
             reasons.append("worded by the agent from its text")
-        rank = weight(members, occurrences, self.workspace.vocabulary)
+        rank = weight(members, occurrences, self.workspace.vocabulary) if reasons or is_prose else 0
         if reasons:
             return Candidate(group, members, lead, reasons[0], occurrences, rank)
         for member, (code, reason) in zip(lead_first, judged):
@@ -102,6 +107,8 @@ class Judge:
 
     def occurrences(self, group: Group, lead: Member) -> int:
         """In the journals, or in conversations that the failure hook saw."""
+        if not self._recurring:
+            return group.occurrences()
         seen = (n for text, n in self._recurring if match_strength(text, lead.gist.needles))
         return max([group.occurrences(), *seen])
 

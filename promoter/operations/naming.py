@@ -10,14 +10,25 @@ from promoter.refusal import Refusal
 from promoter.rules.groups import Group
 
 
+def by_name(groups: list[Group], root: str) -> dict[str, list[Group]]:
+    found: dict[str, list[Group]] = {}
+    for group in groups:
+        for name in _names(group, root):
+            found.setdefault(name, []).append(group)
+    return found
+
+
 def group_named(name: str, groups: list[Group], root: str) -> Group:
-    wanted = name.lower()
-    found = [group for group in groups if wanted in _names(group, root)]
+    return the_one(name, by_name(groups, root))
+
+
+def the_one(name: str, named: dict[str, list[Group]]) -> Group:
+    found = named.get(name.lower(), [])
     live = [group for group in found if not (group.lesson and group.lesson.retired)]
     if len(found) == 1 or len(live) == 1:
         return (live or found)[0]
     if found:
-        raise ambiguous(name, [_describe(group) for group in found])
+        raise ambiguous(name, [_describe(group) for group in found[:10]])
     raise Refusal(
         f"No entry or lesson is called {name}",
         "`promote-memory plan` lists the entries, and `promote-memory status` the lessons.",

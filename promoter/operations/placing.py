@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from promoter.journal.entry import Notice
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
 from promoter.operations import making, room
 from promoter.operations.draft import Draft
 from promoter.operations.judging import Candidate, Judge
-from promoter.operations.naming import group_named
+from promoter.operations.naming import by_name, the_one
 from promoter.operations.older_plugin import OlderLessons
 from promoter.operations.request import Decision
 from promoter.operations.rulebook import conflict_with, rule_of, rules_in_force
@@ -88,6 +90,10 @@ class Placer:
                     f"{weakest.id} --reason 'made room' && promote-memory apply {entry.handle}"
                 )
 
+    @cached_property
+    def _named(self) -> dict[str, list[Group]]:
+        return by_name(self.groups, self.workspace.project.root)
+
     def _target(self, candidate: Candidate, asked: str) -> tuple[str, str]:
         if asked:
             return asked, f"{room.label(asked, self.workspace)} as you asked"
@@ -148,7 +154,7 @@ class Placer:
         for member in candidate.members:
             for name in member.entry.superseded_ids():
                 try:
-                    lesson = group_named(name, self.groups, self.workspace.project.root).lesson
+                    lesson = the_one(name, self._named).lesson
                 except Refusal as refusal:
                     notice = Notice(
                         member.entry.file, member.entry.line, f"Supersedes: {refusal.message}"

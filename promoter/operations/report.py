@@ -62,8 +62,11 @@ def render(plan: Plan, project: Project, is_dry_run: bool, most: int | None = ON
     verdicts.sort(key=lambda verdict: (verdict.action != "promote", verdict.code != "conflict"))
     done = [verdict for verdict in plan.verdicts if verdict.action == "done"]
     heading = "🔍 Dry run: nothing was written" if is_dry_run else "✅ Memory Promotion complete"
-    lines = [RULE, heading, RULE, *_counts(plan, project, is_dry_run), RULE]
+    lines = [RULE, heading, RULE, *_counts(plan, is_dry_run), RULE]
     lines += [] if is_dry_run else [f"Full log: {log_path(project)}"]
+    is_moved = project.claude_md != os.path.expanduser("~/.claude/CLAUDE.md")
+    if is_moved and any(verdict.target == GLOBAL for verdict in verdicts):
+        lines.append(f"Your CLAUDE.md is {project.claude_md}")
     rest = "`promote-memory plan` lists all" if is_dry_run else "the full log has all"
     for items in (
         [_line(verdict) for verdict in (*verdicts, *done)],
@@ -88,7 +91,7 @@ def no_journal(project: Project) -> str:
     )
 
 
-def _counts(plan: Plan, project: Project, is_dry_run: bool) -> list[str]:
+def _counts(plan: Plan, is_dry_run: bool) -> list[str]:
     verdicts = plan.verdicts
     groups = {verdict.group for verdict in verdicts if verdict.action == "promote"}
     # An accepted proposal, or a lesson whose entries are gone, counts as one.
@@ -107,9 +110,8 @@ def _counts(plan: Plan, project: Project, is_dry_run: bool) -> list[str]:
     held = sum(v.code in ("held", "conflict") for v in skips) - waiting
     out_of_room = sum(v.code == "budget" for v in skips)
     verb = "Would promote" if is_dry_run else "Promoted"
-    is_usual = project.claude_md == os.path.expanduser("~/.claude/CLAUDE.md")
     always = {
-        f"{verb} to {'~/.claude/CLAUDE.md' if is_usual else project.claude_md}": promoted(GLOBAL),
+        f"{verb} to ~/.claude/CLAUDE.md": promoted(GLOBAL),
         f"{verb} to MEMORY.md": promoted(PROJECT),
         "Skipped (criteria not met)": len(skips) - waiting - held - out_of_room,
     }

@@ -38,6 +38,7 @@ class Workspace:
         self.team_file = os.path.normpath(os.path.join(project.tree, self.settings["team_file"]))
         self.notices: list[Notice] = []
         self._data: dict[str, bytes | None] = {}
+        self._documents: dict[str, Document | None] = {}
         self._members: dict[str, list[Member]] = {}
 
     def data(self, path: str) -> bytes | None:
@@ -46,8 +47,10 @@ class Workspace:
         return self._data[path]
 
     def document(self, path: str) -> Document | None:
-        data = self.data(path)
-        return None if data is None else decode(data)
+        if path not in self._documents:
+            data = self.data(path)
+            self._documents[path] = None if data is None else decode(data)
+        return self._documents[path]
 
     def target_path(self, target: str, place: str = "") -> str:
         if target == PROJECT:

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 MAX_EVENT_BYTES = 4 * 2**20
 # The host swaps longer context for a file and a preview.
 MAX_CONTEXT = 10_000
-_NOT_SET_UP = "its Python packages are not installed yet; run /promote-memory once"
 
 
 def run(hook: str) -> int:
@@ -48,7 +47,10 @@ def _failure(event: dict[str, Any], project: Project) -> dict[str, Any]:
 def _start(event: dict[str, Any], project: Project) -> dict[str, Any]:
     from promoter.recall import reminders
 
-    settings = load_settings(project.state_dir)
+    try:
+        settings = load_settings(project.state_dir)
+    except ImportError:
+        return reminders.before_set_up(event, project)
     reminds = settings["hooks"]["reminders"] and event.get("source", "startup") == "startup"
     if not (reminds or settings["hooks"]["prime"]):
         return {}
@@ -78,7 +80,9 @@ def _leave_fault(hook: str, error: Exception) -> None:
 
     from promoter.text.secrets import masked
 
-    what = _NOT_SET_UP if isinstance(error, ImportError) else f"{type(error).__name__}: {error}"
+    what = (
+        faults.NOT_SET_UP if isinstance(error, ImportError) else f"{type(error).__name__}: {error}"
+    )
     with suppress(Exception):
         faults.record(state_dir(), hook if hook in _HOOKS else "unknown", masked(what[:500]))
 

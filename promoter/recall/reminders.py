@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 
 from promoter import clock, disk
+from promoter.host import places
 from promoter.host.project import Project
 from promoter.store import cache
+from promoter.store.settings import settings_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,11 +18,27 @@ ENOUGH_READY = 5
 TIDY_EVERY_DAYS = 7
 
 
+def before_set_up(event: dict[str, Any], project: Project) -> dict[str, Any]:
+    """No journal can be read yet, nor the settings, so anyone who has settings is left in peace."""
+    has_journals = places.find_journals(project, ["errors.md", "learnings.md"])
+    text = _shadowed(project) or (
+        has_journals and "run /promote-memory --dry-run once to finish setting up."
+    )
+    is_wanted = event.get("source") == "startup" and not disk.stamp(
+        settings_path(project.state_dir)
+    )
+    return (
+        {"systemMessage": f"promote-memory: {text}"}
+        if text and is_wanted and _is_due(project, text, 1)
+        else {}
+    )
+
+
 def at_start(project: Project, known: dict[str, Any]) -> str:
     """The same reminder comes at most once a day, and the one to tidy once a week."""
     reminders = []
-    if shadows := project.shadowing_files():
-        reminders.append((f"the older plugin's {shadows[0]} shadows ours; move it away.", 1))
+    if shadowed := _shadowed(project):
+        reminders.append((shadowed, 1))
     if known["ready"] >= ENOUGH_READY:
         reminders.append((f"{known['ready']} entries are ready; run /promote-memory.", 1))
     if known["repeated"]:
@@ -53,6 +71,11 @@ def at_stop(event: dict[str, Any], project: Project, settings: dict[str, Any]) -
     finally:
         failures.close()
     return ""
+
+
+def _shadowed(project: Project) -> str:
+    shadows = project.shadowing_files()
+    return f"the older plugin's {shadows[0]} shadows ours; move it away." if shadows else ""
 
 
 def _is_due(project: Project, subject: str, days: int) -> bool:

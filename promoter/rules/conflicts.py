@@ -67,11 +67,14 @@ def contradicts(first: str, second: str, occasions: tuple[str, str] = ("", "")) 
     a, b = stance(first), stance(second)
     if not (a.forbids or b.forbids or (a.asked & _ANY_RIVAL and b.asked & _ANY_RIVAL)):
         return False
-    if _swapped(a, b):
+    if a.forbids and b.forbids and _swapped(a, b):
         return True
+    if not (
+        (a.forbids and _forbids(a, b)) or (b.forbids and _forbids(b, a)) or _picks_a_rival(a, b)
+    ):
+        return False
     here, there = map(words.terms, occasions)
-    is_elsewhere = here - there and there - here
-    return not is_elsewhere and (_forbids(a, b) or _forbids(b, a) or _picks_a_rival(a, b))
+    return not (here - there and there - here)
 
 
 def _terms(text: str) -> frozenset[str]:
@@ -103,8 +106,8 @@ def _forbids(a: Stance, b: Stance) -> bool:
 
 def _picks_a_rival(a: Stance, b: Stance) -> bool:
     return any(
-        len(ours ^ theirs) == 2
-        and len(ours) == len(theirs) > 1
+        len(ours) == len(theirs) > 1
+        and len(ours ^ theirs) == 2
         and any(ours ^ theirs <= rivals for rivals in _RIVALS)
         for ours in a.asks
         for theirs in b.asks

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 from promoter.journal.entry import Entry
@@ -11,6 +12,9 @@ from promoter.rules.gist import Gist, from_evidence
 from promoter.rules.repeats import RepeatIndex, subject_terms
 from promoter.text import words
 from promoter.text.document import digest
+
+# Entries without ids are compared with this many vanished ones at most, to stay linear.
+MAX_EARLIER = 20
 
 
 class Member(NamedTuple):
@@ -47,7 +51,7 @@ class Group:
         self.known: set[str] = set()
         self.edited: dict[str, Source] = {}
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.lesson.id if self.lesson else self.members[0].entry.handle
 
@@ -67,7 +71,7 @@ def gather(
     groups = [Group(lesson) for lesson in sorted(lessons, key=lambda one: bool(one.retired))]
     index: RepeatIndex[Group] = RepeatIndex()
     owners: dict[str, Group] = {}
-    vanished: list[tuple[Source, Group]] = []
+    vanished: dict[tuple[str, str], list[tuple[Source, Group]]] = {}
     present = {member.entry.handle for member in members}
     for group in groups:
         assert group.lesson
@@ -75,7 +79,7 @@ def gather(
         for source in group.lesson.sources:
             owners.setdefault(source.handle, group)
             if source.handle not in present and group.lesson.project == root:
-                vanished.append((source, group))
+                vanished.setdefault((source.journal, source.id), []).append((source, group))
     strangers = []
     for member in members:
         if owner := owners.get(member.entry.handle):
@@ -87,7 +91,8 @@ def gather(
     for member in strangers:
         entry, gist = member.entry, member.gist
         is_apart = gist.is_garbled or entry.status in ("rejected", "retired", "unknown")
-        found = None if is_apart else _edited_source(member, vanished, kinds)
+        earlier = not is_apart and vanished.get((member.journal, entry.id))
+        found = _edited_source(member, earlier[-MAX_EARLIER:], kinds) if earlier else None
         if not (found or is_apart or "supersedes" in entry.fields):
             found = index.find(gist)
         if not found:
@@ -113,18 +118,16 @@ def _edited_source(
 ) -> Group | None:
     """Ids are reused, in other branches above all, so an id alone proves it only with our mark."""
     entry = member.entry
-    for source, group in vanished:
-        if source.journal != member.journal or source.id != entry.id:
-            continue
+    is_marked = entry.status == "promoted"
+    for source, group in vanished if is_marked or not member.may_mark else ():
         assert group.lesson
         if entry.id and any(known.entry.id == entry.id for known in group.members):
             continue
         said = subject_terms(lesson_gist(group.lesson, kinds))
         likeness = words.overlap(subject_terms(member.gist), said)
         same_title = bool(entry.title) and source.title_digest == member.as_source().title_digest
-        is_marked = entry.status == "promoted"
         needed = (0 if entry.id else 0.3) if is_marked else 0.5 if entry.id else 0.6
-        if (is_marked or not member.may_mark) and (same_title or likeness >= needed):
+        if same_title or likeness >= needed:
             group.edited[entry.handle] = source
             return group
     return None

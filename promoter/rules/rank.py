@@ -14,10 +14,10 @@ FILLER = -10
 def weight(members: list[Member], occurrences: int, vocabulary: Vocabulary) -> int:
     """Repeats and priority. Recency breaks ties, and needs no storing."""
     priority = max(
-        _PRIORITIES.get(vocabulary.priority(member.entry.first("priority")), 0)
-        if "priority" in member.entry.fields
-        else 0
-        for member in members
+        [
+            _PRIORITIES.get(vocabulary.priority(m.entry.fields.get("priority", "")), 0)
+            for m in members
+        ]
     )
     if all(member.gist.is_vague for member in members):
         return FILLER + priority

@@ -11,6 +11,7 @@ import _sqlite3 as sqlite3  # isort: skip
 from promoter.refusal import Refusal
 
 FORMAT = 1
+DatabaseError = sqlite3.Error
 _NOT_DAMAGE = ("locked", "unable to open", "readonly", "disk I/O", "disk is full")
 
 

@@ -6,6 +6,8 @@ import os
 
 from promoter import disk
 
+NOT_SET_UP = "it ran before the Python packages were installed, so it could do little"
+
 
 def record(state_dir: str, hook: str, message: str) -> None:
     from promoter.store import files

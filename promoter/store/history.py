@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from promoter import clock
 from promoter.host.project import Project
 from promoter.lessons.lesson import unflatten
 from promoter.refusal import Refusal
-from promoter.store.database import Database
+from promoter.store.database import Database, DatabaseError
 from promoter.store.edit import Edit, unflatten_edit
 from promoter.store.plan import Event, Hold, Mark, Plan
 
@@ -96,7 +95,7 @@ class History(Database):
         """SQLite cannot tell that the text in a row is damaged."""
         try:
             yield
-        except (ValueError, TypeError, sqlite3.OperationalError) as error:
+        except (ValueError, TypeError, DatabaseError) as error:
             hint = "Move it away. No lesson is lost with it, only the history."
             raise Refusal(f"The state database {self.path} is corrupt", hint) from error
 

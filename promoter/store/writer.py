@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
@@ -12,6 +11,7 @@ from promoter import disk
 from promoter.host.project import Project, state_dir
 from promoter.refusal import Refusal
 from promoter.store import files
+from promoter.store.database import DatabaseError
 from promoter.store.edit import NOTE, TARGET, Edit, fingerprint
 from promoter.store.history import History, Run
 from promoter.store.lock import locked
@@ -40,7 +40,7 @@ def carry_out(project: Project, make_plan: Callable[[list[Run]], Plan]) -> Plan:
                     busy = str(changed)
                 else:
                     return plan._replace(messages=(*told, *plan.messages))
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, DatabaseError) as error:
         raise refusal_for(error) from error
     raise Refusal(f"{busy} keeps changing", "Retry when the other writer has finished.")
 
@@ -70,7 +70,7 @@ def _commit(plan: Plan, history: History, project: Project) -> None:
             _write(edit, project, run)
         except (OSError, files.Changed, Refusal) as error:
             # If this fails too, the run stays on record for the next one to settle.
-            with suppress(OSError, sqlite3.Error):
+            with suppress(OSError, DatabaseError):
                 _take_back(plan.edits[: count + 1], project)
                 history.forget(run)
             if isinstance(error, OSError):

@@ -88,7 +88,8 @@ def _spans(text: str) -> list[tuple[int, int]]:
     # Unlike str.lower(), this keeps every offset.
     lowered = text.encode("ascii", "replace").lower().decode()
     spans = []
-    for cue, pattern in _SHAPES:
+    both = lowered if text.isascii() else f"{lowered}\n{text}"
+    for cue, pattern in [shape for shape in _SHAPES if shape[0] in both]:
         haystack = lowered if cue.isascii() else text
         position = haystack.find(cue)
         while position >= 0:
