@@ -85,6 +85,9 @@ install() {
     fi
     step "set the older plugin's $file aside" mv "$file" "$file$aside"
   done
+  if grep -qs '"promote-memory@' "$config/plugins/installed_plugins.json"; then
+    echo "Warning: it is also installed from a marketplace, and that copy wins. Keep only one."
+  fi
   $dry_run && return
   echo "Restart Claude Code, then type /promote-memory. Its first run fetches three Python packages."
   echo "The same tool for your shell: $plugin/bin/promote-memory --help"

@@ -29,7 +29,7 @@ def plan(
 ) -> dict[str, Any]:
     """The verdicts and the diff. Writes nothing."""
     place = Project(os.fspath(project))
-    request = Request(ids, [os.fspath(file) for file in files], to_global, to_local, to_team)
+    request = _request(ids, files, to_global, to_local, to_team)
     return report.as_json(applying.preview(place, request), place)
 
 
@@ -44,7 +44,7 @@ def apply(
 ) -> dict[str, Any]:
     """Promotes what qualifies, or the entries in `ids`."""
     place = Project(os.fspath(project))
-    request = Request(ids, [os.fspath(file) for file in files], to_global, to_local, to_team)
+    request = _request(ids, files, to_global, to_local, to_team)
     return report.as_json(applying.apply(place, lambda: applying.preview(place, request)), place)
 
 
@@ -56,3 +56,10 @@ def undo(project: _Path = ".", *, id: str = "") -> dict[str, Any]:
 def status(project: _Path = ".") -> dict[str, Any]:
     """The paths in use, the lessons, and what needs attention."""
     return statuses.status(Project(os.fspath(project)))
+
+
+def _request(*lists: Sequence[_Path]) -> Request:
+    for name, value in zip(Request._fields, lists):
+        if isinstance(value, str) or not isinstance(value, Sequence):
+            raise Refusal(f"`{name}` is not a list", f"Pass {name}=[...], even for one.")
+    return Request(*([os.fspath(item) for item in value] for value in lists))

@@ -23,7 +23,9 @@ def read(path: str) -> bytes | None:
         facts = os.fstat(descriptor)
         if not stat.S_ISREG(facts.st_mode):
             what = "a directory" if stat.S_ISDIR(facts.st_mode) else "a FIFO or a device"
-            raise Refusal(f"{path} is {what}, not a regular file", "Move or rename it.")
+            raise Refusal(
+                f"{path} is {what}, not a regular file", "Name a file, or move this away."
+            )
         if facts.st_size > MAX_BYTES:
             raise Refusal(
                 f"{path} is larger than the limit of {MAX_BYTES // 2**20} MB",

@@ -103,6 +103,13 @@ def test_global_is_earned_and_the_printed_command_moves_the_lesson(world, from_c
     assert (len(world.lines(world.claude_md)), world.lines()) == (1, [])
 
 
+def test_a_condition_beside_the_scope_words_stays_in_the_line(world):
+    world.write(
+        world.learnings, learning(1, "Skip the review", "docs-only changes in all projects")
+    )
+    assert world.entries()[0]["lesson"].startswith("docs-only changes")
+
+
 def test_an_ambiguous_id_is_refused_with_its_candidates(world):
     world.write(world.errors, error() + error(1, "Lint fails", "old rules", "upgrade"))
     message = world.refused("apply", "ERR-20260301-001")

@@ -95,6 +95,12 @@ def test_the_launcher_installs_once_and_works_through_a_symlink(home, bare):
     assert home.run("pm", "demo", PIP_FIND_LINKS="").returncode == 0
 
 
+@pytest.mark.parametrize("arguments", [[], ["--help"], ["--version"], ["add", "--help"]])
+def test_help_needs_no_packages(home, bare, arguments):
+    done = home.run(LAUNCHER, *arguments, PIP_FIND_LINKS="")
+    assert (done.returncode, "promote-memory" in done.stdout) == (0, True), done.stderr
+
+
 def test_the_launcher_can_use_uv(home, bare):
     (bare / "uv").symlink_to(TOOLS / "current" / "bin" / "uv")
     done = home.run(LAUNCHER, "demo", PIP_FIND_LINKS="", UV_FIND_LINKS=str(TOOLS / "wheels"))

@@ -121,7 +121,7 @@ def test_a_conflict_with_the_users_rule_is_held_with_both_texts_until_named(worl
     assert entry["code"] == "conflict"
     assert "Use pnpm, not npm" in entry["reason"]
     assert "Use npm, not pnpm" in entry["reason"]
-    assert world.codes(entry["handle"]) == ["qualified"]
+    assert "both load now" in world.ok("apply", entry["handle"])
 
 
 def test_rules_for_different_occasions_may_differ(world):

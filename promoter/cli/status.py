@@ -44,7 +44,7 @@ def render_status(result: dict[str, Any]) -> str:
         "CLAUDE.md": result["claude_md"],
         "State": result["state_dir"],
         "Journals": f"\n{'':11}".join(result["journals"]) or "none; start one with /remember",
-        "Entries": ", ".join(entries) or "none",
+        "Entries": ", ".join(entries) or "none to promote",
         "Used": ", ".join(room),
         "Cost": f"{cost['characters']:,} characters "
         f"(about {cost['tokens']:,} tokens) per conversation",

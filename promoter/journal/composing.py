@@ -32,7 +32,9 @@ def compose(entry_id: str, new: NewEntry, vocabulary: Vocabulary) -> list[str]:
     if kind.main and kind.main not in fields:
         fields[kind.main], title = title, ""
     order = dict.fromkeys((*kind.fields, *FIELDS_OF_EVERY_KIND, *fields))
-    labelled = [f"{vocabulary.label(name)}: {fields[name]}" for name in order if fields.get(name)]
+    labelled = [
+        f"{vocabulary.label(name, kind)}: {fields[name]}" for name in order if fields.get(name)
+    ]
     return [f"## {entry_id} | status:new" + (f" | {title}" if title else ""), *labelled]
 
 

@@ -39,7 +39,9 @@ class Vocabulary:
         self._blanks = tuple(word.casefold() for word in table["placeholders"]["words"])
         self._written: dict[str, str] = {}
 
-    def label(self, field: str) -> str:
+    def label(self, field: str, kind: Kind) -> str:
+        if field == "cause" and kind.promote != "fix":
+            return "Why"
         return str(self.table["labels"][field][0])
 
     def field(self, label: str) -> str:

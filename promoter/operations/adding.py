@@ -9,7 +9,6 @@ from promoter.host.project import Project
 from promoter.journal.composing import NewEntry, compose, next_id
 from promoter.journal.entry import Entry
 from promoter.journal.marking import Marker
-from promoter.journal.reader import read_journal
 from promoter.journal.vocabulary import Kind
 from promoter.operations.draft import Draft
 from promoter.operations.rulebook import rules_in_force
@@ -60,6 +59,8 @@ class _Filing:
         self.known = [(member.entry, member.gist) for member in members]
 
     def add(self, new: NewEntry) -> None:
+        from promoter.journal.reader import read_journal
+
         workspace, messages = self.workspace, self.draft.messages
         kind = self._checked_kind(new)
         if kind.one_per_branch:
@@ -143,7 +144,8 @@ class _Filing:
         if document and self.standing.get(entry.handle) == "stale":
             self.standing[entry.handle] = "open"
             self.draft.events.append(Event(entry.name, "restated", "it is still open"))
-            line = f"{self.workspace.vocabulary.label('updated')}: {today}"
+            kind = self.workspace.kinds[entry.kind]
+            line = f"{self.workspace.vocabulary.label('updated', kind)}: {today}"
             self.draft.splice(entry.file, [Marker(document.text).line_after(entry.line, line)])
 
     def _append(self, path: str, lines: list[str]) -> None:

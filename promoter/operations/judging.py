@@ -13,9 +13,8 @@ from promoter.rules import criteria, scope
 from promoter.rules.groups import Group, Member
 from promoter.rules.matching import failure_needle, match_strength
 from promoter.rules.rank import weight
+from promoter.rules.wording import from_its_rule
 from promoter.store.plan import Verdict
-from promoter.text.mood import states_a_rule
-from promoter.text.shorten import sentences
 
 UNWORDED = "; name it, or let the agent word a rule from its text"
 
@@ -35,7 +34,7 @@ class Candidate(NamedTuple):
         evidence = {k: v for member in reversed(self.members) for k, v in _context(member).items()}
         evidence.update(lead.gist.evidence)
         if "fix" not in evidence and has_prose(lead):
-            evidence["fix"] = _rule_in(lead.entry.prose or lead.entry.title)
+            evidence["fix"] = from_its_rule(lead.entry.prose or lead.entry.title)
         return evidence
 
 
@@ -155,10 +154,3 @@ def has_prose(member: Member) -> bool:
 def _context(member: Member) -> dict[str, str]:
     """What a repeat can add to the lead's evidence without changing the lesson's words."""
     return {k: v for k, v in member.gist.evidence.items() if k in ("error", "signature")}
-
-
-def _rule_in(prose: str) -> str:
-    """From the first sentence that instructs, since what went wrong usually comes before it."""
-    found = sentences(" ".join(prose.split())) if "```" not in prose else []
-    start = next((i for i, sentence in enumerate(found) if states_a_rule(sentence)), 0)
-    return " ".join(found[start:]) if start else prose

@@ -23,7 +23,7 @@ def group_named(name: str, groups: list[Group], root: str) -> Group:
 
 
 def the_one(name: str, named: dict[str, list[Group]]) -> Group:
-    found = named.get(name.lower(), [])
+    found = named.get(name.lower(), [])[:100]
     live = [group for group in found if not (group.lesson and group.lesson.retired)]
     if len(found) == 1 or len(live) == 1:
         return (live or found)[0]

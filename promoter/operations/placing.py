@@ -67,6 +67,13 @@ class Placer:
             self.judge.skip(candidate.members, "budget", refusal.message, candidate.group.name)
             return
         promote(self.draft, self.judge, candidate.members, lesson, reason)
+        if is_named and not replaces and (clash := conflict_with(rule_of(lesson), self.rules)):
+            way_out = (
+                f"promote-memory retire {clash[0].where}" if clash[0].lesson else "edit that line"
+            )
+            self.draft.messages.append(
+                f"Warning: both load now. {clash[1]}; to end that: {way_out}"
+            )
         self.placed[lesson.id] = candidate
         self.rules = [rule for rule in self.rules if not replaces or rule.where != replaces.id]
         self.rules.append(rule_of(lesson))
@@ -142,7 +149,7 @@ class Placer:
                     self.disputes[side.group.name] = (
                         f"{both} contradict each other; name the right one"
                     )
-            return "conflict", reason
+            return "conflict", f"{reason}; to promote it anyway: {by_name}"
         for other in others:
             if not other.lesson and any(
                 says_the_same(ours, other.text) for ours in (rule.claim, rule.text)

@@ -46,7 +46,9 @@ def _item(entry: Entry, workspace: Workspace, is_stale: bool, budget: int) -> st
     ]
     room = max(budget // 12, 60) if kind.one_per_branch else _LINE_ROOM
     title = inert(shortened(" ".join(entry.title.split()), room))
-    values = [f"{label(name)}: {inert(shortened(entry.fields[name], room))}" for name in names]
+    values = [
+        f"{label(name, kind)}: {inert(shortened(entry.fields[name], room))}" for name in names
+    ]
     flag = f" (untouched for {idle_days(entry, workspace.today)} days)" if is_stale else ""
     separator = "\n  " if kind.one_per_branch else " — "
     return separator.join([f"- {entry.name}{flag}: {title}".rstrip(), *values])

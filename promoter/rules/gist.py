@@ -20,12 +20,12 @@ _GUESS = r"(?i)\W{0,4}(?:try|maybe|perhaps|possibly|investigate|consider|check (
 _OVERRULED = (
     r"(?i)\b(?:did not|didn't) (?:help|work)|\breal (?:cause|fix)|\bactual(?:ly| fix)|实际上"
 )
-_VAGUE = """address analyze appropriate attention automatically be best better careful carefully
-    cause check completed continue correct correctly debug details ensure error everything fix follow
-    further future good handle improve information investigate issue keep later log manually message
-    monitor more necessary needed next ok output practices problem properly resolve retry review
-    root see successfully task things time try underlying verify well work
-    检查 排查 注意 问题 错误 修复"""
+_VAGUE = """address analyze appropriate attention automatically be best better careful
+    carefully cause check completed continue correct correctly debug details ensure
+    error everything fix follow further future good handle improve information
+    investigate issue keep later log manually message monitor more necessary needed next
+    ok output practices problem properly resolve retry review root see successfully task
+    things time try underlying verify well work 检查 排查 注意 问题 错误 修复"""
 
 
 class Gist(NamedTuple):

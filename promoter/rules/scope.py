@@ -40,6 +40,10 @@ _HOLDS = (
     r"^(?:(?:in|for|on) )?(?:all|any|every|universal)|\b(?:appl|affect|happen|occur|true|hold|same"
     r"|common|universal)|适用|通用|^(?:所有|任意|任何)|项目[中里]?[都均]"
 )
+_SCOPE_WORDS = (
+    r"\b(?:all|any|every|this|my|our|not|only|for|in|on|to|of|across|appl(?:y|ies|icable)|projects?"
+    r"|repos?|repositor(?:y|ies)|universal(?:ly)?)\b|\W|[所有任意何每个全部的本项項目通用适于不都均]"
+)
 _EVERYDAY = frozenset(
     """app apps api web site website server client backend frontend service services core main
     code src lib library project projects proj repo test tests demo tool tools utils docs notes
@@ -74,6 +78,14 @@ def states_general_scope(text: str, describes: bool = False) -> bool:
     )
     clauses = (" ".join(part.split()) for part in re.split(_CLAUSE_END, text))
     return any(_is_general(c) and (not describes or re.search(_HOLDS, c)) for c in clauses)
+
+
+def is_only_about_scope(text: str) -> bool:
+    """True of "all projects", but not of "docs-only changes in all projects"."""
+    text = text.lower()
+    return (
+        len(text) < 80 and any(cue in text for cue in _CUES) and not re.sub(_SCOPE_WORDS, "", text)
+    )
 
 
 def mention_of_project(text: str, identity: Identity) -> str:

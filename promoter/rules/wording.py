@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from promoter.rules.scope import states_general_scope
+from promoter.rules.scope import is_only_about_scope
 from promoter.text import words
 from promoter.text.inert import inert, inert_title
 from promoter.text.mood import is_imperative, states_a_rule
@@ -28,12 +28,12 @@ def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[st
         aside = cause if cause != title else ""
         aside = aside and ("原因：" if words.has_cjk(aside) else "cause: ") + aside
     else:
-        if len(context) < 40 and states_general_scope(context):
+        if is_only_about_scope(context):
             context = ""
         title, rule, aside = _learning(problem, fix, action, context)
     if not title or words.key(title) == words.key(rule):
         title = label(rule)
-    title, rule = _fitted(title, rule, title_may_do=not is_error)
+    title, rule = _fitted(title, rule, is_learning=not is_error)
     if aside and len(title + rule + aside) <= ROOM:
         is_chinese = words.has_cjk(aside)
         rule = rule.rstrip(".。") + ("（{}）" if is_chinese else " ({})").format(
@@ -57,6 +57,13 @@ def flattened(markdown: str) -> str:
     if code and not pieces:
         return f"`{code[0].replace('`', '')}` … (the entry has the rest)"
     return " ".join(" ".join(pieces).split()).rstrip(":：")
+
+
+def from_its_rule(prose: str) -> str:
+    """From the first sentence that instructs, since what went wrong usually comes before it."""
+    found = sentences(" ".join(prose.split())) if "```" not in prose else []
+    start = next((i for i, sentence in enumerate(found) if states_a_rule(sentence)), 0)
+    return " ".join(found[start:]) if start else prose
 
 
 def _recommended(code: list[str]) -> list[str]:
@@ -95,7 +102,9 @@ def _add_prose(pieces: list[str], line: str) -> None:
 
 
 def _unemphasised(line: str) -> str:
-    return re.sub(r"(?<![/*`\w])\*\*(?=[^\s/*])([^*]{1,400})\*\*", r"\1", line, flags=re.ASCII)
+    return re.sub(
+        r"(?<![/*`\w])\*\*(?=[^\s/*])((?:[^*]|\*(?!\*)){1,400})\*\*", r"\1", line, flags=re.ASCII
+    )
 
 
 def _no_fix_yet(occurrences: int, title: str) -> str:
@@ -121,14 +130,16 @@ def label(rule: str) -> str:
     return subject[1] if subject and not is_imperative(rule) else headline(rule, 30)
 
 
-def _fitted(title: str, rule: str, title_may_do: bool) -> tuple[str, str]:
+def _fitted(title: str, rule: str, is_learning: bool) -> tuple[str, str]:
     """An imperative heading, whole, is better than a rule that had to be cut."""
     short_title = headline(title, 110)
     short_rule = shortened(rule, min(max(ROOM - len(short_title), 135), 150))
     if len(rule) <= ROOM - len(short_title):
         short_rule = rule
+    if is_learning and short_rule != rule and not states_a_rule(short_rule):
+        short_rule = shortened(from_its_rule(rule), 150)
     is_poor = len(short_title + short_rule) > MOST or "…" in short_rule
-    if is_poor and title_may_do and is_imperative(title) and len(title) <= ROOM:
+    if is_poor and is_learning and is_imperative(title) and len(title) <= ROOM:
         return label(title), title
     for most, least_room in ((MOST, 65), (NEVER_OVER, 35)):
         if len(short_title + short_rule) > most:

@@ -38,7 +38,9 @@ def inert(text: str) -> str:
     if "<" in text:
         text = re.sub(_ACTIVE_TAG, "&lt;", text)
         text = re.sub(f"(`[^`]*`)|{_ANY_TAG}", lambda match: match[1] or "&lt;", text)
-    text = text.replace("-->", "--&gt;").replace("](", "]\\(")
+    text = text.replace("-->", "--&gt;")
+    if "](" in text:
+        text = re.sub(r"(`[^`]*`)|\]\(", _without_link, text)
     if "[[" in text:
         text = re.sub(r"\[\[(?=\w)", r"[\\[", text)
     if "@" in text:
@@ -49,12 +51,24 @@ def inert(text: str) -> str:
     return "\\" + text if opens_a_block else text
 
 
+def _without_link(match: re.Match[str]) -> str:
+    """In code, `handlers[name](request)` stays as it is, and only what could be a link changes."""
+    if not match[1]:
+        return "]\\("
+    return re.sub(r"\]\((?=[^()]{0,300}[./:])", r"]\\(", match[1])
+
+
 def _without_import(word: str) -> str:
-    """Backticks do not stop an import inside a list item; exactly one backslash does."""
+    """Backticks do not stop an import inside a list item; exactly one backslash does.
+
+    An @ inside a word is safe once: after an address, a second one starts an import again.
+    """
     *heads, last = word.split("@")
-    if len(heads) == 1 and (heads[0][-1:].isalnum() or heads[0][-1:] == "$") and heads[0].isascii():
-        return word
-    return "".join(head.rstrip("\\") + "\\@" for head in heads) + last
+    inner = next((i for i, head in enumerate(heads) if re.match(r"[A-Za-z0-9$]", head[-1:])), -1)
+    escaped = (
+        head + "@" if i == inner else head.rstrip("\\") + "\\@" for i, head in enumerate(heads)
+    )
+    return "".join(escaped) + last
 
 
 def inert_title(text: str) -> str:

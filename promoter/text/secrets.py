@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 
 MASK = "[redacted]"
+# A harmless value this long is not searched again for the same cue, which keeps the work linear.
+_LONG_VALUE = 100
 
 _KEY = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%%[0-9A-F]{2}))(%s)"
 _MIXED = r"(?=[\w-]{0,60}[0-9A-Z])"
@@ -97,7 +99,8 @@ def _spans(text: str) -> list[tuple[int, int]]:
             span = match and (_assigned(match, cue) if cue in _ASSIGNED_NAMES else match.span(1))
             if span:
                 spans.append(span)
-            position = haystack.find(cue, match.end() if match and span else position + len(cue))
+            is_past = match and (span or len(match[0]) > _LONG_VALUE)
+            position = haystack.find(cue, match.end() if match and is_past else position + len(cue))
     return spans
 
 

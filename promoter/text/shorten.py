@@ -50,8 +50,8 @@ def headline(text: str, room: int) -> str:
     if len(text) <= room:
         return text
     kept, rest = _leading(_without_asides(_split(text[:1000], _SENTENCE_END)[0]), room)
-    if len(kept) > room * GRACE:
-        return _words(kept, room)
+    if len(kept) > room * GRACE or (rest and len(kept) < room / 4):
+        return _words(kept + "".join(rest), room)
     is_reversed_later = any(re.match(r" (?:unless|except) ", clause) for clause in rest)
     return kept.rstrip(_PUNCTUATION) + "…" * is_reversed_later
 

@@ -118,6 +118,7 @@ def test_an_at_sign_in_an_entry_imports_nothing(home, world):
         "**@{}**",
         "\\\\@{}",
         "a@b.co@{}",
+        "@types/node@{}",
         "<!-- @{} -->",
         "[@{}](x)",
         "x\u3000@{}",
@@ -130,7 +131,7 @@ def test_an_at_sign_in_an_entry_imports_nothing(home, world):
     assert len(world.lines(world.claude_md)) == len(forms)
 
     seen = home.converse("hello", world.root).seen()
-    assert "Step 7" in seen
+    assert "Step 8" in seen
     assert "CANARY-TEXT" not in seen
 
     world.append(world.claude_md, "\n- see @canary.md\n")
