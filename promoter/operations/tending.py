@@ -38,7 +38,8 @@ def tend(draft: Draft, judge: Judge, group: Group, is_named: bool, asked_target:
         after = making.retargeted(draft, after, target)
         action, reason = "moved", f"moved to {room.label(target, draft.workspace)}, as you asked"
     is_reworded = after.rule != lesson.rule or after.title != lesson.title
-    if not is_named and is_reworded and (objection := _objection(draft, after, news)):
+    may_matter = is_reworded or (action == "updated" and target == GLOBAL)
+    if not is_named and may_matter and (objection := _objection(draft, after, news)):
         judge.skip(news, *objection, lesson.id)
         return
     try:
