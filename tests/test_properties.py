@@ -68,6 +68,7 @@ def test_any_bytes_are_read_and_round_trip(data):
 @example(b"Solution: ...\nRoot cause: a slip")
 @example("## LRN-006 — 2026-04-23".encode())
 @example(b"## [ERR-20250101-001] example_slug")
+@example(b"## [LRN-20250101-001] slug\n\xff**Status]*: pending")
 @example(b"- Always link the ticket\n**Status**: pending")
 def test_marking_changes_only_the_status(data):
     check_marking(data)

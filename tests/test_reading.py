@@ -12,6 +12,7 @@ EXPECTED = {
     "titled": {5: "qualified", 10: "qualified", 17: "qualified", 18: "qualified"},
     "short-id": {7: "qualified", 12: "qualified"},
     "bullets": {5: "qualified", 6: "qualified", 7: "incomplete"},
+    "irregular": {5: "qualified", 14: "qualified", 29: "qualified", 30: "incomplete"},
     "template-only": {},
 }
 SAVED = {

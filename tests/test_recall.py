@@ -215,7 +215,7 @@ def test_scan_covers_the_project_and_counts_each_conversation_once(world):
     world.commit()
     world.git("worktree", "add", "-q", "../elsewhere")
     write_transcript(world, world.root, "a.jsonl", "a")
-    write_transcript(world, world.root, "a/subagents/agent-1.jsonl", "helper")
+    write_transcript(world, world.root, "a/subagents/agent-1.jsonl", "sub")
     write_transcript(world, world.root / "src", "b.jsonl", "b")
     write_transcript(world, world.root.parent / "elsewhere", "c.jsonl", "c")
     write_transcript(world, world.root / "src", "resumed.jsonl", "b")

@@ -89,6 +89,11 @@ def test_editing_a_promoted_entry_updates_its_lesson_unless_the_line_was_edited(
     assert "updates L-" in world.ok("apply")
     assert ["set CI=true" in line for line in world.lines()] == [True]
 
+    for old, new in (("set CI=true", "pass --run"), ("pass --run", "set CI=true")):
+        world.replace(world.errors, old, new)
+        world.ok("apply")
+        assert [new in line for line in world.lines()] == [True]
+
     world.replace(world.memory_md, "set CI", "always set CI")
     world.replace(world.errors, "CI=true", "CI=1")
     assert [entry["code"] for entry in world.json("apply")["entries"]] == ["conflict"]

@@ -47,7 +47,12 @@ def toolchain_prefixes() -> list[str]:
 def neutralise(text: str, prefixes: list[str]) -> str:
     """Replace this machine's paths and host name."""
     paths = dict.fromkeys([*prefixes, "/opt"], "/usr/local")
-    paths.update({str(Path.home()): "/home/user", "/work": "/home/user"})
+    paths.update(
+        {
+            str(Path.home()): "/home/user",
+            str(Path(__file__).resolve().parents[2]): "/home/user/project",
+        }
+    )
     for real, neutral in paths.items():
         text = re.sub(rf"(?<![\w.-]){re.escape(real)}(?![\w-])", neutral, text)
     # A short host name can also be an ordinary word, as in "node:vm".

@@ -12,6 +12,8 @@ from mistune.core import BlockState
 TEXT, FENCED, COMMENT = 0, 1, 2
 # Each repair searches to the end of the file again.
 MAX_REPAIRS = 50
+# What `>>` leaves when a file ended on a fence with no newline.
+_GLUED_TO_A_FENCE = "```## "
 
 
 class Blocks(NamedTuple):
@@ -34,7 +36,7 @@ def _skeleton(line: str) -> str:
     if not (bare[:1] in "#<~" or "```" in bare or "-->" in bare or bare.startswith("---#")):
         return ""
     if bare.startswith(("```", "~~~")):
-        return bare[:200]
+        return "```" if line.startswith(_GLUED_TO_A_FENCE) else bare[:200]
     if bare.startswith("<!--"):
         return "<!-- -->" if "-->" in bare else "<!--"
     if "-->" in bare:
@@ -79,6 +81,9 @@ class _PositionParser(BlockParser):
         has_text_before = is_fence and not self.lines[start].lstrip().startswith(("```", "~~~"))
         for index in range(start + has_text_before, stop):
             self.blocks.sorts[index] = FENCED if is_fence else COMMENT
+        if is_fence and stop - 1 > start and self.lines[stop - 1].startswith(_GLUED_TO_A_FENCE):
+            self.blocks.sorts[stop - 1] = TEXT
+            self.blocks.headings[stop - 1] = (2, _skeleton(self.lines[stop - 1][3:])[3:])
         return m.start() + sum(len(line) + 1 for line in self.skeleton[start:stop])
 
     def _true_end(self, start: int, stop: int, marker: str) -> int:

@@ -45,7 +45,7 @@ def read_header(text: str, vocabulary: Vocabulary) -> Header:
         title=unnumbered,
         date=find_date(text),
         is_numbered=unnumbered != title.strip(_EDGES),
-        is_template="YYYY" in text[:12] or "[date]" in text[:12].lower(),
+        is_template="YYYY" in text[:12] or _opens_with_a_date_label(text, vocabulary),
     )
 
 
@@ -79,6 +79,10 @@ def find_date(text: str) -> str:
     year, month, day = (int(part) for part in match.groups() if part)
     date = f"{year}-{month:02}-{day:02}"
     return date if clock.is_day(date) else ""
+
+
+def _opens_with_a_date_label(text: str, vocabulary: Vocabulary) -> bool:
+    return text.startswith("[") and vocabulary.field(text[:12].partition("]")[0]) == "date"
 
 
 def _is_id(match: re.Match[str], text: str, vocabulary: Vocabulary) -> bool:

@@ -12,7 +12,9 @@ from promoter.journal.headers import Header, read_header
 _BULLET = re.compile(r" ?(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?")
 _TAGGED = re.compile(r"\[[^\[\]]{1,80}\] |20\d\d-\d\d-\d\d\b")
 _BOLD_LEAD = re.compile(r"\*\*([^*]{1,200})\*\*[ :：—–-]{0,4}(.*)", re.DOTALL)
-_POINTS_ELSEWHERE = re.compile(r"\[[^\]]{1,200}\]\([^)]{1,200}\)(?: [—–-] .*)?$")
+_POINTS_ELSEWHERE = re.compile(
+    r"\[[^\]]{1,200}\]\([^)]{1,200}\)(?: [—–-] .*)?$|.{0,12}?\b[\w/.-]{1,100}\.md$"
+)
 
 
 class Item(NamedTuple):

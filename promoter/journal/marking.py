@@ -77,6 +77,8 @@ class Marker:
         label = re.escape(entry.slot_label)
         label_end = rf"{label}(?:(?:\*\*|__)\s{{0,3}}(?:[:：]|[—–-])?|\s{{0,3}}[:：](?:\*\*|__)?)"
         opening = re.search(label_end if label else r"^\s{0,8}(?:[-*+] )?", line)
+        # A label with damaged decoration still ends at its colon.
+        opening = opening or re.search(r"[:：](?:\*\*)?", line)
         rest = line[opening.end() :] if opening else ""
         closing = re.search(_VALUE_END, rest)
         value = rest[: closing.start()] if closing else rest

@@ -9,6 +9,7 @@ from promoter.journal.blocks import TEXT
 from promoter.journal.fields import STATES_A_LESSON, Body, FieldReader
 from promoter.journal.headers import Header, bare_header, read_header
 from promoter.journal.lists import Item, items_between
+from promoter.journal.tables import rows_between
 from promoter.journal.vocabulary import plain
 from promoter.text.mood import is_imperative, states_a_rule
 from promoter.text.words import has_cjk
@@ -111,7 +112,7 @@ class Outline:
                     self._visit(child)
         elif self._owns_its_children(section, body):
             whole = self.reader.read(section.index + 1, section.stop)
-            self.records.append(Record(section.index, header, whole))
+            self._add_labelled(section, whole, section.stop, is_heading=True)
         else:
             self._read_own_text(section, body)
             for child in section.children:
@@ -131,14 +132,25 @@ class Outline:
         if len(title.split()) > 3 or not self.vocabulary.is_heading("meta", title):
             return False
         is_the_word_alone = plain(title) in self.vocabulary.table["headings"]["meta"]
-        return is_the_word_alone or len(title.split()) == 1 or bool(re.search(_THE_JOURNAL, title))
+        return (
+            is_the_word_alone
+            or len(plain(title).split()) == 1
+            or bool(re.search(_THE_JOURNAL, title))
+        )
 
     def _owns_its_children(self, section: _Section, body: Body) -> bool:
         if not section.children or section.level < 2:
             return False
         inner = section.walk()[1:]
-        if any(s.header.id or s.header.date or s.header.is_numbered for s in inner):
+        if any(s.header.id or s.header.date for s in inner):
             return False
+        # With "### Problem" or "### Solution" among them, the subheadings are one entry's parts.
+        if any(label.row in self.reader.blocks.headings for label in body.labels):
+            return True
+        if any(s.header.is_numbered for s in inner):
+            return False
+        if any(self.vocabulary.field(s.header.title) == "solution" for s in section.children):
+            return True
         if any(_is_labelled(self.reader.read(s.index + 1, s.own_stop)) for s in inner):
             return False
         return _is_labelled(body) or (bool(section.header.date) and not self._is_topic(section))
@@ -149,10 +161,18 @@ class Outline:
         items = items_between(self.reader, section.index + 1, section.own_stop)
         if self.uses_ids:
             items = [item for item in items if item.header.id]
-        if _is_labelled(body) and not self._lists_lessons(section, items, body):
+        rows = (
+            [] if self.uses_ids else rows_between(self.reader, section.index + 1, section.own_stop)
+        )
+        if rows and not _is_labelled(body) and (not is_heading or self._is_topic(section)):
+            self.records += [
+                Record(row, Header(date=header.date), cells, "") for row, cells in rows
+            ]
+            self.records += [self._item_record(item, header) for item in items]
+        elif _is_labelled(body) and not self._lists_lessons(section, items, body):
             is_whole_file = not (self.uses_ids or section.children)
             if is_heading or (is_whole_file and STATES_A_LESSON & body.fields.keys()):
-                self._add_labelled(section, body, is_heading)
+                self._add_labelled(section, body, section.own_stop, is_heading)
         elif items and (not is_heading or self._lists_lessons(section, items, body)):
             self.records += [self._item_record(item, header) for item in items]
         elif is_heading and not section.children and self._stands_alone(header, body):
@@ -161,12 +181,10 @@ class Outline:
             first = self._first_written_line(section)
             self.problems.append((first, "this text belongs to no entry and is not read"))
 
-    def _add_labelled(self, section: _Section, body: Body, is_heading: bool) -> None:
+    def _add_labelled(self, section: _Section, body: Body, stop: int, is_heading: bool) -> None:
         """One entry, or one for each time that the opening label comes round again."""
-        opening = body.labels[0]
-        starts = [label.row for label in body.labels if label[1:] == opening[1:]]
-        stops = [*starts[1:], section.own_stop]
-        bodies = [self.reader.read(start, stop) for start, stop in zip(starts, stops)]
+        starts = [label.row for label in body.labels if label[1:] == body.labels[0][1:]]
+        bodies = [self.reader.read(*span) for span in zip(starts, [*starts[1:], stop])]
         comes_round = len(starts) > 1 and all(
             len(STATES_A_LESSON & part.fields.keys()) > 1 for part in bodies
         )

@@ -123,7 +123,7 @@ headings:
   meta: [format, formats, template, templates, schema, legend, usage, how to use, instructions,
     table of contents, contents, index, statistics, stats, status definitions, statuses,
     categories, example, examples, example entry, about, purpose, overview, references, changelog,
-    格式, 模板, 目录, 说明, 统计, 示例, フォーマット, テンプレート, 目次, statistiques, 형식]
+    索引, 格式, 模板, 目录, 说明, 统计, 示例, フォーマット, テンプレート, 目次, statistiques, 형식]
   # Headings that gather lessons.
   topics: [lessons, learnings, rules, patterns, gotchas, pitfalls, tips, notes, conventions,
     preferences, mistakes, corrections, session, practices, 经验, 教训, 教訓, 교훈]

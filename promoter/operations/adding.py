@@ -20,6 +20,7 @@ from promoter.rules.gist import Gist, gist_of
 from promoter.rules.repeats import is_repeat, says_the_same
 from promoter.store.plan import Event, Plan
 from promoter.store.writer import carry_out
+from promoter.text import words
 from promoter.text.document import Splice, line_ending
 from promoter.text.secrets import MASK
 
@@ -78,15 +79,15 @@ class _Filing:
         if twin and not self._adds_something(entry, gist, twin):
             self._touch(twin)
             messages.append(
-                f"Warning: already known as {twin.name}, so nothing was added: {_gist(twin)}"
+                f"Warning: already known as {twin.name}, so nothing was added: {_summary(twin)}"
             )
             return
         self._append(path, lines)
         self.known.append((entry, gist))
-        self.draft.events.append(Event(entry_id, "recorded", _gist(entry)))
+        self.draft.events.append(Event(entry_id, "recorded", _summary(entry)))
         messages.append(f"Added {entry_id} to {path}")
         if twin:
-            messages.append(f"Already known as {twin.name}; this entry adds to it.")
+            messages.append(f"Warning: already known as {twin.name}; this entry adds to it.")
         if any(MASK in line for line in lines):
             messages.append(f"A secret in {entry_id} was replaced by {MASK}.")
         if missing := [name for name in kind.needs if name not in entry.fields]:
@@ -130,12 +131,13 @@ class _Filing:
                 is_open and bool(self.workspace.kinds[other.kind].promote) and is_repeat(gist, said)
             )
         is_open = self.standing.get(other.handle, "open") in ("open", "stale")
-        is_same = gist.fix_key == said.fix_key or says_the_same(_gist(entry), _gist(other))
+        is_same = gist.fix_key == said.fix_key or says_the_same(_summary(entry), _summary(other))
         return other.kind == entry.kind and is_open and is_same
 
     def _adds_something(self, entry: Entry, gist: Gist, twin: Entry) -> bool:
-        """A new field does, and so does an error that comes back on another day."""
+        """A new field or word does, and so does an error that comes back on another day."""
         is_fuller = bool(entry.fields.keys() - twin.fields.keys() - {"source"})
+        is_fuller = is_fuller or not words.terms(entry.title) <= words.terms(twin.text())
         return is_fuller or (gist.is_error and twin.date != self.workspace.today)
 
     def _touch(self, entry: Entry) -> None:
@@ -160,7 +162,7 @@ class _Filing:
     def _warn_of_conflicts(self, entry: Entry, gist: Gist) -> None:
         claims = [(rule.where, rule.claim, rule.text) for rule in rules_in_force(self.draft)]
         claims += [
-            (other.name, said.evidence.get("fix", ""), _gist(other))
+            (other.name, said.evidence.get("fix", ""), _summary(other))
             for other, said in self.known[:-1]
             if self.standing.get(other.handle, other.status) in ("new", "open")
             and not self.workspace.kinds[other.kind].stale_days
@@ -170,5 +172,5 @@ class _Filing:
                 self.draft.messages.append(f'Warning: {entry.id} conflicts with {where}: "{text}"')
 
 
-def _gist(entry: Entry) -> str:
+def _summary(entry: Entry) -> str:
     return " ".join((entry.title or entry.text()).split())[:200]

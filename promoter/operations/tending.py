@@ -108,7 +108,10 @@ def _revised(
     lead = best_of(edited or news)
     occurrences = judge.occurrences(group, lead)
     rank = max(weight(group.members, occurrences, draft.workspace.vocabulary), lesson.weight)
-    after = lesson._replace(sources=(*lesson.sources, *added), weight=rank)
+    # In a repository the entry's earlier text may live on in another worktree, so stays known.
+    outdated = [group.edited[member.entry.handle] for member in edited if member.is_private]
+    kept = (source for source in lesson.sources if source not in outdated)
+    after = lesson._replace(sources=(*kept, *added), weight=rank)
     if lead.gist.fix_key and (edited or lesson.lacks_a_fix):
         wording = word(lead.gist.evidence, lead.gist.is_error, occurrences)
         after = making.with_evidence(making.worded(draft, after, wording), lead.gist.evidence)

@@ -92,7 +92,7 @@ def gather(
         entry, gist = member.entry, member.gist
         is_apart = gist.is_garbled or entry.status in ("rejected", "retired", "unknown")
         earlier = not is_apart and vanished.get((member.journal, entry.id))
-        found = _edited_source(member, earlier[-MAX_EARLIER:], kinds) if earlier else None
+        found = _edited_source(member, earlier[: -MAX_EARLIER - 1 : -1], kinds) if earlier else None
         if not (found or is_apart or "supersedes" in entry.fields):
             found = index.find(gist)
         if not found:
