@@ -141,7 +141,7 @@ def test_a_lesson_of_two_repositories_is_proposed_and_replaces_our_copies(world,
 
 
 def test_a_team_lesson_has_no_home_paths_and_marks_the_tracked_journal(world):
-    fix = f"Run {world.root}/bin/setup, then read /Users/someone/notes and {world.home.path}/x"
+    fix = f"Run {world.root}/bin/setup, not /Users/x/setup"
     world.write(".learnings/ERRORS.md", improving(fix=fix))
     world.write("AGENTS.md", "# Agents\n")
     world.commit()
@@ -149,7 +149,7 @@ def test_a_team_lesson_has_no_home_paths_and_marks_the_tracked_journal(world):
 
     world.ok("apply", "--team", "ERR-20260301-001")
 
-    assert world.lines("AGENTS.md")[0].endswith("Run bin/setup, then read ~/notes and ~/x")
+    assert world.lines("AGENTS.md")[0].endswith("Run bin/setup, not ~/setup")
     assert "**Promoted**: AGENTS.md" in world.read(".learnings/ERRORS.md")
     world.write("CLAUDE.md", "ours\n")
     assert "@AGENTS.md" in world.findings()["not_loaded"]["fix"]

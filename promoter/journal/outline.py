@@ -20,8 +20,8 @@ _WHAT_NOT_TO_DO = (
 )
 _THE_JOURNAL = r"(?i)entry|entries|record|log|journal|status|file|条目|记录"
 _KEEPING_THE_JOURNAL = (
-    r"(?i)^how to use\b|\b(?:add|append|log|record) (?:it|them|(?:an? |new )+entr\w+) "
-    r"(?:here|below)|\breview this file\b"
+    r"(?i)^(?:how to use|(?:template|format) for)\b|\breview this file\b"
+    r"|\b(?:add|append|log|record) (?:it|them|(?:an? |new )+entr\w+) (?:here|below)"
 )
 
 
@@ -210,14 +210,23 @@ class Outline:
             written = sum(map(bool, self.lines[section.index + 1 : section.own_stop]))
             return inside >= written
         if self._is_topic(section):
-            # A list that follows a sentence may only be that sentence's details.
-            first = self._first_written_line(section)
-            instructs = any(item.header.title or states_a_rule(item.text) for item in items)
-            return items[0].row == first or (instructs and items[0].row <= first + 2)
+            return self._is_a_list_of_its_own(section, items)
         if section.header.date or states_a_rule(section.header.title) or len(items) < 2:
             return False
         is_all_list = not any(self.lines[section.index + 1 : items[0].row])
         return is_all_list and all(item.header.title or states_a_rule(item.text) for item in items)
+
+    def _is_a_list_of_its_own(self, section: _Section, items: list[Item]) -> bool:
+        """Facts and steps under a sentence, or under a subheading, are only its details."""
+        first = self._first_written_line(section)
+        is_gathering = not section.header.title or self.vocabulary.is_heading(
+            "topics", section.header.title
+        )
+        if items[0].row == first and (is_gathering or section.level < 3):
+            return True
+        return items[0].row <= first + 2 and 2 * sum(
+            states_a_rule(item.text) or states_a_rule(item.header.title) for item in items
+        ) >= len(items)
 
     def _first_written_line(self, section: _Section) -> int:
         return next(i for i in range(section.index + 1, section.own_stop) if self.lines[i])
