@@ -6,6 +6,12 @@ from tests.entries import error, improving, learning
 KEYED = "### Metadata\n- Pattern-Key: build.ssl\n\n"
 
 
+def keyed_learnings(*summaries):
+    return "".join(
+        improving(n, summary, "", prefix="LRN", tail=KEYED) for n, summary in enumerate(summaries)
+    )
+
+
 @pytest.mark.parametrize(
     "journal",
     [
@@ -18,6 +24,9 @@ KEYED = "### Metadata\n- Pattern-Key: build.ssl\n\n"
         + learning(2, content="デプロイの前にテストを実行する。"),
         improving(tail=KEYED, status="pending")
         + improving(2, "No TLS headers", tail=KEYED, status="pending"),
+        keyed_learnings(
+            "Install the OpenSSL headers before a build", "A build needs the OpenSSL headers first"
+        ),
     ],
 )
 def test_near_certain_repeats_become_one_lesson(world, journal):
@@ -47,6 +56,12 @@ def test_near_certain_repeats_become_one_lesson(world, journal):
         learning(content="Wait 30 seconds", context="the API")
         + learning(2, "Wait 30 seconds", "the database"),
         learning(content="迁移前先备份数据库") + learning(2, content="迁移后再备份数据库"),
+        keyed_learnings("Review a package before adding it", "The proxy signs its own certificate"),
+        keyed_learnings(
+            "Build tls-proxy with static linking", "Build cert-bot with static linking"
+        ),
+        improving(tail=KEYED)
+        + improving(2, "Uploads time out", "Renew the certificate", tail=KEYED),
     ],
 )
 def test_look_alikes_stay_apart(world, journal):

@@ -14,6 +14,7 @@ MAX_RIVALS = 8
 LIKELY = 0.2
 _NEGATIONS = r"(?i)\b(?:not|never|no|off|avoid|without|unless|except|only)\b|n't|[不别勿禁]|ない"
 _LITERALS = r"`[^`]{1,200}`|(?<![\w-])--?[A-Za-z][\w-]*|\b\w{0,40}[\d_]\w*"
+_COMPOUND_NAMES = r"(?<![A-Za-z])[A-Za-z]+(?:[./-][A-Za-z]+)+"
 
 T = TypeVar("T")
 
@@ -48,10 +49,8 @@ def is_repeat(a: Gist, b: Gist) -> bool:
     fixes = a.evidence.get("fix", ""), b.evidence.get("fix", "")
     if a.is_error != b.is_error:
         return False
-    if a.evidence.get("pattern") and a.evidence["pattern"] == b.evidence.get("pattern"):
-        is_a_category = a.evidence["pattern"].isalpha()
-        if not is_a_category or words.overlap(subject_terms(a), subject_terms(b)) >= LIKELY:
-            return not contradicts(*fixes)
+    if _same_pattern(a, b):
+        return True
     if not a.is_error:
         return _equal(*fixes) and _same_occasion(a, b)
     same_problem = bool(a.problem_key) and a.problem_key == b.problem_key
@@ -89,6 +88,26 @@ def _keys(gist: Gist) -> list[tuple[str, str]]:
     return [key for key in keys if key[1]]
 
 
+def _same_pattern(a: Gist, b: Gist) -> bool:
+    """People also use a Pattern-Key as a topic, so the key alone proves nothing."""
+    if not a.evidence.get("pattern") or a.evidence["pattern"] != b.evidence.get("pattern"):
+        return False
+    fixes = a.evidence.get("fix", ""), b.evidence.get("fix", "")
+    if _equal(*fixes) and not a.is_vague:
+        return True
+    return (
+        words.overlap(subject_terms(a), subject_terms(b)) >= LIKELY
+        and not contradicts(*fixes)
+        and not _exchanges(f"{_LITERALS}|{_COMPOUND_NAMES}", fixes[0][:1000], fixes[1][:1000])
+    )
+
+
+def _exchanges(pattern: str, first: str, second: str) -> bool:
+    """Each text has a match that the other lacks."""
+    ours, theirs = ({x.strip("`") for x in re.findall(pattern, text)} for text in (first, second))
+    return any(x not in second for x in ours) and any(x not in first for x in theirs)
+
+
 def _equal(first: str, second: str) -> bool:
     if first == second:
         return bool(first)
@@ -113,8 +132,7 @@ def _agree(first: str, second: str, least: float) -> bool:
         return False
     if bool(re.search(_NEGATIONS, first)) != bool(re.search(_NEGATIONS, second)):
         return False
-    literals = [{x.strip("`") for x in re.findall(_LITERALS, text)} for text in (first, second)]
-    if any(x not in second for x in literals[0]) and any(x not in first for x in literals[1]):
+    if _exchanges(_LITERALS, first, second):
         return False
     shared = [[word for word in words.sequence(text) if word in a & b] for text in (first, second)]
     is_reordered = a == b and shared[0] != shared[1]
