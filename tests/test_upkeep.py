@@ -140,8 +140,9 @@ def test_a_lesson_of_two_repositories_is_proposed_and_replaces_our_copies(world,
     assert world.snapshot() == before
 
 
-def test_a_team_lesson_has_no_home_paths_and_marks_the_tracked_journal(world):
-    fix = f"Run {world.root}/bin/setup, not /Users/x/setup"
+@pytest.mark.parametrize("folder", ["{home}", "/Users/x"])
+def test_a_team_lesson_has_no_home_paths_and_marks_the_tracked_journal(world, folder):
+    fix = f"Run {world.root}/bin/setup, not {folder.format(home=world.home.path)}/setup"
     world.write(".learnings/ERRORS.md", improving(fix=fix))
     world.write("AGENTS.md", "# Agents\n")
     world.commit()
