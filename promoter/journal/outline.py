@@ -5,19 +5,14 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from promoter.journal.blocks import TEXT
 from promoter.journal.fields import STATES_A_LESSON, Body, FieldReader
-from promoter.journal.headers import Header, bare_header, read_header
+from promoter.journal.headers import Header
 from promoter.journal.lists import Item, items_between
+from promoter.journal.sections import WHAT_NOT_TO_DO, Section, section_tree
 from promoter.journal.tables import rows_between
 from promoter.journal.vocabulary import plain
 from promoter.text.mood import is_imperative, states_a_rule
-from promoter.text.words import has_cjk
 
-_BARE_LEVEL = 7
-_WHAT_NOT_TO_DO = (
-    r"(?i)^\W{0,4}(?:anti-?patterns?|don'?ts|what not to do|(?:\w+ )?to avoid|never do)\W{0,4}$"
-)
 _THE_JOURNAL = r"(?i)entry|entries|record|log|journal|status|file|条目|记录"
 _KEEPING_THE_JOURNAL = (
     r"(?i)^(?:how to use|(?:template|format) for)\b|\breview this file\b"
@@ -34,72 +29,16 @@ class Record(NamedTuple):
     item_text: str | None = None
 
 
-class _Section:
-    def __init__(self, index: int, level: int, header: Header) -> None:
-        self.index, self.level, self.header = index, level, header
-        self.own_stop = self.stop = index + 1
-        self.children: list[_Section] = []
-
-    def walk(self) -> list[_Section]:
-        return [self, *(section for child in self.children for section in child.walk())]
-
-
 class Outline:
     def __init__(self, reader: FieldReader) -> None:
         self.reader, self.lines, self.vocabulary = reader, reader.lines, reader.vocabulary
         self.records: list[Record] = []
         self.problems: list[tuple[int, str]] = []
-        root = self._sections()
+        root = section_tree(reader)
         self.uses_ids = any(s.header.id and not s.header.is_template for s in root.walk())
         self._visit(root)
 
-    def _sections(self) -> _Section:
-        blocks = self.reader.blocks
-        start = 0
-        if self.lines[0] == "---" and "---" in self.lines[2:40] and ":" in self.lines[1]:
-            closing = self.lines.index("---", 2)
-            is_entry = any(bare_header(line, self.vocabulary) for line in self.lines[:closing])
-            start = 0 if is_entry or self.lines[1].startswith("#") else closing + 1
-        path = [_Section(start - 1, 0, Header())]
-        for index in range(start, len(self.lines)):
-            line = self.lines[index]
-            if index in blocks.headings:
-                level, text = blocks.headings[index]
-                if self._is_field_heading(path[-1], level, text):
-                    continue
-                header = read_header(text, self.vocabulary)
-                if path[-1].header.id and level > path[-1].level and not header.id:
-                    continue
-            elif "-" in line[:20] and blocks.sorts[index] == TEXT:
-                bare = bare_header(line, self.vocabulary)
-                if not bare:
-                    continue
-                level, header = _BARE_LEVEL, bare
-            else:
-                continue
-            if not path[-1].children:
-                path[-1].own_stop = index
-            while path[-1].level >= level or path[-1].header.id:
-                path.pop().stop = index
-            section = _Section(index, level, header)
-            path[-1].children.append(section)
-            path.append(section)
-        path[-1].own_stop = len(self.lines)
-        for section in path:
-            section.stop = len(self.lines)
-        return path[0]
-
-    def _is_field_heading(self, parent: _Section, level: int, text: str) -> bool:
-        name, _, value = text.replace("：", ":").partition(":")
-        if not self.vocabulary.field(name) or re.search(r"\d", name):
-            return False
-        if parent.header.id:
-            return level > parent.level or parent.level == _BARE_LEVEL
-        # Under a dated title "### Fix: x" is a field; under a topic it opens an entry.
-        in_dated_entry = bool(parent.header.date) and not self._is_topic(parent)
-        return level > parent.level > 1 and (not value.strip() or in_dated_entry)
-
-    def _visit(self, section: _Section) -> None:
+    def _visit(self, section: Section) -> None:
         header = section.header
         if header.is_template:
             return
@@ -116,11 +55,11 @@ class Outline:
         else:
             self._read_own_text(section, body)
             for child in section.children:
-                if re.search(_WHAT_NOT_TO_DO, header.title):
+                if re.search(WHAT_NOT_TO_DO, header.title):
                     child.header = child.header._replace(title=_avoided(child.header.title))
                 self._visit(child)
 
-    def _is_meta(self, section: _Section, body: Body) -> bool:
+    def _is_meta(self, section: Section, body: Body) -> bool:
         """Whether the section is about the journal itself."""
         title = section.header.title
         if section.level < 2 or section.header.date or is_imperative(title):
@@ -138,7 +77,7 @@ class Outline:
             or bool(re.search(_THE_JOURNAL, title))
         )
 
-    def _owns_its_children(self, section: _Section, body: Body) -> bool:
+    def _owns_its_children(self, section: Section, body: Body) -> bool:
         if not section.children or section.level < 2:
             return False
         inner = section.walk()[1:]
@@ -153,9 +92,11 @@ class Outline:
             return True
         if any(_is_labelled(self.reader.read(s.index + 1, s.own_stop)) for s in inner):
             return False
-        return _is_labelled(body) or (bool(section.header.date) and not self._is_topic(section))
+        return _is_labelled(body) or (
+            bool(section.header.date) and not section.is_topic(self.vocabulary)
+        )
 
-    def _read_own_text(self, section: _Section, body: Body) -> None:
+    def _read_own_text(self, section: Section, body: Body) -> None:
         header = section.header
         is_heading = section.level > 1 or (section.level == 1 and bool(header.date))
         items = items_between(self.reader, section.index + 1, section.own_stop)
@@ -164,7 +105,11 @@ class Outline:
         rows = (
             [] if self.uses_ids else rows_between(self.reader, section.index + 1, section.own_stop)
         )
-        if rows and not _is_labelled(body) and (not is_heading or self._is_topic(section)):
+        if (
+            rows
+            and not _is_labelled(body)
+            and (not is_heading or section.is_topic(self.vocabulary))
+        ):
             self.records += [
                 Record(row, Header(date=header.date), cells, "") for row, cells in rows
             ]
@@ -181,7 +126,7 @@ class Outline:
             first = self._first_written_line(section)
             self.problems.append((first, "this text belongs to no entry and is not read"))
 
-    def _add_labelled(self, section: _Section, body: Body, stop: int, is_heading: bool) -> None:
+    def _add_labelled(self, section: Section, body: Body, stop: int, is_heading: bool) -> None:
         """One entry, or one for each time that the opening label comes round again."""
         starts = [label.row for label in body.labels if label[1:] == body.labels[0][1:]]
         bodies = [self.reader.read(*span) for span in zip(starts, [*starts[1:], stop])]
@@ -196,10 +141,10 @@ class Outline:
 
     def _item_record(self, item: Item, parent: Header) -> Record:
         header = item.header._replace(date=item.header.date or parent.date)
-        text = _avoided(item.text) if re.search(_WHAT_NOT_TO_DO, parent.title) else item.text
+        text = _avoided(item.text) if re.search(WHAT_NOT_TO_DO, parent.title) else item.text
         return Record(item.row, header, self.reader.read(item.row, item.stop), text)
 
-    def _lists_lessons(self, section: _Section, items: list[Item], body: Body) -> bool:
+    def _lists_lessons(self, section: Section, items: list[Item], body: Body) -> bool:
         """Whether the items are lessons each, and not the parts of one."""
         if not items or section.header.is_numbered:
             return False
@@ -209,14 +154,14 @@ class Outline:
             inside = sum(item.stop - item.row for item in items if not item.is_labelled)
             written = sum(map(bool, self.lines[section.index + 1 : section.own_stop]))
             return inside >= written
-        if self._is_topic(section):
+        if section.is_topic(self.vocabulary):
             return self._is_a_list_of_its_own(section, items)
         if section.header.date or states_a_rule(section.header.title) or len(items) < 2:
             return False
         is_all_list = not any(self.lines[section.index + 1 : items[0].row])
         return is_all_list and all(item.header.title or states_a_rule(item.text) for item in items)
 
-    def _is_a_list_of_its_own(self, section: _Section, items: list[Item]) -> bool:
+    def _is_a_list_of_its_own(self, section: Section, items: list[Item]) -> bool:
         """Facts and steps under a sentence, or under a subheading, are only its details."""
         first = self._first_written_line(section)
         is_gathering = not section.header.title or self.vocabulary.is_heading(
@@ -228,19 +173,8 @@ class Outline:
             states_a_rule(item.text) or states_a_rule(item.header.title) for item in items
         ) >= len(items)
 
-    def _first_written_line(self, section: _Section) -> int:
+    def _first_written_line(self, section: Section) -> int:
         return next(i for i in range(section.index + 1, section.own_stop) if self.lines[i])
-
-    def _is_topic(self, section: _Section) -> bool:
-        title = section.header.title
-        if (
-            not title
-            or self.vocabulary.is_heading("topics", title)
-            or re.search(_WHAT_NOT_TO_DO, title)
-        ):
-            return True
-        is_short = len(title) <= 10 if has_cjk(title) else len(re.findall(r"\w\S*", title)) <= 4
-        return is_short and not section.header.date and not states_a_rule(title)
 
     def _stands_alone(self, header: Header, body: Body) -> bool:
         if self.uses_ids and not header.date:
@@ -250,7 +184,7 @@ class Outline:
             return is_imperative(header.title) or bool(header.date and header.title and not text)
         return not text.startswith("|") or bool(header.date)
 
-    def _looks_like_lost_entries(self, section: _Section, body: Body) -> bool:
+    def _looks_like_lost_entries(self, section: Section, body: Body) -> bool:
         if section.level > 1 and not section.children:
             return len(body.prose) > 40
         return body.prose.count("\n|") > 2 or (not section.children and len(body.prose) > 400)

@@ -1,0 +1,88 @@
+"""The tree of a journal's headings, with the lines that people write in place of one."""
+
+from __future__ import annotations
+
+import re
+
+from promoter.journal.blocks import TEXT
+from promoter.journal.fields import FieldReader
+from promoter.journal.headers import Header, bare_header, read_header
+from promoter.journal.vocabulary import Vocabulary
+from promoter.text.mood import states_a_rule
+from promoter.text.words import has_cjk
+
+WHAT_NOT_TO_DO = (
+    r"(?i)^\W{0,4}(?:anti-?patterns?|don'?ts|what not to do|(?:\w+ )?to avoid|never do)\W{0,4}$"
+)
+_BARE_LEVEL = 7
+
+
+class Section:
+    def __init__(self, index: int, level: int, header: Header) -> None:
+        self.index, self.level, self.header = index, level, header
+        self.own_stop = self.stop = index + 1
+        self.children: list[Section] = []
+
+    def walk(self) -> list[Section]:
+        return [self, *(section for child in self.children for section in child.walk())]
+
+    def is_topic(self, vocabulary: Vocabulary) -> bool:
+        title = self.header.title
+        if not title or vocabulary.is_heading("topics", title) or re.search(WHAT_NOT_TO_DO, title):
+            return True
+        is_short = len(title) <= 10 if has_cjk(title) else len(re.findall(r"\w\S*", title)) <= 4
+        return is_short and not self.header.date and not states_a_rule(title)
+
+
+def section_tree(reader: FieldReader) -> Section:
+    start, end = _after_front_matter(reader), len(reader.lines)
+    path = [Section(start - 1, 0, Header())]
+    for index in range(start, end):
+        if index in reader.blocks.headings:
+            section = _from_heading(reader, index, path[-1])
+        elif "-" in reader.lines[index][:20] and reader.blocks.sorts[index] == TEXT:
+            header = bare_header(reader.lines[index], reader.vocabulary)
+            section = Section(index, _BARE_LEVEL, header) if header else None
+        else:
+            continue
+        if not section:
+            continue
+        if not path[-1].children:
+            path[-1].own_stop = index
+        while path[-1].level >= section.level or path[-1].header.id:
+            path.pop().stop = index
+        path[-1].children.append(section)
+        path.append(section)
+    path[-1].own_stop = end
+    for still_open in path:
+        still_open.stop = end
+    return path[0]
+
+
+def _after_front_matter(reader: FieldReader) -> int:
+    lines = reader.lines
+    if not (lines[0] == "---" and "---" in lines[2:40] and ":" in lines[1]):
+        return 0
+    closing = lines.index("---", 2)
+    is_entry = any(bare_header(line, reader.vocabulary) for line in lines[:closing])
+    return 0 if is_entry or lines[1].startswith("#") else closing + 1
+
+
+def _from_heading(reader: FieldReader, index: int, current: Section) -> Section | None:
+    level, text = reader.blocks.headings[index]
+    if _is_field_heading(current, level, text, reader.vocabulary):
+        return None
+    header = read_header(text, reader.vocabulary)
+    is_part_of_an_entry = current.header.id and level > current.level and not header.id
+    return None if is_part_of_an_entry else Section(index, level, header)
+
+
+def _is_field_heading(parent: Section, level: int, text: str, vocabulary: Vocabulary) -> bool:
+    name, _, value = text.replace("：", ":").partition(":")
+    if not vocabulary.field(name) or re.search(r"\d", name):
+        return False
+    if parent.header.id:
+        return level > parent.level or parent.level == _BARE_LEVEL
+    # Under a dated title "### Fix: x" is a field; under a topic it opens an entry.
+    in_dated_entry = bool(parent.header.date) and not parent.is_topic(vocabulary)
+    return level > parent.level > 1 and (not value.strip() or in_dated_entry)
