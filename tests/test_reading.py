@@ -194,3 +194,64 @@ def test_an_anti_pattern_does_not_become_advice(world):
         "tasks/lessons.md", "## Anti-patterns\n\n### Store tokens in cookies\n\nThey leak.\n"
     )
     assert world.entries()[0]["lesson"] == "Avoid: Store tokens in cookies"
+
+
+def lines_of(world, text):
+    journal = world.write("journal.md", text)
+    return [entry["line"] for entry in world.json("plan", "--from", journal)["entries"]]
+
+
+def test_a_bold_id_above_its_fields_opens_an_entry(world):
+    text = (
+        "## Storage\n\n"
+        "**S3-less** is our name for the local mode.\n\n"
+        "**FS-01** — Uploads vanish\n- **Cause**: /tmp is wiped\n- **Fix**: write to /srv\n\n"
+        "**FS-02: Backups stall**\n\n- **Cause**: a stale lock\n- **Fix**: run `restic unlock`\n"
+    )
+    assert lines_of(world, text) == [5, 9]
+    world.ok("apply", "--from", world.root / "journal.md")
+    assert sorted(line.partition("]")[0] for line in world.lines()) == [
+        "- [Backups stall",
+        "- [Uploads vanish",
+    ]
+    assert lines_of(world, world.read("journal.md")) == [5, 10]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        error() + "\n**CVE-2026-0001**: the same hole\nCause: old zlib\nFix: upgrade\n",
+        "## The audit fails\nCause: old zlib\n\n**CVE-2026-0001**: the hole\nFix: upgrade\n",
+    ],
+)
+def test_a_bold_id_inside_an_entry_opens_none(world, text):
+    assert lines_of(world, text) == [1]
+
+
+def test_bold_words_that_recur_under_each_heading_are_labels_in_any_language(world):
+    entry = "## {}\n- **Kuvaus:** {}\n- **Korjaus:** {}\n\n"
+    text = entry.format("Testit jumittuvat", "vahti ei lopu", "anna `--run`") + entry.format(
+        "Portti varattu", "vanha palvelin", "sulje se"
+    )
+    assert lines_of(world, text) == [1, 5]
+
+
+@pytest.mark.parametrize("ending", ["", "\n\n\n## Later\n"])
+@pytest.mark.parametrize(
+    ("heading", "items", "expected"),
+    [
+        ("2026-03-01: Slow queue", ["Symptom: jobs wait", "Two workers died", "It is fine"], [1]),
+        ("2026-03-01: Slow queue", ["Jobs wait", "Two workers died", "Fix: restart them"], [1]),
+        ("Gotchas", ["Pin the linter", "Rule: never push tags", "Quote every path"], [2, 3, 4]),
+    ],
+)
+def test_one_labelled_item_in_a_list_is_read_the_same_whatever_follows(
+    world, heading, items, expected, ending
+):
+    text = f"## {heading}\n" + "\n".join(f"- {item}" for item in items) + ending
+    assert lines_of(world, text) == expected
+
+
+def test_facts_under_a_subheading_are_one_entry(world):
+    text = "## Services\n\n### Mail relay\n- It listens on 2525\n- Its queue is in /var/mail\n"
+    assert lines_of(world, text) == [3]

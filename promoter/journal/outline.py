@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 from promoter.journal.fields import STATES_A_LESSON, Body, FieldReader
@@ -151,9 +153,9 @@ class Outline:
         if all(item.header.id or item.header.date for item in items):
             return True
         if _is_labelled(body):
-            inside = sum(item.stop - item.row for item in items if not item.is_labelled)
-            written = sum(map(bool, self.lines[section.index + 1 : section.own_stop]))
-            return inside >= written
+            return self._labels_belong_to_items(section, items)
+        if self._titles_are_labels(section, items):
+            return False
         if section.is_topic(self.vocabulary):
             return self._is_a_list_of_its_own(section, items)
         if section.header.date or states_a_rule(section.header.title) or len(items) < 2:
@@ -161,13 +163,34 @@ class Outline:
         is_all_list = not any(self.lines[section.index + 1 : items[0].row])
         return is_all_list and all(item.header.title or states_a_rule(item.text) for item in items)
 
+    def _labels_belong_to_items(self, section: Section, items: list[Item]) -> bool:
+        inside = sum(bool(self.lines[row]) for item in items for row in range(item.row, item.stop))
+        if inside < sum(map(bool, self.lines[section.index + 1 : section.own_stop])):
+            return False
+        labelled = sum(item.is_labelled for item in items)
+        is_mostly_plain = not items[0].is_labelled and 2 * labelled < len(items)
+        return not labelled or (is_mostly_plain and section.is_topic(self.vocabulary))
+
+    def _titles_are_labels(self, section: Section, items: list[Item]) -> bool:
+        """Bold words that come again under other headings are labels that we do not know."""
+        titles = {item.header.title for item in items}
+        if len(titles) < max(len(items), 2) or "" in titles or self._gathers_lessons(section):
+            return False
+        return 2 * sum(self._bold_words[title] > 1 for title in titles) > len(titles)
+
+    @cached_property
+    def _bold_words(self) -> Counter[str]:
+        rows = (row for row, line in enumerate(self.lines) if "**" in line)
+        return Counter(label.written for row in rows for label, _ in self.reader.labels_on(row))
+
+    def _gathers_lessons(self, section: Section) -> bool:
+        title = section.header.title
+        return not title or self.vocabulary.is_heading("topics", title)
+
     def _is_a_list_of_its_own(self, section: Section, items: list[Item]) -> bool:
         """Facts and steps under a sentence, or under a subheading, are only its details."""
         first = self._first_written_line(section)
-        is_gathering = not section.header.title or self.vocabulary.is_heading(
-            "topics", section.header.title
-        )
-        if items[0].row == first and (is_gathering or section.level < 3):
+        if items[0].row == first and (self._gathers_lessons(section) or section.level < 3):
             return True
         return items[0].row <= first + 2 and 2 * sum(
             states_a_rule(item.text) or states_a_rule(item.header.title) for item in items

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from promoter.journal.blocks import TEXT
-from promoter.journal.fields import FieldReader
+from promoter.journal.fields import STATES_A_LESSON, FieldReader
 from promoter.journal.headers import Header, bare_header, read_header
 from promoter.journal.vocabulary import Vocabulary
 from promoter.text.mood import states_a_rule
@@ -15,6 +15,7 @@ WHAT_NOT_TO_DO = (
     r"(?i)^\W{0,4}(?:anti-?patterns?|don'?ts|what not to do|(?:\w+ )?to avoid|never do)\W{0,4}$"
 )
 _BARE_LEVEL = 7
+_FIELDS_WITHIN = 20
 
 
 class Section:
@@ -42,6 +43,7 @@ def section_tree(reader: FieldReader) -> Section:
             section = _from_heading(reader, index, path[-1])
         elif "-" in reader.lines[index][:20] and reader.blocks.sorts[index] == TEXT:
             header = bare_header(reader.lines[index], reader.vocabulary)
+            header = header or _bold_header(reader, index, path[-1])
             section = Section(index, _BARE_LEVEL, header) if header else None
         else:
             continue
@@ -75,6 +77,22 @@ def _from_heading(reader: FieldReader, index: int, current: Section) -> Section 
     header = read_header(text, reader.vocabulary)
     is_part_of_an_entry = current.header.id and level > current.level and not header.id
     return None if is_part_of_an_entry else Section(index, level, header)
+
+
+def _bold_header(reader: FieldReader, index: int, current: Section) -> Header | None:
+    """A bold id may only be a mention, so it needs an entry's fields right below it."""
+    lines = reader.lines
+    is_inside_an_entry = current.header.id and not lines[current.index].startswith("**")
+    opens_a_paragraph = index == current.index + 1 or not lines[index - 1]
+    if not lines[index].startswith("**") or is_inside_an_entry or not opens_a_paragraph:
+        return None
+    header = read_header(lines[index], reader.vocabulary)
+    if not header.id:
+        return None
+    limit = min(index + _FIELDS_WITHIN, len(lines))
+    stop = next((row for row in range(index + 2, limit) if not lines[row]), limit)
+    stated = STATES_A_LESSON & reader.read(index + 1, stop).fields.keys()
+    return header if len(stated) > 1 else None
 
 
 def _is_field_heading(parent: Section, level: int, text: str, vocabulary: Vocabulary) -> bool:
