@@ -255,3 +255,9 @@ def test_one_labelled_item_in_a_list_is_read_the_same_whatever_follows(
 def test_facts_under_a_subheading_are_one_entry(world):
     text = "## Services\n\n### Mail relay\n- It listens on 2525\n- Its queue is in /var/mail\n"
     assert lines_of(world, text) == [3]
+
+
+@pytest.mark.parametrize("topic", ["Build and release", "Test / deploy", "Build & Deploy"])
+def test_a_topic_that_opens_with_a_verb_is_no_instruction(world, topic):
+    text = f"## {topic}\n- The runner has no Docker\n- Tags are signed\n"
+    assert lines_of(world, text) == [2, 3]

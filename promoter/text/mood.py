@@ -44,7 +44,8 @@ def is_imperative(text: str) -> bool:
         return False
     if words[0].lower() in ("always", "never", "don't", "avoid", "prefer", "use"):
         return len(words) > 1
-    is_noun_phrase = len(words) < 5 and all(word[0].isupper() or word == "&" for word in words)
+    is_title_case = len(words) < 5 and all(word[0].isupper() or word == "&" for word in words)
+    is_noun_phrase = is_title_case or (len(words) == 3 and words[1] in ("and", "&", "/", "+"))
     return len(words) > 2 and not is_noun_phrase and not re.match(_DESCRIBES, " ".join(words))
 
 
