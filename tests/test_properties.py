@@ -70,6 +70,7 @@ def test_any_bytes_are_read_and_round_trip(data):
 @example(b"## [ERR-20250101-001] example_slug")
 @example(b"## [LRN-20250101-001] slug\n\xff**Status]*: pending")
 @example(b"- Always link the ticket\n**Status**: pending")
+@example(b"**FS-01** Uploads vanish\n\n- **Seen:** twice\nCause: a\nFix: b")
 def test_marking_changes_only_the_status(data):
     check_marking(data)
 

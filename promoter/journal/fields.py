@@ -108,6 +108,9 @@ class FieldReader:
         )
         return self._split(Label(index, field, name.strip(" \t*_"), pattern), value)
 
+    def holds_a_status(self, row: int) -> bool:
+        return any(label.field in ("status", "promoted") for label, _ in self.labels_on(row))
+
     def _split(self, label: Label, value: str) -> list[tuple[Label, str]]:
         found, position = [], 0
         if ":" in value or "：" in value:

@@ -61,7 +61,7 @@ def _item(reader: FieldReader, index: int, stop: int) -> Item:
             *(
                 reader.lines[row]
                 for row in range(index + 1, stop)
-                if not _holds_a_status(reader, row)
+                if not reader.holds_a_status(row)
             ),
         ]
     ).strip()
@@ -72,10 +72,6 @@ def _item(reader: FieldReader, index: int, stop: int) -> Item:
     labels = reader.labels_on(index)
     header = header._replace(title=title)
     return Item(index, stop, header, text, bool(labels and labels[0][0].field))
-
-
-def _holds_a_status(reader: FieldReader, row: int) -> bool:
-    return any(label.field in ("status", "promoted") for label, _ in reader.labels_on(row))
 
 
 def _is_legend(item: Item, reader: FieldReader) -> bool:

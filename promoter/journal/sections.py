@@ -15,7 +15,6 @@ WHAT_NOT_TO_DO = (
     r"(?i)^\W{0,4}(?:anti-?patterns?|don'?ts|what not to do|(?:\w+ )?to avoid|never do)\W{0,4}$"
 )
 _BARE_LEVEL = 7
-_FIELDS_WITHIN = 20
 
 
 class Section:
@@ -83,16 +82,22 @@ def _bold_header(reader: FieldReader, index: int, current: Section) -> Header | 
     """A bold id may only be a mention, so it needs an entry's fields right below it."""
     lines = reader.lines
     is_inside_an_entry = current.header.id and not lines[current.index].startswith("**")
-    opens_a_paragraph = index == current.index + 1 or not lines[index - 1]
+    opens_a_paragraph = index == 0 or _is_a_break(reader, index - 1)
     if not lines[index].startswith("**") or is_inside_an_entry or not opens_a_paragraph:
         return None
     header = read_header(lines[index], reader.vocabulary)
     if not header.id:
         return None
-    limit = min(index + _FIELDS_WITHIN, len(lines))
-    stop = next((row for row in range(index + 2, limit) if not lines[row]), limit)
-    stated = STATES_A_LESSON & reader.read(index + 1, stop).fields.keys()
-    return header if len(stated) > 1 else None
+    below = range(index + 1, len(lines))
+    first = next((row for row in below if lines[row] and not reader.holds_a_status(row)), 0)
+    if not first or not reader.labels_on(first):
+        return None
+    stop = next((row for row in range(first, len(lines)) if _is_a_break(reader, row)), len(lines))
+    return header if len(STATES_A_LESSON & reader.read(first, stop).fields.keys()) > 1 else None
+
+
+def _is_a_break(reader: FieldReader, row: int) -> bool:
+    return not reader.lines[row] or row in reader.blocks.headings
 
 
 def _is_field_heading(parent: Section, level: int, text: str, vocabulary: Vocabulary) -> bool:
