@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import random
 from pathlib import Path
+
+from evals.rig.transcripts import bash_call
 
 _SYLLABLES = "ba co de fi gu ka lo me ni pa qui ro sa tu ve wo xi za".split()
 _GLUE = "the when for in with after before and to of".split()
@@ -83,15 +84,4 @@ def write_transcripts(folder: Path, project: Path, megabytes: int) -> None:
             for step in range(2000):
                 call, fails = f"toolu_{conversation}_{step}", step % 20 == 0
                 output = f"Exit code 1\n{message(step)}" if fails else "some output\n" * 400
-                use = {"type": "tool_use", "id": call, "name": "Bash", "input": {"command": "make"}}
-                result = {
-                    "type": "tool_result",
-                    "tool_use_id": call,
-                    "content": output,
-                    "is_error": fails,
-                }
-                for block in (use, result):
-                    print(
-                        json.dumps({"cwd": str(project), "message": {"content": [block]}}),
-                        file=file,
-                    )
+                file.write(bash_call(call, "make", output, fails, cwd=str(project)))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evals.rig.home import Home
+from evals.rig.transcripts import bash_call
 from evals.scenario import Scenario, file_text
 from promoter.host.project import directory_key
 
@@ -69,23 +70,11 @@ class Stage:
                 file.write(file_text(content))
 
     def _transcript(self, number: int, commands: list[dict[str, str]]) -> str:
-        records = []
+        calls = []
         for step, command in enumerate(commands):
             call, error = f"toolu_{number}_{step}", command.get("fails")
-            use = {
-                "type": "tool_use",
-                "id": call,
-                "name": "Bash",
-                "input": {"command": command["run"]},
-            }
             output = f"Exit code 1\n{error}" if error else ""
-            result = {
-                "type": "tool_result",
-                "tool_use_id": call,
-                "content": output,
-                "is_error": bool(error),
-            }
-            records += [
-                {"cwd": str(self.project), "message": {"content": [b]}} for b in (use, result)
-            ]
-        return "".join(f"{json.dumps(record)}\n" for record in records)
+            calls.append(
+                bash_call(call, command["run"], output, bool(error), cwd=str(self.project))
+            )
+        return "".join(calls)

@@ -45,7 +45,7 @@ def apply(
     """Promotes what qualifies, or the entries in `ids`."""
     place = Project(os.fspath(project))
     request = _request(ids, files, to_global, to_local, to_team)
-    return report.as_json(applying.apply(place, lambda: applying.preview(place, request)), place)
+    return report.as_json(applying.promote(place, request), place)
 
 
 def undo(project: _Path = ".", *, id: str = "") -> dict[str, Any]:

@@ -45,6 +45,20 @@ def glance(path: str) -> str:
         return ""
 
 
+def glance_json(path: str, cue: str = "") -> dict[str, object]:
+    """The file's JSON object, or an empty one. A file without `cue` is not worth parsing."""
+    text = glance(path)
+    if cue not in text:
+        return {}
+    import json
+
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
 def names(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.signatures import CORPORA, score
 from evals.rig.home import REPOSITORY
+from evals.rig.transcripts import bash_call
 from promoter.host.project import directory_key
 from promoter.store import failures
 from tests.entries import distinct_errors, error, improving
@@ -193,19 +194,10 @@ def write_transcript(world, directory, name, call):
     for step, (command, output) in enumerate(
         [("python a.py", NO_YAML), ("ls", ""), ("pip install pyyaml", "")]
     ):
-        use = {
-            "type": "tool_use",
-            "id": f"{call}{step}",
-            "name": "Bash",
-            "input": {"command": command},
-        }
-        result = {
-            "type": "tool_result",
-            "tool_use_id": f"{call}{step}",
-            "is_error": bool(output),
-            "content": f"Exit code 1\n{output}",
-        }
-        records += [json.dumps({"message": {"content": [block]}}) for block in (use, result)]
+        call_and_result = bash_call(
+            f"{call}{step}", command, f"Exit code 1\n{output}", bool(output)
+        )
+        records += call_and_result.splitlines()
     world.write(
         world.home.config / "projects" / directory_key(str(directory)) / name, "\n".join(records)
     )

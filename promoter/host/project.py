@@ -50,7 +50,7 @@ class Project:
             os.path.join(self.directory, ".claude", "settings.local.json"),
             os.path.join(self.root, ".claude", "settings.local.json"),
         ):
-            merged.update(_memory_settings(disk.glance(path)))
+            merged.update(disk.glance_json(path, "autoMemory"))
         return merged
 
 
@@ -76,18 +76,6 @@ def directory_key(path: str) -> str:
         magnitude, digit = divmod(magnitude, 36)
         suffix = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + suffix
     return f"{key[:KEY_LIMIT]}-{suffix or '0'}"
-
-
-def _memory_settings(text: str) -> dict[str, object]:
-    if "autoMemory" not in text:
-        return {}
-    import json
-
-    try:
-        settings = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return settings if isinstance(settings, dict) else {}
 
 
 def _chosen_directory(value: object) -> str:

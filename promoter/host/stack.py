@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 
@@ -23,7 +22,7 @@ def names_and_stack(tree: str, root: str) -> tuple[set[str], set[str]]:
     names = {os.path.basename(root)}
     stack: set[str] = set()
     for manifest in ("package.json", "composer.json"):
-        data = _json_object(disk.glance(os.path.join(tree, manifest)))
+        data = disk.glance_json(os.path.join(tree, manifest))
         names.add(str(data.get("name", "")))
         for section in ("dependencies", "devDependencies", "require"):
             if isinstance(dependencies := data.get(section), dict):
@@ -37,14 +36,6 @@ def names_and_stack(tree: str, root: str) -> tuple[set[str], set[str]]:
         if text := disk.glance(os.path.join(tree, manifest)):
             stack.update(re.findall(pattern, text))
     return {name.lower() for name in names if name}, {name.lower() for name in stack} - {"python"}
-
-
-def _json_object(text: str) -> dict[str, object]:
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return data if isinstance(data, dict) else {}
 
 
 def _toml_dependencies(text: str) -> list[str]:

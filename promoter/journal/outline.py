@@ -174,7 +174,11 @@ class Outline:
     def _titles_are_labels(self, section: Section, items: list[Item]) -> bool:
         """Bold words that come again under other headings are labels that we do not know."""
         titles = {item.header.title for item in items}
-        if len(titles) < max(len(items), 2) or "" in titles or self._gathers_lessons(section):
+        if (
+            len(titles) < max(len(items), 2)
+            or "" in titles
+            or section.gathers_lessons(self.vocabulary)
+        ):
             return False
         return 2 * sum(self._bold_words[title] > 1 for title in titles) > len(titles)
 
@@ -183,14 +187,12 @@ class Outline:
         rows = (row for row, line in enumerate(self.lines) if "**" in line)
         return Counter(label.written for row in rows for label, _ in self.reader.labels_on(row))
 
-    def _gathers_lessons(self, section: Section) -> bool:
-        title = section.header.title
-        return not title or self.vocabulary.is_heading("topics", title)
-
     def _is_a_list_of_its_own(self, section: Section, items: list[Item]) -> bool:
         """Facts and steps under a sentence, or under a subheading, are only its details."""
         first = self._first_written_line(section)
-        if items[0].row == first and (self._gathers_lessons(section) or section.level < 3):
+        if items[0].row == first and (
+            section.gathers_lessons(self.vocabulary) or section.level < 3
+        ):
             return True
         return items[0].row <= first + 2 and 2 * sum(
             states_a_rule(item.text) or states_a_rule(item.header.title) for item in items

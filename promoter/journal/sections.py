@@ -26,9 +26,12 @@ class Section:
     def walk(self) -> list[Section]:
         return [self, *(section for child in self.children for section in child.walk())]
 
+    def gathers_lessons(self, vocabulary: Vocabulary) -> bool:
+        return not self.header.title or vocabulary.is_heading("topics", self.header.title)
+
     def is_topic(self, vocabulary: Vocabulary) -> bool:
         title = self.header.title
-        if not title or vocabulary.is_heading("topics", title) or re.search(WHAT_NOT_TO_DO, title):
+        if self.gathers_lessons(vocabulary) or re.search(WHAT_NOT_TO_DO, title):
             return True
         is_short = len(title) <= 10 if has_cjk(title) else len(re.findall(r"\w\S*", title)) <= 4
         return is_short and not self.header.date and not states_a_rule(title)
@@ -71,7 +74,7 @@ def _after_front_matter(reader: FieldReader) -> int:
 
 def _from_heading(reader: FieldReader, index: int, current: Section) -> Section | None:
     level, text = reader.blocks.headings[index]
-    if _is_field_heading(current, level, text, reader.vocabulary):
+    if _is_field_heading(reader, index, level, current):
         return None
     header = read_header(text, reader.vocabulary)
     is_part_of_an_entry = current.header.id and level > current.level and not header.id
@@ -100,12 +103,12 @@ def _is_a_break(reader: FieldReader, row: int) -> bool:
     return not reader.lines[row] or row in reader.blocks.headings
 
 
-def _is_field_heading(parent: Section, level: int, text: str, vocabulary: Vocabulary) -> bool:
-    name, _, value = text.replace("：", ":").partition(":")
-    if not vocabulary.field(name) or re.search(r"\d", name):
+def _is_field_heading(reader: FieldReader, index: int, level: int, parent: Section) -> bool:
+    ((label, value),) = reader.labels_on(index)
+    if not label.field or re.search(r"\d", label.written):
         return False
     if parent.header.id:
         return level > parent.level or parent.level == _BARE_LEVEL
     # Under a dated title "### Fix: x" is a field; under a topic it opens an entry.
-    in_dated_entry = bool(parent.header.date) and not parent.is_topic(vocabulary)
-    return level > parent.level > 1 and (not value.strip() or in_dated_entry)
+    in_dated_entry = bool(parent.header.date) and not parent.is_topic(reader.vocabulary)
+    return level > parent.level > 1 and (not value or in_dated_entry)

@@ -8,7 +8,6 @@ from promoter.host import repository
 from promoter.host.project import Project
 from promoter.journal.composing import NewEntry, compose, next_id
 from promoter.journal.entry import Entry
-from promoter.journal.marking import Marker
 from promoter.journal.vocabulary import Kind
 from promoter.operations.draft import Draft
 from promoter.operations.rulebook import rules_in_force
@@ -42,7 +41,7 @@ def add(project: Project, entries: list[NewEntry]) -> Plan:
 
 
 def free_id(workspace: Workspace, kind: Kind, more_text: str = "") -> str:
-    texts = [document.text for path in workspace.journals if (document := workspace.document(path))]
+    texts = map(workspace.text, workspace.journals)
     return next_id(kind, workspace.today, [*texts, more_text])
 
 
@@ -142,17 +141,15 @@ class _Filing:
 
     def _touch(self, entry: Entry) -> None:
         """Restating a task shows that it is still alive."""
-        document, today = self.workspace.document(entry.file), self.workspace.today
-        if document and self.standing.get(entry.handle) == "stale":
+        if self.standing.get(entry.handle) == "stale":
             self.standing[entry.handle] = "open"
             self.draft.events.append(Event(entry.name, "restated", "it is still open"))
             kind = self.workspace.kinds[entry.kind]
-            line = f"{self.workspace.vocabulary.label('updated', kind)}: {today}"
-            self.draft.splice(entry.file, [Marker(document.text).line_after(entry.line, line)])
+            line = f"{self.workspace.vocabulary.label('updated', kind)}: {self.workspace.today}"
+            self.draft.add_line(entry, line)
 
     def _append(self, path: str, lines: list[str]) -> None:
-        document = self.workspace.document(path)
-        text = document.text if document else ""
+        text = self.workspace.text(path)
         eol, so_far = line_ending(text), text[-4:] + self.appended.get(path, "")
         gap = "" if not so_far or so_far.endswith(eol * 2) else eol * (2 - so_far.endswith(eol))
         addition = gap + eol.join(lines) + eol

@@ -21,6 +21,10 @@ def preview(project: Project, request: Request) -> Plan:
     return plan._replace(messages=(*plan.messages, report.no_journal(project)))
 
 
+def promote(project: Project, request: Request) -> Plan:
+    return apply(project, lambda: preview(project, request))
+
+
 def apply(project: Project, make_plan: Callable[[], Plan]) -> Plan:
     from promoter.store import files, writer
 

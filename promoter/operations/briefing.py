@@ -26,7 +26,7 @@ def brief(project: Project, request: Request, is_dry_run: bool) -> str:
     plan, text = promotion.plan(), make_brief(promotion).text
     if not text:
         if not is_dry_run:
-            plan = applying.apply(project, lambda: applying.preview(project, request))
+            plan = applying.promote(project, request)
         return to_pass_on(report.render(plan, project, is_dry_run))
     name = ticket_id(plan, is_dry_run)
     request = request._replace(files=workspace.files)

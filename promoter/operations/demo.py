@@ -25,7 +25,7 @@ def demo() -> dict[str, Any]:
             project = Project(f"{home}/shop")
             shutil.copytree(_EXAMPLE, project.memory_dir, copy_function=shutil.copyfile)
             os.chmod(project.memory_dir, 0o700)
-            plan = applying.apply(project, lambda: applying.preview(project, Request()))
+            plan = applying.promote(project, Request())
             return {
                 **report.as_json(plan, project),
                 "report": report.render(plan, project, is_dry_run=False),

@@ -126,6 +126,9 @@ class Draft:
         self.splice(entry.file, splices)
         return bool(splices)
 
+    def add_line(self, entry: Entry, line: str) -> None:
+        self.splice(entry.file, [self._marker(entry.file).line_after(entry.line, line)])
+
     def splice(self, journal: str, splices: list[Splice]) -> None:
         if splices:
             self._splices.setdefault(journal, []).extend(splices)
@@ -145,7 +148,7 @@ class Draft:
             verb,
             edits=edits,
             notes=tuple(self._note_changes()),
-            diff="\n".join(render_diff(edit, self._text(edit.path)) for edit in edits),
+            diff="\n".join(render_diff(edit, self.workspace.text(edit.path)) for edit in edits),
             events=tuple(self.events),
             holds=tuple(self.holds),
             notices=tuple(dict.fromkeys(self.workspace.notices)),
@@ -158,18 +161,17 @@ class Draft:
             before, after = self._original.get(lesson_id), self.lessons.get(lesson_id)
             if after and after != before:
                 yield NoteChange(
-                    after.path, document(after.path), after, self._text((before or after).path)
+                    after.path,
+                    document(after.path),
+                    after,
+                    self.workspace.text((before or after).path),
                 )
             if before and (not after or after.path != before.path):
                 yield NoteChange(before.path, document(before.path))
 
-    def _text(self, path: str) -> str:
-        document = self.workspace.document(path)
-        return document.text if document else ""
-
     def _marker(self, path: str) -> Marker:
         if path not in self._markers:
-            self._markers[path] = Marker(self._text(path))
+            self._markers[path] = Marker(self.workspace.text(path))
         return self._markers[path]
 
     def _target_of(self, lesson: Lesson) -> Target:

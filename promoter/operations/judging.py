@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from promoter.journal.entry import NATIVE
+from promoter.journal.lines import GARBLED
 from promoter.journal.vocabulary import CLOSED
 from promoter.lessons.lesson import GLOBAL, PROJECT
 from promoter.operations.workspace import Workspace
@@ -148,7 +149,7 @@ def best_of(members: list[Member]) -> Member:
 def has_prose(member: Member) -> bool:
     entry = member.entry
     is_unlabelled = not {"cause", "error"} & entry.fields.keys() and entry.dialect != NATIVE
-    return is_unlabelled and bool(entry.prose or not entry.fields) and "\ufffd" not in entry.prose
+    return is_unlabelled and bool(entry.prose or not entry.fields) and GARBLED not in entry.prose
 
 
 def _context(member: Member) -> dict[str, str]:

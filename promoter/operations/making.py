@@ -6,7 +6,7 @@ import os
 import re
 
 from promoter import clock
-from promoter.lessons.lesson import GLOBAL, TEAM, Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
 from promoter.operations.draft import Draft
 from promoter.rules.coverage import note_link
 from promoter.rules.groups import Member
@@ -72,7 +72,7 @@ def moved(draft: Draft, lesson: Lesson, target: str) -> Lesson:
     path = os.path.join(home, lesson.link)
     others = {other.path for other in draft.lessons.values() if other.id != lesson.id}
     is_its_own = lesson.id in draft.lessons and draft.lessons[lesson.id].path == path
-    is_linked = target != GLOBAL and lesson.link in draft.target("project").document.text
+    is_linked = target != GLOBAL and lesson.link in draft.target(PROJECT).document.text
     if not is_its_own and (path in others or os.path.lexists(path) or is_linked):
         path = f"{path.removesuffix('.md')}_{lesson.id[2:]}.md"
     team_file = workspace.settings["team_file"] if target == TEAM else ""

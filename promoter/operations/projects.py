@@ -32,6 +32,11 @@ class Known(NamedTuple):
         """The same for two clones, and for the older plugin's key of the same folder."""
         return (self.root and repository.origin(self.root)) or directory_key(self.name)
 
+    def opened(self) -> Project | None:
+        """None if its folder is gone, or now has another memory directory."""
+        project = Project(self.root) if os.path.isdir(self.root) else None
+        return project if project and project.memory_dir == self.memory_dir else None
+
 
 def known_projects(current: Project) -> list[Known]:
     with closing(History(current.state_dir)) as history:

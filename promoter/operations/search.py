@@ -40,12 +40,12 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
         if known.memory_dir in (project.memory_dir, *project.older_memory_dirs()):
             continue
         items += map(_lesson, known.lessons)
-        other = Project(known.root) if os.path.isdir(known.root) else None
+        other = known.opened()
         journals = [
             p for p in markdown_in(known.memory_dir) if os.path.basename(p).lower() in names
         ]
         with suppress(Refusal):
-            if other and other.memory_dir == known.memory_dir:
+            if other:
                 items += _entries(Workspace(other), known.name)
             elif journals:
                 items += _entries(Workspace(project, journals), known.name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from contextlib import closing
 from typing import Any
@@ -138,10 +137,7 @@ def _row(known: Known) -> dict[str, Any]:
     row.update(
         lessons=sum(not lesson.retired for lesson in known.lessons), ready=None, findings=None
     )
-    if (
-        os.path.isdir(known.root)
-        and (project := Project(known.root)).memory_dir == known.memory_dir
-    ):
+    if project := known.opened():
         try:
             details = status(project)
         except Refusal as refusal:

@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from promoter.host.project import Project
-from promoter.lessons.lesson import GLOBAL, PROJECT
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM
 from promoter.operations import audit, making
 from promoter.operations.answers import BadAnswer, check_grounded, for_a_shell, read_answer
 from promoter.operations.brief import END
@@ -88,7 +88,7 @@ def _ticket(name: str, sort: str) -> dict[str, Any]:
 
 
 def _state(draft: Draft) -> str:
-    targets = (draft.target(sort).document.text for sort in (PROJECT, GLOBAL, "team"))
+    targets = (draft.target(sort).document.text for sort in (PROJECT, GLOBAL, TEAM))
     return digest("tidy", draft.workspace.project.root, repr(draft.lessons), *targets, length=10)
 
 

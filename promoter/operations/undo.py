@@ -90,8 +90,7 @@ class _Undoing:
         if len(self._events_of(run)) == 1 and all(map(_is_unchanged, edits)):
             reversal = tuple(edit.reversed() for edit in edits)
             return self.draft.plan("undo")._replace(edits=reversal, takes_back=run.id)
-        document = self.workspace.document(entry.file)
-        text = document.text if document else ""
+        text = self.workspace.text(entry.file)
         for added in (s.new for edit in edits for s in edit.splices if f"## {entry.id} " in s.new):
             start = text.find(added)
             if start >= 0 and text[start + len(added) :][:1] in ("", "\r", "\n"):

@@ -52,6 +52,10 @@ class Workspace:
             self._documents[path] = None if data is None else decode(data)
         return self._documents[path]
 
+    def text(self, path: str) -> str:
+        document = self.document(path)
+        return document.text if document else ""
+
     def target_path(self, target: str, place: str = "") -> str:
         if target == PROJECT:
             return os.path.join(place or self.project.memory_dir, "MEMORY.md")

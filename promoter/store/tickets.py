@@ -19,11 +19,8 @@ def save(ticket_id: str, ticket: dict[str, Any]) -> None:
 
 
 def load(ticket_id: str, sort: str) -> dict[str, Any] | None:
-    try:
-        ticket = json.loads(disk.glance(_path(ticket_id))) if ticket_id.isalnum() else None
-    except ValueError:
-        return None
-    return ticket if isinstance(ticket, dict) and ticket.get("sort") == sort else None
+    ticket = disk.glance_json(_path(ticket_id)) if ticket_id.isalnum() else {}
+    return ticket if ticket.get("sort") == sort else None
 
 
 def _path(ticket_id: str) -> str:

@@ -1,0 +1,18 @@
+"""Records as the host writes them into a conversation's transcript."""
+
+from __future__ import annotations
+
+import json
+
+
+def bash_call(call_id: str, command: str, output: str, is_error: bool, **facts: str) -> str:
+    """Two lines, the call and its result, each with the `facts`."""
+    use = {"type": "tool_use", "id": call_id, "name": "Bash", "input": {"command": command}}
+    result = {
+        "type": "tool_result",
+        "tool_use_id": call_id,
+        "content": output,
+        "is_error": is_error,
+    }
+    records = ({**facts, "message": {"content": [block]}} for block in (use, result))
+    return "".join(f"{json.dumps(record)}\n" for record in records)
