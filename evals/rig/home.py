@@ -87,9 +87,9 @@ class Home:
             raise RuntimeError(f"{command} failed: {done.stdout}{done.stderr}")
         return done.stdout
 
-    def install_from_marketplace(self, plugin: Path, claude: Path = CLAUDE) -> None:
-        self.must(claude, "plugin", "marketplace", "add", plugin)
-        self.must(claude, "plugin", "install", "promote-memory@promote-memory")
+    def install_from_marketplace(self, plugin: Path) -> None:
+        self.must(CLAUDE, "plugin", "marketplace", "add", plugin)
+        self.must(CLAUDE, "plugin", "install", "promote-memory@promote-memory")
 
     def install_by_script(self, plugin: Path) -> None:
         self.must("bash", plugin / "install.sh")

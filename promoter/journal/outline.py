@@ -131,7 +131,8 @@ class Outline:
     def _add_labelled(self, section: Section, body: Body, stop: int, is_heading: bool) -> None:
         """One entry, or one for each time that the opening label comes round again."""
         starts = [label.row for label in body.labels if label[1:] == body.labels[0][1:]]
-        bodies = [self.reader.read(*span) for span in zip(starts, [*starts[1:], stop])]
+        spans = zip(starts, [*starts[1:], stop]) if len(starts) > 1 or not is_heading else ()
+        bodies = [self.reader.read(*span) for span in spans]
         comes_round = len(starts) > 1 and all(
             len(STATES_A_LESSON & part.fields.keys()) > 1 for part in bodies
         )

@@ -84,9 +84,11 @@ def _from_heading(reader: FieldReader, index: int, current: Section) -> Section 
 def _bold_header(reader: FieldReader, index: int, current: Section) -> Header | None:
     """A bold id may only be a mention, so it needs an entry's fields right below it."""
     lines = reader.lines
+    if not lines[index].startswith("**"):
+        return None
     is_inside_an_entry = current.header.id and not lines[current.index].startswith("**")
     opens_a_paragraph = index == 0 or _is_a_break(reader, index - 1)
-    if not lines[index].startswith("**") or is_inside_an_entry or not opens_a_paragraph:
+    if is_inside_an_entry or not opens_a_paragraph:
         return None
     header = read_header(lines[index], reader.vocabulary)
     if not header.id:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from promoter.host import repository
 from promoter.host.project import Project
@@ -10,7 +11,7 @@ from promoter.journal.composing import NewEntry, compose, next_id
 from promoter.journal.entry import Entry
 from promoter.journal.vocabulary import Kind
 from promoter.operations.draft import Draft
-from promoter.operations.rulebook import rules_in_force
+from promoter.operations.rulebook import Rule, rules_in_force
 from promoter.operations.standing import standing_of
 from promoter.operations.workspace import Workspace
 from promoter.refusal import Refusal
@@ -57,6 +58,10 @@ class _Filing:
         members = [member for path in workspace.journals for member in workspace.members_of(path)]
         self.standing = standing_of(workspace)
         self.known = [(member.entry, member.gist) for member in members]
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return rules_in_force(self.draft)
 
     def add(self, new: NewEntry) -> None:
         from promoter.journal.reader import read_journal
@@ -157,14 +162,16 @@ class _Filing:
         self.draft.splice(path, [Splice(len(text), "", addition)])
 
     def _warn_of_conflicts(self, entry: Entry, gist: Gist) -> None:
-        claims = [(rule.where, rule.claim, rule.text) for rule in rules_in_force(self.draft)]
+        if "supersedes" in entry.fields:
+            return
+        claims = [(rule.where, rule.claim, rule.text) for rule in self.rules]
         claims += [
             (other.name, said.evidence.get("fix", ""), _summary(other))
             for other, said in self.known[:-1]
             if self.standing.get(other.handle, other.status) in ("new", "open")
             and not self.workspace.kinds[other.kind].stale_days
         ]
-        for where, claim, text in claims if "supersedes" not in entry.fields else ():
+        for where, claim, text in claims:
             if contradicts(gist.evidence.get("fix", ""), claim):
                 self.draft.messages.append(f'Warning: {entry.id} conflicts with {where}: "{text}"')
 

@@ -41,12 +41,10 @@ def fix_index(project: Project) -> dict[str, Any]:
             caveat = " (not confirmed yet)" if fix and entry.status == "open" else ""
             row = (gist.needles, entry.name, inert(shortened(flattened(fix), _FIX_ROOM)) + caveat)
             # An entry that was edited a moment ago knows better than its lesson.
-            errors.insert(
-                0
-                if fix and entry.status == "promoted" and entry.handle not in live
-                else len(errors),
-                row,
-            )
+            if fix and entry.status == "promoted" and entry.handle not in live:
+                errors.insert(0, row)
+            else:
+                errors.append(row)
     kind = workspace.kinds["error"]
     return {
         "errors": errors,

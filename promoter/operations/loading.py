@@ -11,7 +11,7 @@ from promoter.journal.vocabulary import Vocabulary
 from promoter.lessons.lesson import Lesson, unflatten
 from promoter.lessons.note import OtherNote, read_note
 from promoter.refusal import Refusal
-from promoter.rules.gist import Gist
+from promoter.rules.gist import Gist, gist_of
 from promoter.store import cache
 from promoter.text.document import decode, digest, is_binary
 
@@ -21,7 +21,6 @@ def load_journal(
 ) -> tuple[list[tuple[Entry, Gist]], list[Notice]]:
     def parse() -> tuple[list[Any], list[Any]]:
         from promoter.journal.reader import read_journal
-        from promoter.rules.gist import gist_of
 
         text = decode(data).text
         if is_binary(text):

@@ -56,9 +56,11 @@ def _item(entry: Entry, workspace: Workspace, is_stale: bool, budget: int) -> st
 
 def _within(budget: int, blocks: dict[str, list[str]]) -> str:
     """The kinds take turns, so that a long list of one cannot crowd out another."""
+    if not blocks:
+        return ""
     whole = _render(blocks, {heading: len(items) for heading, items in blocks.items()})
-    if not blocks or len(whole) <= budget:
-        return whole if blocks else ""
+    if len(whole) <= budget:
+        return whole
     counts = dict.fromkeys(blocks, 0)
     growing = list(blocks)
     while growing:

@@ -35,7 +35,6 @@ class Recurring(NamedTuple):
 
 
 class Scan(NamedTuple):
-    transcripts: int
     read: int
     recurring: list[Recurring]
 
@@ -80,9 +79,7 @@ def scan(
         for name, one in seen.items()
         if len(one.conversations) > 1
     ]
-    return Scan(
-        len(found), read, sorted(recurring, key=lambda one: (-one.conversations, one.signature))
-    )
+    return Scan(read, sorted(recurring, key=lambda one: (-one.conversations, one.signature)))
 
 
 def _read(transcript: transcripts.Transcript, seen: dict[str, _Seen], counted: set[int]) -> None:

@@ -56,10 +56,11 @@ def tidy_brief(project: Project) -> str:
 def preview(plan_id: str, answer: str) -> tuple[Plan, str]:
     """The plan, and the token that accepts it."""
     ticket = _ticket(plan_id, "tidy")
-    plan = _plan(Project(ticket["project"]), plan_id, answer)
+    project = Project(ticket["project"])
+    plan = _plan(project, plan_id, answer)
     if not plan.events:
         review = Plan("review", events=(Event("memory", "reviewed", "nothing to tidy"),))
-        carry_out(Project(ticket["project"]), lambda _: review)
+        carry_out(project, lambda _: review)
     token = digest(plan_id, answer, length=10)
     tickets.save(token, {**ticket, "sort": "tidy preview", "plan": plan_id, "answer": answer})
     return plan, token

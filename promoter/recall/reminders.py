@@ -36,21 +36,18 @@ def before_set_up(event: dict[str, Any], project: Project) -> dict[str, Any]:
 
 def at_start(project: Project, known: dict[str, Any]) -> str:
     """The same reminder comes at most once a day, and the one to tidy once a week."""
-    reminders = []
     if shadowed := _shadowed(project):
-        reminders.append((shadowed, 1))
-    if known["ready"] >= ENOUGH_READY:
-        reminders.append((f"{known['ready']} entries are ready; run /promote-memory.", 1))
-    if known["repeated"]:
-        reminders.append(
-            (f"the error {known['repeated'][0]} has repeated; run /promote-memory.", 1)
-        )
-    if known["tidy"]:
-        reminders.append((f"{known['tidy']}; consider /tidy-memory.", TIDY_EVERY_DAYS))
-    for text, days in reminders[:1]:
-        if _is_due(project, "tidy" if days > 1 else text, days):
-            return f"promote-memory: {text}"
-    return ""
+        text, days = shadowed, 1
+    elif known["ready"] >= ENOUGH_READY:
+        text, days = f"{known['ready']} entries are ready; run /promote-memory.", 1
+    elif known["repeated"]:
+        text, days = f"the error {known['repeated'][0]} has repeated; run /promote-memory.", 1
+    elif known["tidy"]:
+        text, days = f"{known['tidy']}; consider /tidy-memory.", TIDY_EVERY_DAYS
+    else:
+        return ""
+    is_due = _is_due(project, "tidy" if days > 1 else text, days)
+    return f"promote-memory: {text}" if is_due else ""
 
 
 def at_stop(event: dict[str, Any], project: Project, settings: dict[str, Any]) -> str:
@@ -60,8 +57,10 @@ def at_stop(event: dict[str, Any], project: Project, settings: dict[str, Any]) -
     conversation = str(event.get("session_id"))[:100]
     failures = Failures(project.state_dir, writing=True)
     try:
-        for name, count in failures.recurring(project.root, conversation).items():
-            is_recorded = failure.best_match(name, index.fixes(project, settings))[0]
+        recurring = failures.recurring(project.root, conversation)
+        known = index.fixes(project, settings) if recurring else {}
+        for name, count in recurring.items():
+            is_recorded = failure.best_match(name, known)[0]
             if not is_recorded and failures.is_first_remark(conversation, "stop"):
                 failures.commit()
                 return (

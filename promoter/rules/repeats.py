@@ -36,11 +36,12 @@ class RepeatIndex(Generic[T]):
         if keys and (identical := self._identical.get(tuple(gist.evidence.values()))):
             return identical
         for key in keys:
-            found = [(other, value) for other, value in self._by_key.get(key, ())]
+            found = self._by_key.get(key, [])
             for other, value in found:
                 peers = (peer for peer, owner in found if owner is value and peer.fix_key)
                 # An entry with no fix must not bridge two whose fixes differ.
-                if is_repeat(gist, other) and is_repeat(gist, next(peers, other)):
+                fixed = next(peers, other)
+                if is_repeat(gist, other) and (fixed is other or is_repeat(gist, fixed)):
                     return value
         return None
 

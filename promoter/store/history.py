@@ -110,7 +110,5 @@ def _storable(path: str) -> str:
 
 def _event(values: list[Any]) -> Event:
     subject, action, reason, before, after, marks = values
-    states = (state and unflatten(state) for state in (before, after))
-    return Event(
-        subject, action, reason, next(states), next(states), tuple(Mark(*m) for m in marks)
-    )
+    before, after = (state and unflatten(state) for state in (before, after))
+    return Event(subject, action, reason, before, after, tuple(Mark(*m) for m in marks))
