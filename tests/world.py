@@ -1,4 +1,4 @@
-"""A project in a scratch home, and the CLI pointed at it."""
+"""A project with its own `.git` in a scratch home, and the CLI pointed at it."""
 
 import contextlib
 import io
@@ -27,7 +27,8 @@ class Result(NamedTuple):
 class World:
     def __init__(self, home, name):
         self.home, self.root = home, home.path / "code" / name
-        self.root.mkdir(parents=True, exist_ok=True)
+        if not (self.root / ".git").exists():
+            (self.root / ".git").mkdir(parents=True)
         self.memory = Path(Project(str(self.root)).memory_dir)
         self.state = home.config / "promote-memory"
         self.errors, self.learnings = self.memory / "errors.md", self.memory / "learnings.md"
