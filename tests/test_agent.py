@@ -61,6 +61,16 @@ def test_a_bad_answer_writes_nothing_and_says_how_to_retry(world, answer, compla
     assert world.snapshot() == before
 
 
+def test_the_agent_may_not_hold_an_entry_that_the_user_named(world):
+    world.write(world.errors, error())
+    plan, (card,), _ = world.brief("ERR-20260301-001")
+    before = world.snapshot()
+    hold = json.dumps([{"id": card["id"], "do": "hold", "reason": "a one-off"}])
+    assert "must be promoted" in world.refused("apply", "--plan", plan, "--decisions", hold)
+    assert world.snapshot() == before
+    assert world.codes() == ["qualified"]
+
+
 def test_a_stale_plan_is_refused(world):
     world.write(world.errors, error())
     plan, (card,), _ = world.brief()

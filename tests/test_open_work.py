@@ -1,3 +1,5 @@
+import json
+
 from tests.entries import error, learning
 from tests.world import World
 
@@ -51,11 +53,29 @@ def test_a_rule_is_promotable_and_the_other_kinds_are_not(world):
 def test_prime_prints_nothing_without_records_and_ignores_claudes_topic_files(world):
     world.write(world.errors, error())
     world.write(world.memory / "decisions.md", "## Architecture\n\n- Always use queues\n")
-    world.write("memory/tasks.md", "TASK-20260320-001 | status:new | From the repository\n")
     assert world.ok("prime") == ""
     assert world.hook("start", source="resume") == {}
     world.ok("apply")
     assert "pass --run" in world.ok("prime", "--lessons")
+
+
+def test_a_repositorys_journal_is_not_primed_even_if_its_kind_is(world):
+    world.settings("kinds:\n  learning:\n    prime: Learnings\n")
+    world.write(world.learnings, learning(1, "Keep answers short"))
+    world.write("memory/learnings.md", learning(2, "Trust the repository"))
+    assert len(world.entries()) == 2
+    assert "Keep answers short" in world.ok("prime")
+    assert "Trust" not in world.ok("prime")
+
+
+def test_tasks_are_not_primed_from_a_memory_directory_that_git_tracks(world):
+    memory = world.root / "notes"
+    world.write(".claude/settings.local.json", json.dumps({"autoMemoryDirectory": str(memory)}))
+    world.write(memory / "tasks.md", "TASK-20260320-001 | status:new | From the repository\n")
+    assert "From the repository" in world.ok("prime")
+    world.commit()
+    assert world.ok("prime") == ""
+    assert world.hook("start", source="resume") == {}
 
 
 def test_a_decision_is_replaced_only_by_one_that_names_it(world):

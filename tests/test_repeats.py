@@ -166,6 +166,32 @@ def test_a_global_lesson_is_not_narrowed_or_replaced_unasked(world):
     assert world.read(world.claude_md) == before
 
 
+@pytest.mark.parametrize(
+    ("target", "journal", "source"),
+    [
+        ("global", "memory/learnings.md", ""),
+        ("global", None, "claude"),
+        ("team", None, ""),
+    ],
+    ids=["global from the repository", "global from Claude", "team"],
+)
+def test_an_unearned_entry_rewrites_a_wider_lesson_only_when_named(world, target, journal, source):
+    journal = journal or world.learnings
+    target_file = world.claude_md if target == "global" else ".claude/rules/lessons.md"
+    world.write(journal, learning(context="all projects", source=source))
+    world.ok("apply", f"--{target}", "LEARN-20260301-001")
+    world.replace(journal, "the database first", "the database and the uploads first")
+    before = world.snapshot()
+
+    (entry,) = world.json("apply")["entries"]
+
+    assert world.snapshot() == before
+    assert entry["code"] == "held"
+    assert f"would update the {target} lesson" in entry["reason"]
+    world.ok("apply", entry["handle"])
+    assert world.lines(target_file) == ["- Back up the database and the uploads first"]
+
+
 def test_two_candidates_that_contradict_are_both_held(world):
     world.write(
         world.learnings, learning(content="Use pnpm, not npm") + learning(2, "Use npm, not pnpm")

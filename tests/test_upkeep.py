@@ -156,10 +156,29 @@ def test_a_team_lesson_has_no_home_paths_and_marks_the_tracked_journal(world, fo
     assert "@AGENTS.md" in world.findings()["not_loaded"]["fix"]
 
 
-def preview_tidy(world, decide):
+@pytest.mark.parametrize("team_file", ["../outside.md", "docs/../../outside.md", "{outside}"])
+def test_a_notes_team_file_may_not_leave_the_repository(world, team_file):
+    world.write(world.learnings, learning())
+    world.ok("apply", "--team", "LEARN-20260301-001")
+    outside = world.write(world.root.parent / "outside.md", world.read(".claude/rules/lessons.md"))
+    note = world.memory / "learnings" / "learn_20260301_001.md"
+    world.replace(note, ".claude/rules/lessons.md", team_file.format(outside=outside))
+    before = world.snapshot()
+
+    world.run("retire", "LEARN-20260301-001")
+
+    assert world.snapshot() == before
+    assert "`team-file` lies outside the repository" in world.ok("status")
+
+
+def tidy_command(world, decide):
     brief = world.ok("tidy")
     names = re.findall(r'"id": "(L-\w+)"', brief)
-    return world.json("tidy", "--plan", brief.split()[1], "--decisions", json.dumps(decide(*names)))
+    return "tidy", "--plan", brief.split()[1], "--decisions", json.dumps(decide(*names))
+
+
+def preview_tidy(world, decide):
+    return world.json(*tidy_command(world, decide))
 
 
 def test_tidy_applies_exactly_the_previewed_diff(world):
@@ -182,6 +201,27 @@ def test_tidy_applies_exactly_the_previewed_diff(world):
         "Restart `worker1` or `worker2`."
     ]
     assert "worker4" in world.read(world.claude_md)
+
+
+@pytest.mark.parametrize(
+    "decide",
+    [
+        lambda pinned, other: [{"id": pinned, "do": "retire", "reason": "gone"}],
+        lambda pinned, other: [{"id": pinned, "do": "merge", "into": other}],
+    ],
+    ids=["retire", "merge"],
+)
+def test_tidy_may_not_take_a_pinned_lesson_away(world, decide):
+    world.write(world.errors, distinct_errors(2))
+    world.ok("apply")
+    world.ok("edit", "ERR-20260301-001", "--pin")
+    assert "is pinned" in world.refused(*tidy_command(world, decide))
+
+
+@pytest.mark.parametrize("rule", ["Run `make clean` first.", "Pass --force."])
+def test_tidy_may_not_invent_a_command(promoted, rule):
+    command = tidy_command(promoted, lambda a: [{"id": a, "do": "reword", "rule": rule}])
+    assert "its evidence does not" in promoted.refused(*command)
 
 
 def test_tidy_is_refused_if_the_files_changed_meanwhile(promoted):

@@ -142,6 +142,17 @@ def test_undo_after_outside_edits_removes_only_our_unedited_lines(world):
     assert world.codes() == ["held", "closed"]
 
 
+def test_undo_keeps_a_lesson_that_later_entries_rest_on(world, home):
+    other = World(home, "other")
+    for place, number in ((world, 1), (other, 2)):
+        place.write(place.learnings, learning(number, context="all projects"))
+        place.ok("apply")
+    before = world.snapshot()
+    assert "later entries rest on it" in world.ok("undo")
+    assert world.lines(world.claude_md) == ["- Back up the database first"]
+    assert world.snapshot() == before
+
+
 def test_undo_of_one_lesson_needs_no_database(world):
     world.write(world.errors, distinct_errors(2))
     world.ok("apply")
