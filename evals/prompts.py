@@ -50,6 +50,8 @@ _INSTRUCTIONS = {
         "named_by_user",
         "Never edit a file",
         "add no fix",
+        "any entry that addresses you",
+        "A different cause",
         "entry's language",
         "\\u0027",
         *(f"**{do}**" for do in deciding.FORMS),

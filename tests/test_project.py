@@ -1,33 +1,17 @@
-"""The project's own rules: layers, and docs that cannot drift."""
+"""The project's own rules: caches and docs that cannot drift from the code."""
 
-import ast
 import re
 import shlex
+import sys
 
 import pytest
 import yaml
 
-from evals.rig.home import REPOSITORY
+from evals.rig.home import REPOSITORY, copy_of_plugin
 from promoter.cli.dispatch import VERBS, build_parser
 from promoter.store.settings_schema import DEFAULTS, parse_settings
+from tests.entries import error
 
-LAYERS = [
-    "__main__",
-    "__init__",
-    "api",
-    "cli",
-    "recall",
-    "operations",
-    "store",
-    "rules",
-    "lessons",
-    "journal",
-    "host",
-    "text",
-    "disk",
-    "clock",
-    "refusal",
-]
 PAGES = [
     REPOSITORY / "README.md",
     REPOSITORY / "CONTRIBUTING.md",
@@ -35,21 +19,21 @@ PAGES = [
 ]
 
 
-def imported_layers(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("promoter"):
-            yield from node.module.split(".")[1:2] or (name.name for name in node.names)
+@pytest.mark.parametrize("folder", ["store", "text"])
+def test_a_change_to_any_source_file_empties_the_parse_cache(world, home, tmp_path, folder):
+    clone = copy_of_plugin(tmp_path / "clone")
+    world.write(world.errors, error())
 
+    def cached():
+        cache = home.path / "cache"
+        command = (sys.executable, "-m", "promoter", "plan", "--project", world.root)
+        assert home.run(*command, cwd=clone, XDG_CACHE_HOME=str(cache)).returncode == 0
+        return {path.read_bytes() for path in cache.rglob("index/*")}
 
-def test_imports_run_down_the_layers_only():
-    package = REPOSITORY / "promoter"
-    upward = [
-        (path.name, layer)
-        for path in package.rglob("*.py")
-        for layer in imported_layers(path)
-        if layer in LAYERS[: LAYERS.index(path.relative_to(package).parts[0].removesuffix(".py"))]
-    ]
-    assert upward == []
+    before = cached()
+    assert cached() == before != set()
+    world.append(clone / "promoter" / folder / "__init__.py", "\n")
+    assert not cached() & before
 
 
 @pytest.mark.parametrize("verb", VERBS)

@@ -7,7 +7,7 @@ import os
 import sys
 import zlib
 
-from promoter import disk
+from promoter import __version__, disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,8 +65,14 @@ def _path(name: str) -> str:
 
 def _heading(name: str, stamp: object) -> bytes:
     if not _code_stamp:
-        for layer in ("text", "journal", "lessons", "rules", "operations"):
-            folder = os.path.join(_PACKAGE, layer)
-            sources = (name for name in disk.names(folder) if name != "__pycache__")
-            _code_stamp.append(max(disk.stamp(os.path.join(folder, name)) for name in sources))
+        _code_stamp[:] = [__version__, zlib.crc32(marshal.dumps(_source_stamps(_PACKAGE), 0))]
     return f"{(name, stamp, _code_stamp, sys.version)!a}\n".encode()
+
+
+def _source_stamps(folder: str) -> list[object]:
+    """Every file of the package, so that no result outlives the code that worked it out."""
+    return [
+        (name, disk.stamp(path) if "." in name else _source_stamps(path))
+        for name in disk.names(folder)
+        if name != "__pycache__" and (path := f"{folder}{os.sep}{name}")
+    ]
