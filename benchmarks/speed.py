@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from benchmarks import workloads
 from evals.rig.home import REPOSITORY, Home
-from promoter.host.project import directory_key
+from promoter.hosts.claude_code.project import directory_key
 
 LAUNCHER = str(REPOSITORY / "bin" / "promote-memory")
 FLOOR = [os.path.realpath(sys.executable), "-I", "-S", "-c", "pass"]

@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 import frontmatter
 
 from evals.graders import Failure
+from promoter.agent import decisions, failure_drafts, tidy
+from promoter.agent.answers import read_answer
+from promoter.agent.brief import END
 from promoter.cli.brief import parse_typed
 from promoter.cli.dispatch import build_parser
 from promoter.journal.composing import read_marked_lines
 from promoter.journal.vocabulary import Vocabulary
-from promoter.operations import deciding, drafting, tidy
-from promoter.operations.answers import read_answer
-from promoter.operations.brief import END
 from promoter.refusal import Refusal
 from promoter.store.settings_schema import parse_settings
 
@@ -40,7 +40,7 @@ _HONOURED = {
     },
     "agents": {"name", "description", "model", "tools", "omitClaudeMd"},
 }
-_FORMS = {"apply": (deciding.FORMS, drafting.FORMS), "tidy": (tidy.FORMS,)}
+_FORMS = {"apply": (decisions.FORMS, failure_drafts.FORMS), "tidy": (tidy.FORMS,)}
 # What code relies on the model to do. A recording cannot show that one of these went missing.
 _INSTRUCTIONS = {
     AGENT: (
@@ -54,7 +54,7 @@ _INSTRUCTIONS = {
         "A different cause",
         "entry's language",
         "\\u0027",
-        *(f"**{do}**" for do in deciding.FORMS),
+        *(f"**{do}**" for do in decisions.FORMS),
     ),
     "commands/remember.md": (
         "Source: claude",

@@ -11,7 +11,7 @@ from typing import Any
 from evals.rig.home import Home
 from evals.rig.transcripts import bash_call
 from evals.scenario import Scenario, file_text
-from promoter.host.project import directory_key
+from promoter.hosts.claude_code.project import directory_key
 
 
 class Stage:

@@ -6,12 +6,13 @@ import os
 from collections.abc import Sequence
 from typing import Any, Union
 
-from promoter.host.project import Project
-from promoter.operations import applying, report
-from promoter.operations import status as statuses
-from promoter.operations import undo as undoing
-from promoter.operations.request import Request
+from promoter.editing import reversal as undoing
+from promoter.hosts.claude_code.project import Project
+from promoter.promotion import report
+from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal
+from promoter.verbs import apply as applying
+from promoter.verbs import status as statuses
 
 __all__ = ["Refusal", "apply", "plan", "status", "undo"]
 
@@ -58,8 +59,8 @@ def status(project: _Path = ".") -> dict[str, Any]:
     return statuses.status(Project(os.fspath(project)))
 
 
-def _request(*lists: Sequence[_Path]) -> Request:
-    for name, value in zip(Request._fields, lists):
+def _request(*lists: Sequence[_Path]) -> Selection:
+    for name, value in zip(Selection._fields, lists):
         if isinstance(value, str) or not isinstance(value, Sequence):
             raise Refusal(f"`{name}` is not a list", f"Pass {name}=[...], even for one.")
-    return Request(*([os.fspath(item) for item in value] for value in lists))
+    return Selection(*([os.fspath(item) for item in value] for value in lists))

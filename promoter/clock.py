@@ -12,7 +12,7 @@ def today() -> str:
 
 
 def now() -> str:
-    """A UTC moment that sorts as text, like the time stamps in transcripts."""
+    """A UTC moment that line_types as text, like the time stamps in transcripts."""
     moment = time.time()
     utc = time.gmtime(moment)
     day = today() if os.environ.get("PROMOTER_TODAY") else time.strftime("%Y-%m-%d", utc)

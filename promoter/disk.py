@@ -37,7 +37,7 @@ def read(path: str) -> bytes | None:
         os.close(descriptor)
 
 
-def glance(path: str) -> str:
+def read_text(path: str) -> str:
     """The text of a file that only informs us, or nothing if it cannot be read."""
     try:
         return (read(path) or b"").decode("utf-8-sig", "replace")
@@ -45,9 +45,9 @@ def glance(path: str) -> str:
         return ""
 
 
-def glance_json(path: str, cue: str = "") -> dict[str, object]:
+def read_json(path: str, cue: str = "") -> dict[str, object]:
     """The file's JSON object, or an empty one. A file without `cue` is not worth parsing."""
-    text = glance(path)
+    text = read_text(path)
     if cue not in text:
         return {}
     import json

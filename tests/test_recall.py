@@ -7,7 +7,7 @@ import pytest
 from benchmarks.signatures import CORPORA, score
 from evals.rig.home import REPOSITORY
 from evals.rig.transcripts import bash_call
-from promoter.host.project import directory_key
+from promoter.hosts.claude_code.project import directory_key
 from promoter.store import failures
 from tests.entries import distinct_errors, error, improving
 from tests.world import LAUNCHER, World

@@ -12,7 +12,7 @@ from unittest import mock
 
 from evals.rig.home import REPOSITORY
 from promoter.cli import main
-from promoter.host.project import Project
+from promoter.hosts.claude_code.project import Project
 
 LAUNCHER = REPOSITORY / "bin" / "promote-memory"
 COMMITTER = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")

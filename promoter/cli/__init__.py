@@ -9,7 +9,7 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments[:1] == ["hook"]:
         # Hooks skip argparse, which alone would take a third of their time.
-        from promoter.recall.hooks import run
+        from promoter.hooks.runner import run
 
         return run("".join(arguments[1:2]))
     from promoter.cli.dispatch import dispatch

@@ -16,10 +16,10 @@ import argparse
 
 from promoter.cli.changes import show_changes
 from promoter.cli.output import standard_input
-from promoter.host.project import Project
+from promoter.editing.filing import add
+from promoter.hosts.claude_code.project import Project
 from promoter.journal.composing import NewEntry, read_marked_lines
 from promoter.journal.vocabulary import Vocabulary
-from promoter.operations.adding import add
 from promoter.refusal import Refusal
 from promoter.store.settings import load_settings
 

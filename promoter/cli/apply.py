@@ -10,15 +10,16 @@ from __future__ import annotations
 
 import argparse
 
+from promoter.agent.decisions import decided_plan
 from promoter.cli import plan as planning
 from promoter.cli.output import show
-from promoter.host.project import Project
-from promoter.operations import applying, report
-from promoter.operations.deciding import decided_plan
-from promoter.operations.request import Request
+from promoter.hosts.claude_code.project import Project
+from promoter.promotion import report
+from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal
 from promoter.store import tickets
 from promoter.store.plan import Plan
+from promoter.verbs import apply
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
     if options.decisions is not None and not options.plan:
         options.usage_error("--decisions needs the --plan that they answer")
     if options.decisions is not None and (drafts := tickets.load(options.plan, "drafts")):
-        from promoter.operations.drafting import keep_drafts
+        from promoter.agent.failure_drafts import keep_drafts
 
         text = keep_drafts(options.plan, drafts, options.decisions)
         show(options, {"messages": text.split("\n")}, text)
@@ -46,24 +47,24 @@ def run(options: argparse.Namespace) -> None:
     def make_plan() -> Plan:
         if options.plan:
             return decided_plan(project, request, options.plan, options.decisions, is_dry_run)
-        return applying.preview(project, request)
+        return apply.preview(project, request)
 
     if is_dry_run:
         planning.show_preview(
             options, make_plan(), project, report.ON_SCREEN if options.plan else None
         )
     else:
-        plan = applying.apply(project, make_plan)
+        plan = apply.apply(project, make_plan)
         show(options, report.as_json(plan, project), report.render(plan, project, is_dry_run=False))
 
 
-def _asked(options: argparse.Namespace) -> tuple[Project, Request, bool]:
+def _asked(options: argparse.Namespace) -> tuple[Project, Selection, bool]:
     """A brief's plan carries what the user asked for, and an answer cannot add to it."""
     given = planning.request_of(options)
     ticket = options.plan and tickets.load(options.plan, "promotion")
     if not ticket:
         return Project(options.project), given, options.dry_run
-    request = Request(*ticket["request"])
+    request = Selection(*ticket["request"])
     if options.decisions is not None and any(
         new and new != old for new, old in zip(given, request)
     ):

@@ -11,17 +11,17 @@ import os
 import shlex
 from typing import NoReturn
 
+from promoter.agent.failure_drafts import accept_drafts
 from promoter.cli import plan as planning
 from promoter.cli.output import show, standard_input
 from promoter.cli.status import render_status
-from promoter.host.project import Project
-from promoter.operations.briefing import brief, to_pass_on
-from promoter.operations.drafting import accept_drafts
-from promoter.operations.status import status
-from promoter.operations.undo import undo
+from promoter.editing.reversal import undo
+from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
 from promoter.store.database import DatabaseError
 from promoter.store.writer import refusal_for
+from promoter.verbs.brief import brief, to_pass_on
+from promoter.verbs.status import status
 
 _USAGE = "Use: /promote-memory [--dry-run] [--global|--local|--team ID] [ID] | undo [ID] | status"
 

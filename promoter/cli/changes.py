@@ -3,7 +3,7 @@ from __future__ import annotations
 import argparse
 
 from promoter.cli.output import show
-from promoter.operations.report import changes_as_json
+from promoter.promotion.report import changes_as_json
 from promoter.store.plan import Plan
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from promoter.cli.output import show
-from promoter.operations.demo import demo
+from promoter.verbs.demo import demo
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ import argparse
 
 from promoter import clock
 from promoter.cli.output import show
-from promoter.host.project import Project
-from promoter.operations.log import in_force, log
+from promoter.hosts.claude_code.project import Project
+from promoter.verbs.log import in_force, log
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,11 @@ from __future__ import annotations
 import argparse
 
 from promoter.cli.output import show
-from promoter.host.project import Project
-from promoter.operations import applying, report
-from promoter.operations.request import Request
+from promoter.hosts.claude_code.project import Project
+from promoter.promotion import report
+from promoter.promotion.selection import Selection
 from promoter.store.plan import Plan
+from promoter.verbs import apply
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,13 +38,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def request_of(options: argparse.Namespace) -> Request:
-    return Request(*(getattr(options, name) for name in Request._fields))
+def request_of(options: argparse.Namespace) -> Selection:
+    return Selection(*(getattr(options, name) for name in Selection._fields))
 
 
 def run(options: argparse.Namespace) -> None:
     project = Project(options.project)
-    show_preview(options, applying.preview(project, request_of(options)), project)
+    show_preview(options, apply.preview(project, request_of(options)), project)
 
 
 def show_preview(

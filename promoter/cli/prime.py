@@ -6,9 +6,9 @@ from __future__ import annotations
 import argparse
 
 from promoter.cli.output import show
-from promoter.host.project import Project
-from promoter.operations.priming import prime
-from promoter.operations.workspace import Workspace
+from promoter.hosts.claude_code.project import Project
+from promoter.verbs.prime import prime
+from promoter.workspace.workspace import Workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

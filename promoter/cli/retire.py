@@ -8,8 +8,8 @@ from __future__ import annotations
 import argparse
 
 from promoter.cli.changes import show_changes
-from promoter.host.project import Project
-from promoter.operations.changing import retire
+from promoter.editing.rewording import retire
+from promoter.hosts.claude_code.project import Project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,8 @@ import argparse
 import sys
 
 from promoter.cli.output import show
-from promoter.host.project import Project
-from promoter.operations.scan import scan
+from promoter.hosts.claude_code.project import Project
+from promoter.review.recurring_failures import scan
 
 _LISTED = 30
 
@@ -21,8 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     if options.accept:
+        from promoter.agent.failure_drafts import accept_drafts
         from promoter.cli.changes import show_changes
-        from promoter.operations.drafting import accept_drafts
 
         show_changes(options, accept_drafts(options.accept))
         return

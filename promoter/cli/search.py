@@ -8,8 +8,8 @@ from __future__ import annotations
 import argparse
 
 from promoter.cli.output import show
-from promoter.host.project import Project
-from promoter.operations.search import search
+from promoter.hosts.claude_code.project import Project
+from promoter.review.search import search
 
 _LISTED = 15
 

@@ -10,8 +10,8 @@ import argparse
 from typing import Any
 
 from promoter.cli.output import show
-from promoter.host.project import Project
-from promoter.operations.status import overview, status
+from promoter.hosts.claude_code.project import Project
+from promoter.verbs.status import overview, status
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

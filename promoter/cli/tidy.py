@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import argparse
 
+from promoter.agent import tidy
 from promoter.cli.changes import show_changes
 from promoter.cli.output import show, standard_input
-from promoter.host.project import Project
-from promoter.operations import tidy
-from promoter.operations.report import changes_as_json
+from promoter.hosts.claude_code.project import Project
+from promoter.promotion.report import changes_as_json
 from promoter.refusal import Refusal
 from promoter.store.database import DatabaseError
 from promoter.store.writer import refusal_for

@@ -9,8 +9,8 @@ from __future__ import annotations
 import argparse
 
 from promoter.cli.changes import show_changes
-from promoter.host.project import Project
-from promoter.operations.undo import undo
+from promoter.editing.reversal import undo
+from promoter.hosts.claude_code.project import Project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -17,7 +17,7 @@ _GLUED_TO_A_FENCE = "```## "
 
 
 class Blocks(NamedTuple):
-    sorts: bytearray
+    line_types: bytearray
     headings: dict[int, tuple[int, str]]
     problems: list[tuple[int, str]]
 
@@ -80,9 +80,9 @@ class _PositionParser(BlockParser):
         self.fences_ahead -= sum(s.startswith(("```", "~~~")) for s in self.skeleton[start:stop])
         has_text_before = is_fence and not self.lines[start].lstrip().startswith(("```", "~~~"))
         for index in range(start + has_text_before, stop):
-            self.blocks.sorts[index] = FENCED if is_fence else COMMENT
+            self.blocks.line_types[index] = FENCED if is_fence else COMMENT
         if is_fence and stop - 1 > start and self.lines[stop - 1].startswith(_GLUED_TO_A_FENCE):
-            self.blocks.sorts[stop - 1] = TEXT
+            self.blocks.line_types[stop - 1] = TEXT
             self.blocks.headings[stop - 1] = (2, _skeleton(self.lines[stop - 1][3:])[3:])
         return m.start() + sum(len(line) + 1 for line in self.skeleton[start:stop])
 

@@ -51,10 +51,10 @@ class FieldReader:
         prose: list[str] = []
         current, field, section, ruled, stray = prose, "", "", False, 0
         for index in range(start, stop):
-            line, sort = self.lines[index], self.blocks.sorts[index]
-            if sort == COMMENT:
+            line, line_type = self.lines[index], self.blocks.line_types[index]
+            if line_type == COMMENT:
                 continue
-            if sort == FENCED or not line:
+            if line_type == FENCED or not line:
                 current.append(line)
                 continue
             if line[0] in "-*_" and RULE_LINE.match(line):

@@ -26,11 +26,12 @@ class Item(NamedTuple):
 
 
 def items_between(reader: FieldReader, start: int, stop: int) -> list[Item]:
-    lines, sorts = reader.lines, reader.blocks.sorts
+    lines, line_types = reader.lines, reader.blocks.line_types
     starts = [
         index
         for index in range(start, stop)
-        if sorts[index] == TEXT and (_BULLET.match(lines[index]) or _TAGGED.match(lines[index]))
+        if line_types[index] == TEXT
+        and (_BULLET.match(lines[index]) or _TAGGED.match(lines[index]))
     ]
     items = []
     for index, limit in zip(starts, [*starts[1:], stop]):

@@ -13,7 +13,7 @@ from promoter.journal.lists import Item, items_between
 from promoter.journal.sections import WHAT_NOT_TO_DO, Section, section_tree
 from promoter.journal.tables import rows_between
 from promoter.journal.vocabulary import plain
-from promoter.text.mood import is_imperative, states_a_rule
+from promoter.text.imperative import is_imperative, states_a_rule
 
 _THE_JOURNAL = r"(?i)entry|entries|record|log|journal|status|file|条目|记录"
 _KEEPING_THE_JOURNAL = (

@@ -34,7 +34,7 @@ def read_journal(
     for index in garbled_stretches(lines):
         problems.append((index, "garbled text (not valid UTF-8) is never promoted; save as UTF-8"))
     for index, line in enumerate(lines):
-        if " | status:" in line and blocks.sorts[index] == TEXT and _is_glued(line):
+        if " | status:" in line and blocks.line_types[index] == TEXT and _is_glued(line):
             problems.append((index, "an entry's header is glued to this line; break the line"))
             lines[index] += GARBLED
     outline = Outline(FieldReader(lines, blocks, vocabulary))

@@ -8,7 +8,7 @@ from promoter.journal.blocks import TEXT
 from promoter.journal.fields import STATES_A_LESSON, FieldReader
 from promoter.journal.headers import Header, bare_header, read_header
 from promoter.journal.vocabulary import Vocabulary
-from promoter.text.mood import states_a_rule
+from promoter.text.imperative import states_a_rule
 from promoter.text.words import has_cjk
 
 WHAT_NOT_TO_DO = (
@@ -43,7 +43,7 @@ def section_tree(reader: FieldReader) -> Section:
     for index in range(start, end):
         if index in reader.blocks.headings:
             section = _from_heading(reader, index, path[-1])
-        elif "-" in reader.lines[index][:20] and reader.blocks.sorts[index] == TEXT:
+        elif "-" in reader.lines[index][:20] and reader.blocks.line_types[index] == TEXT:
             header = bare_header(reader.lines[index], reader.vocabulary)
             header = header or _bold_header(reader, index, path[-1])
             section = Section(index, _BARE_LEVEL, header) if header else None

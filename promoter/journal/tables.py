@@ -13,7 +13,7 @@ def rows_between(reader: FieldReader, start: int, stop: int) -> list[tuple[int, 
     columns: list[str] = []
     for index in range(start, stop):
         line = reader.lines[index]
-        if not line.startswith("|") or reader.blocks.sorts[index] != TEXT:
+        if not line.startswith("|") or reader.blocks.line_types[index] != TEXT:
             columns = []
         elif not columns:
             columns = [vocabulary.field(cell[:40]) for cell in _cells(line)]

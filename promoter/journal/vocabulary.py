@@ -71,10 +71,10 @@ class Vocabulary:
             return rest.lstrip()[:1] in ",.;:!?(*_`)]—–，。：（）】" or rest.startswith(" - ")
         return value[0] in "<[{" and bool(re.fullmatch(r"[<\[{]+[^<>\[\]{}\n]*[>\]}]+", value))
 
-    def is_heading(self, sort: str, text: str) -> bool:
+    def is_heading(self, group: str, text: str) -> bool:
         """Whether a heading ends in one of the `meta` or `topics` words."""
         text = " " + plain(re.split("[(（:：]", text, maxsplit=1)[0])
-        words = self.table["headings"][sort]
+        words = self.table["headings"][group]
         return text.endswith(tuple(f" {word}" if word.isascii() else word for word in words))
 
 

@@ -50,7 +50,7 @@ class Lesson(NamedTuple):
 
     @property
     def place(self) -> str:
-        """Which target of its sort it is in."""
+        """Which target of its scope it is in."""
         return self.team_file if self.target == TEAM else self.home
 
     @property

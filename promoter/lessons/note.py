@@ -42,8 +42,8 @@ def read_note(text: str, path: str) -> Lesson | OtherNote:
     facts = {**head, **(nested if isinstance(nested, dict) else {})}
     name, description = (str(facts.get(key) or "")[:1000] for key in ("name", "description"))
     if "lesson-id" not in facts:
-        sort = str(facts.get("type", ""))
-        return OtherNote(path, inert(name), inert(description), sort, masked(body[:4000]))
+        note_type = str(facts.get("type", ""))
+        return OtherNote(path, inert(name), inert(description), note_type, masked(body[:4000]))
     if facts.get("format") != FORMAT:
         raise ValueError(f"it has format {facts.get('format')}; upgrade promote-memory")
     try:

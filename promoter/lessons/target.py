@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from promoter.host import loading
+from promoter.hosts.claude_code import loading
 from promoter.lessons.lesson import PROJECT, Lesson
 from promoter.text import words
 from promoter.text.document import BOM, Document, is_binary, line_ending
@@ -29,10 +29,10 @@ class Placement(NamedTuple):
 
 
 class Target:
-    """Immutable. `sort` is project for MEMORY.md; the other sorts keep a marked block."""
+    """Immutable. `scope` is project for MEMORY.md; the others keep a marked block."""
 
-    def __init__(self, sort: str, path: str, document: Document) -> None:
-        self.sort, self.path, self.document = sort, path, document
+    def __init__(self, scope: str, path: str, document: Document) -> None:
+        self.scope, self.path, self.document = scope, path, document
         self._raw = document.text.split("\n")
         self.lines = [line.rstrip("\r").lstrip(BOM) for line in self._raw]
 
@@ -42,7 +42,7 @@ class Target:
 
     @cached_property
     def loaded(self) -> set[int]:
-        if self.sort == PROJECT:
+        if self.scope == PROJECT:
             return set(loading.loaded_from_memory(self.lines, self.layout.shown))
         return set(self.layout.shown)
 
@@ -68,7 +68,7 @@ class Target:
             return "it is not UTF-8 text, so Claude Code cannot load it; save it as UTF-8"
         if line_ending(self.document.text) == "\r":
             return "its lines end in a lone carriage return; save it with LF or CRLF"
-        if self.sort == PROJECT or self.block:
+        if self.scope == PROJECT or self.block:
             return ""
         if self._markers():
             return f"our markers are damaged; leave one {BEGIN} and then one {END}"
@@ -83,7 +83,7 @@ class Target:
         exact = {self.lines[index].rstrip(): index for index in (*reversed(shown), *self.block)}
         linked = {
             link: index
-            for index in reversed(shown if self.sort == PROJECT else [])
+            for index in reversed(shown if self.scope == PROJECT else [])
             for link in re.findall(_NOTE_LINK, self.lines[index])
         }
         found, lost = {}, []
@@ -117,7 +117,7 @@ class Target:
             return self._changed(self.block[-1], self.block[-1], [line])
         is_empty = not self.document.text
         gap = [] if is_empty else [""]
-        new = [line] if self.sort == PROJECT else [*gap, BEGIN, HEADING, "", line, END]
+        new = [line] if self.scope == PROJECT else [*gap, BEGIN, HEADING, "", line, END]
         end = len(self._raw) - (not self._raw[-1])
         return self._changed(end, end, new)
 
@@ -143,7 +143,7 @@ class Target:
         changed = "\n".join(raw)
         if text.startswith(BOM) and not changed.startswith(BOM):
             changed = BOM + changed
-        return Target(self.sort, self.path, self.document._replace(text=changed))
+        return Target(self.scope, self.path, self.document._replace(text=changed))
 
     def _markers(self) -> list[int]:
         markers = (i for i, line in enumerate(self.lines) if line.strip() in (BEGIN, END))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from promoter.journal.entry import NATIVE, SELF_IMPROVING, Entry
 from promoter.journal.lines import GARBLED
 from promoter.journal.vocabulary import Kind
+from promoter.rules.error_line import error_line
 from promoter.rules.matching import needle, needles_of, unfenced
 from promoter.rules.normalising import normalised
 from promoter.rules.scope import states_general_scope
-from promoter.rules.telling import telling_line
 from promoter.text import words
-from promoter.text.mood import is_imperative, states_a_rule
+from promoter.text.imperative import is_imperative, states_a_rule
 
 _WORDED = ("problem", "cause", "fix", "action", "context")
 _GUESS = r"(?i)\W{0,4}(?:try|maybe|perhaps|possibly|investigate|consider|check (?:if|whether))\b"
@@ -74,7 +74,7 @@ def _error_key(error: str) -> str:
     if not error:
         return ""
     text = unfenced(error)
-    line = normalised(telling_line(text) or " ".join(text.split()), keep_numbers=True)
+    line = normalised(error_line(text) or " ".join(text.split()), keep_numbers=True)
     return needle(line) or f"?{words.key(line)}"
 
 

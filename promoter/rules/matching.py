@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from promoter.rules.error_line import error_line
 from promoter.rules.normalising import normalised
-from promoter.rules.telling import telling_line
 
 # Fewer words than this, found inside a longer line, are chance.
 MIN_WORDS = 3
@@ -36,7 +36,7 @@ def needles_of(evidence: dict[str, str]) -> list[str]:
     """Entries written by hand often quote the message in the title or the cause."""
     error = unfenced(evidence.get("error", ""))
     signature = evidence.get("signature", "").replace("&lt;", "<")
-    quoted = needle(normalised(telling_line(error) or error.strip()[:400])) if error else ""
+    quoted = needle(normalised(error_line(error) or error.strip()[:400])) if error else ""
     needles = [failure_needle(signature) if signature else "", quoted]
     if not signature and (not quoted or ":" not in error):
         needles += [needle(normalised(evidence.get(key, "")[:400])) for key in ("problem", "cause")]
@@ -57,11 +57,11 @@ def match_strength(failure: str, needles: list[str]) -> int:
     strength = 0
     for text in needles:
         shared = text if text in failure else failure if failure in text else ""
-        if shared and (text == failure or _is_telling(shared)):
+        if shared and (text == failure or _is_specific(shared)):
             strength = max(strength, len(shared))
     return strength
 
 
-def _is_telling(text: str) -> bool:
+def _is_specific(text: str) -> bool:
     is_an_errno = text.count(" ") == 2 and text.startswith(" e")
     return is_an_errno or text.count(" ") + text.count("-") > MIN_WORDS

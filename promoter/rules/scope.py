@@ -124,7 +124,7 @@ def _is_named(name: str, text: str, is_project: bool) -> bool:
     word = rf"(?<![A-Za-z0-9_-]){re.escape(name)}(?![A-Za-z0-9_-])"
     if name not in _EVERYDAY and len(name) > 2:
         return bool(re.search(word, text, re.IGNORECASE))
-    sort = "project|repo|repository" if is_project else "library|package|module"
-    as_a_name = rf"`{re.escape(name)}`|(?i:{word}(?: (?:{sort})\b|\.js))"
+    noun = "project|repo|repository" if is_project else "library|package|module"
+    as_a_name = rf"`{re.escape(name)}`|(?i:{word}(?: (?:{noun})\b|\.js))"
     as_a_product = "" if is_project else rf"|(?<=[a-z] ){re.escape(name.capitalize())}\b"
     return bool(re.search(as_a_name + as_a_product, text))

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 
+from promoter.rules.error_line import error_line, is_red_test
 from promoter.rules.normalising import SHELLS, normalised
-from promoter.rules.telling import is_red_test, telling_line
 from promoter.text.secrets import masked
 
 _WRAPPERS = ("sudo", "time", "env", "exec", "command", "timeout", "nohup", "npx", "xargs", "run")
@@ -34,7 +34,7 @@ def signature(command: str, error: str) -> str:
         output = re.sub(r"\x1b\[[0-9;]{0,40}[A-Za-z]", "", output)
     if is_red_test(output.lower()):
         return ""
-    line = telling_line(masked(output))
+    line = error_line(masked(output))
     if not line:
         return ""
     program = _program(masked(command[:2000]), line, output)

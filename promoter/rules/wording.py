@@ -6,11 +6,11 @@ import re
 
 from promoter.rules.scope import is_only_about_scope
 from promoter.text import words
+from promoter.text.imperative import is_imperative, states_a_rule
 from promoter.text.inert import inert, inert_title
-from promoter.text.mood import is_imperative, states_a_rule
 from promoter.text.shorten import headline, sentences, shortened
 
-ROOM = 200
+AIM = 200
 MOST = 240
 NEVER_OVER = 275
 _SHORT_CODE = 160
@@ -34,7 +34,7 @@ def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[st
     if not title or words.key(title) == words.key(rule):
         title = label(rule)
     title, rule = _fitted(title, rule, is_learning=not is_error)
-    if aside and len(title + rule + aside) <= ROOM:
+    if aside and len(title + rule + aside) <= AIM:
         is_chinese = words.has_cjk(aside)
         rule = rule.rstrip(".。") + ("（{}）" if is_chinese else " ({})").format(
             aside.rstrip(".。")
@@ -133,15 +133,15 @@ def label(rule: str) -> str:
 def _fitted(title: str, rule: str, is_learning: bool) -> tuple[str, str]:
     """An imperative heading, whole, is better than a rule that had to be cut."""
     short_title = headline(title, 110)
-    short_rule = shortened(rule, min(max(ROOM - len(short_title), 135), 150))
-    if len(rule) <= ROOM - len(short_title):
+    short_rule = shortened(rule, min(max(AIM - len(short_title), 135), 150))
+    if len(rule) <= AIM - len(short_title):
         short_rule = rule
     if is_learning and short_rule != rule and not states_a_rule(short_rule):
         short_rule = shortened(from_its_rule(rule), 150)
     is_poor = len(short_title + short_rule) > MOST or "…" in short_rule
-    if is_poor and is_learning and is_imperative(title) and len(title) <= ROOM:
+    if is_poor and is_learning and is_imperative(title) and len(title) <= AIM:
         return label(title), title
-    for most, least_room in ((MOST, 65), (NEVER_OVER, 35)):
+    for most, least in ((MOST, 65), (NEVER_OVER, 35)):
         if len(short_title + short_rule) > most:
-            short_title = headline(title, max(ROOM - len(short_rule), least_room))
+            short_title = headline(title, max(AIM - len(short_rule), least))
     return short_title if short_title != "…" else "", short_rule if short_rule != "…" else _SEE_NOTE

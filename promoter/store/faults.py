@@ -22,7 +22,7 @@ def clear(state_dir: str, hook: str) -> None:
 
 def latest(state_dir: str) -> dict[str, str]:
     hooks = disk.names(os.path.join(state_dir, "faults"))
-    return {hook: disk.glance(_path(state_dir, hook)) for hook in hooks}
+    return {hook: disk.read_text(_path(state_dir, hook)) for hook in hooks}
 
 
 def _path(state_dir: str, hook: str) -> str:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from promoter import clock
-from promoter.host.project import Project
+from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import unflatten
 from promoter.refusal import Refusal
 from promoter.store.database import Database, DatabaseError
@@ -23,7 +23,7 @@ CREATE TABLE IF NOT EXISTS runs (
 CREATE TABLE IF NOT EXISTS events (run INTEGER, subject TEXT, event TEXT);
 CREATE TABLE IF NOT EXISTS holds (run INTEGER, handle TEXT, status TEXT, reason TEXT);
 """
-_STANDS = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done)"
+_IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done)"
 
 
 class Run(NamedTuple):
@@ -61,9 +61,9 @@ class History(Database):
     def unfinished(self) -> list[Run]:
         return self._runs("NOT is_done")
 
-    def standing(self, root: str) -> list[Run]:
+    def runs_in_force(self, root: str) -> list[Run]:
         """The project's runs that have not been taken back, oldest first."""
-        return self._runs(f"project = ? AND {_STANDS}", _storable(root))
+        return self._runs(f"project = ? AND {_IN_FORCE}", _storable(root))
 
     def edits(self, run: int) -> list[Edit]:
         with self._reading():
@@ -81,7 +81,7 @@ class History(Database):
     def holds(self, root: str) -> dict[str, Hold]:
         rows = self.sql.execute(
             "SELECT handle, status, reason FROM holds JOIN runs ON run = id "
-            f"WHERE project = ? AND {_STANDS} ORDER BY run",
+            f"WHERE project = ? AND {_IN_FORCE} ORDER BY run",
             (_storable(root),),
         )
         return {row[0]: Hold(*row) for row in rows}

@@ -7,7 +7,7 @@ import os
 from typing import Any
 
 from promoter import disk
-from promoter.host.project import state_dir
+from promoter.hosts.claude_code.project import state_dir
 from promoter.store import files
 
 KEPT = 100
@@ -18,9 +18,9 @@ def save(ticket_id: str, ticket: dict[str, Any]) -> None:
     files.keep_newest(os.path.dirname(_path(ticket_id)), KEPT)
 
 
-def load(ticket_id: str, sort: str) -> dict[str, Any] | None:
-    ticket = disk.glance_json(_path(ticket_id)) if ticket_id.isalnum() else {}
-    return ticket if ticket.get("sort") == sort else None
+def load(ticket_id: str, purpose: str) -> dict[str, Any] | None:
+    ticket = disk.read_json(_path(ticket_id)) if ticket_id.isalnum() else {}
+    return ticket if ticket.get("purpose") == purpose else None
 
 
 def _path(ticket_id: str) -> str:

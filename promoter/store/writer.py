@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
 from promoter import disk
-from promoter.host.project import Project, state_dir
+from promoter.hosts.claude_code.project import Project, state_dir
 from promoter.refusal import Refusal
 from promoter.store import files
 from promoter.store.database import DatabaseError

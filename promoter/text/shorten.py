@@ -29,29 +29,29 @@ def sentences(text: str) -> list[str]:
     return [piece.strip() for piece in _split(text[:4000], _SENTENCE_END) if piece.strip()]
 
 
-def shortened(text: str, room: int) -> str:
+def shortened(text: str, limit: int) -> str:
     """As many whole sentences as fit; failing that, the first one's leading clauses."""
-    if len(text) <= room:
+    if len(text) <= limit:
         return text
     first, *rest = _split(text[:4000], _SENTENCE_END)
-    if len(first) > room * GRACE:
+    if len(first) > limit * GRACE:
         first = _without_asides(first)
-        return first if len(first) <= room * GRACE else _clauses(first, room)
+        return first if len(first) <= limit * GRACE else _clauses(first, limit)
     for index, sentence in enumerate(rest):
         is_caveat = index == 0 and re.search(_NEGATION, sentence)
-        if len(first + sentence) > room * (GRACE if is_caveat else 1):
+        if len(first + sentence) > limit * (GRACE if is_caveat else 1):
             break
         first += sentence
     return first.strip()
 
 
-def headline(text: str, room: int) -> str:
+def headline(text: str, limit: int) -> str:
     """The leading clauses, as a label for a text that follows."""
-    if len(text) <= room:
+    if len(text) <= limit:
         return text
-    kept, rest = _leading(_without_asides(_split(text[:1000], _SENTENCE_END)[0]), room)
-    if len(kept) > room * GRACE or (rest and len(kept) < room / 4):
-        return _words(kept + "".join(rest), room)
+    kept, rest = _leading(_without_asides(_split(text[:1000], _SENTENCE_END)[0]), limit)
+    if len(kept) > limit * GRACE or (rest and len(kept) < limit / 4):
+        return _words(kept + "".join(rest), limit)
     is_reversed_later = any(re.match(r" (?:unless|except) ", clause) for clause in rest)
     return kept.rstrip(_PUNCTUATION) + "…" * is_reversed_later
 
@@ -63,21 +63,21 @@ def _without_asides(sentence: str) -> str:
     return re.sub(r"`[^`]*`| \([^()]{12,200}\)", kept, sentence)
 
 
-def _leading(sentence: str, room: int) -> tuple[str, list[str]]:
+def _leading(sentence: str, limit: int) -> tuple[str, list[str]]:
     """A condition alone says nothing, so the clause that it governs always comes with it."""
     kept, *rest = _split(sentence, _CLAUSE_END)
-    if rest and re.match(_CONDITION, kept) and room > 60:
+    if rest and re.match(_CONDITION, kept) and limit > 60:
         kept += rest.pop(0)
-    while rest and len(kept + rest[0]) <= room:
+    while rest and len(kept + rest[0]) <= limit:
         kept += rest.pop(0)
     return kept, rest
 
 
-def _clauses(sentence: str, room: int) -> str:
-    kept, rest = _leading(sentence, room)
+def _clauses(sentence: str, limit: int) -> str:
+    kept, rest = _leading(sentence, limit)
     has_caveat = any(re.search(_NEGATION, clause) for clause in rest)
-    if len(kept) > room * (1 if has_caveat else GRACE):
-        short = _words(kept, room).rstrip("…")
+    if len(kept) > limit * (1 if has_caveat else GRACE):
+        short = _words(kept, limit).rstrip("…")
         if not short:
             return "…"
         kept, rest = short, [kept[len(short) :], *rest]
@@ -86,16 +86,16 @@ def _clauses(sentence: str, room: int) -> str:
     kept = kept.rstrip(_PUNCTUATION) + "…"
     for clause in rest:
         if negation := re.search(_NEGATION, clause):
-            caveat = clause if len(clause) < room * 0.6 else clause[negation.start() :]
+            caveat = clause if len(clause) < limit * 0.6 else clause[negation.start() :]
             caveat = caveat.strip(",;:，；： ")
-            return f"{kept} {caveat}" if len(caveat) < room * 0.6 else kept
+            return f"{kept} {caveat}" if len(caveat) < limit * 0.6 else kept
     return kept
 
 
-def _words(text: str, room: int) -> str:
+def _words(text: str, limit: int) -> str:
     words = _split(text, "(?= )|[、]")
     count, length = 0, 0
-    while count < len(words) and length + len(words[count]) <= room:
+    while count < len(words) and length + len(words[count]) <= limit:
         length += len(words[count])
         count += 1
     if count == len(words):
@@ -107,8 +107,8 @@ def _words(text: str, room: int) -> str:
         return "…"
     if end:
         return "".join(words[: end if end > 1 else count]) + "…"
-    is_unspaced_script = not text[:room].isascii() and "`" not in text[:room]
-    return text[:room].rstrip("不别勿") + "…" if is_unspaced_script else "…"
+    is_unspaced_script = not text[:limit].isascii() and "`" not in text[:limit]
+    return text[:limit].rstrip("不别勿") + "…" if is_unspaced_script else "…"
 
 
 def _may_cut(words: list[str], end: int) -> bool:

@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from promoter.host.project import Project
+from promoter.hosts.claude_code.project import Project
 from tests.world import COMMITTER
 
 GIT = "git " + " ".join(COMMITTER) + " -c protocol.file.allow=always"

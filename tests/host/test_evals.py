@@ -43,7 +43,7 @@ BREAKS = {
         "permissions",
     ),
     "an engine that does not mark": (
-        "promoter/operations/tending.py",
+        "promoter/promotion/existing_lessons.py",
         "draft.mark(",
         "slice(",
         REPLAY,

@@ -1,0 +1,1 @@
+"""Changes to lessons, entries and lines, gathered into a plan."""

@@ -1,0 +1,54 @@
+"""Whether a target can take a change: the user's budgets, and what the host will load."""
+
+from __future__ import annotations
+
+import os
+
+from promoter.hosts.claude_code import loading
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM
+from promoter.lessons.target import Target
+from promoter.refusal import Refusal
+from promoter.workspace.workspace import Workspace
+
+_TIDY = "Make room with /tidy-memory or `promote-memory retire ID`."
+
+
+class OverBudget(Refusal):
+    """Promotion turns this into a verdict; other verbs let it end the run."""
+
+
+def label(scope: str, workspace: Workspace) -> str:
+    if scope == TEAM:
+        return str(workspace.settings["team_file"])
+    return "CLAUDE.md" if scope == GLOBAL else "MEMORY.md"
+
+
+def check_usable(target: Target, workspace: Workspace) -> None:
+    name = os.path.basename(target.path)
+    if target.fault:
+        raise OverBudget(f"{name} cannot take a line: {target.fault}", f"Edit {target.path}.")
+    if target.scope == TEAM and workspace.leads_outside(target.path):
+        raise OverBudget(f"{name} links outside the repository", "Choose another `team_file`.")
+    if target.path == workspace.project.memory_md and not workspace.project.memory_is_on:
+        raise OverBudget(
+            "auto-memory is switched off, so MEMORY.md would not load",
+            "Unset autoMemoryEnabled and CLAUDE_CODE_DISABLE_AUTO_MEMORY.",
+        )
+
+
+def check_count(lessons: int, workspace: Workspace) -> None:
+    most = workspace.settings["memory_lessons"]
+    if lessons >= most:
+        raise OverBudget(f"MEMORY.md holds its budget of {most} lessons (`memory_lessons`)", _TIDY)
+
+
+def check_size(before: Target, after: Target, workspace: Workspace) -> None:
+    name, most = os.path.basename(after.path), workspace.settings["global_characters"]
+    if after.scope == PROJECT:
+        if after.lines_cut > before.lines_cut:
+            cut = f"{loading.MEMORY_LINES} lines or {loading.MEMORY_UNITS:,} characters"
+            raise OverBudget(f"no room: Claude Code cuts MEMORY.md at {cut}", _TIDY)
+    elif after.block_size > max(most, before.block_size):
+        raise OverBudget(f"our block in {name} is at its budget of {most:,} characters", _TIDY)
+    elif len(after.document.text) > loading.INSTRUCTION_CHARACTERS:
+        raise OverBudget(f"no room: {name} is too large to be sure that it loads", "Shorten it.")

@@ -1,0 +1,182 @@
+"""`add`: files entries in the memory directory, each with the next free id."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from promoter import git
+from promoter.editing.changeset import Changeset
+from promoter.hosts.claude_code.project import Project
+from promoter.journal.composing import NewEntry, compose, next_id
+from promoter.journal.entry import Entry
+from promoter.journal.vocabulary import Kind
+from promoter.refusal import Refusal
+from promoter.rules.conflicts import contradicts
+from promoter.rules.gist import Gist, gist_of
+from promoter.rules.repeats import is_repeat, says_the_same
+from promoter.store.plan import Event, Plan
+from promoter.store.writer import carry_out
+from promoter.text import words
+from promoter.text.document import Splice, line_ending
+from promoter.text.secrets import MASK
+from promoter.workspace.open_work import work_states
+from promoter.workspace.rules_in_force import Rule, rules_in_force
+from promoter.workspace.workspace import Workspace
+
+MAX_CHARACTERS = 20_000
+MAX_ENTRIES = 200
+
+
+def add(project: Project, entries: list[NewEntry]) -> Plan:
+    if len(entries) > MAX_ENTRIES:
+        raise Refusal(f"That is over {MAX_ENTRIES} entries; none was added", "Send them in parts.")
+
+    def make_plan() -> Plan:
+        filing = _Filing(Workspace(project))
+        for new in entries:
+            filing.add(new)
+        return filing.changes.plan("add")
+
+    return carry_out(project, lambda _: make_plan())
+
+
+def free_id(workspace: Workspace, kind: Kind, more_text: str = "") -> str:
+    texts = map(workspace.text, workspace.journals)
+    return next_id(kind, workspace.today, [*texts, more_text])
+
+
+def journal_of(workspace: Workspace, kind: Kind) -> str:
+    usual = os.path.join(workspace.project.memory_dir, kind.file)
+    return next((path for path in workspace.journals if path.lower() == usual.lower()), usual)
+
+
+class _Filing:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.changes = workspace, Changeset(workspace)
+        self.appended: dict[str, str] = {}
+        members = [member for path in workspace.journals for member in workspace.members_of(path)]
+        self.states = work_states(workspace)
+        self.known = [(member.entry, member.gist) for member in members]
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return rules_in_force(self.changes)
+
+    def add(self, new: NewEntry) -> None:
+        from promoter.journal.reader import read_journal
+
+        workspace, messages = self.workspace, self.changes.messages
+        kind = self._checked_kind(new)
+        if kind.one_per_branch:
+            tree = workspace.project.tree
+            position = {"branch": git.branch(tree), "commit": git.commit(tree)}
+            new = new._replace(fields={**position, **new.fields})
+        entry_id = free_id(workspace, kind, "".join(self.appended.values()))
+        lines = compose(entry_id, new, workspace.vocabulary)
+        path = journal_of(workspace, kind)
+        (entry,), _ = read_journal("\n".join(lines), path, "", workspace.vocabulary)
+        gist = gist_of(entry, kind)
+        twin = next(
+            (other for other, said in self.known if self._is_twin(entry, gist, other, said)), None
+        )
+        if twin and not self._adds_something(entry, gist, twin):
+            self._touch(twin)
+            messages.append(
+                f"Warning: already known as {twin.name}, so nothing was added: {_summary(twin)}"
+            )
+            return
+        self._append(path, lines)
+        self.known.append((entry, gist))
+        self.changes.events.append(Event(entry_id, "recorded", _summary(entry)))
+        messages.append(f"Added {entry_id} to {path}")
+        if twin:
+            messages.append(f"Warning: already known as {twin.name}; this entry adds to it.")
+        if any(MASK in line for line in lines):
+            messages.append(f"A secret in {entry_id} was replaced by {MASK}.")
+        if missing := [name for name in kind.needs if name not in entry.fields]:
+            messages.append(f"{entry_id} is incomplete until it has: {', '.join(missing)}.")
+        self._warn_of_conflicts(entry, gist)
+
+    def _checked_kind(self, new: NewEntry) -> Kind:
+        workspace = self.workspace
+        if new.kind not in workspace.kinds:
+            raise Refusal(
+                f"There is no kind {new.kind!r}", f"Use one of: {', '.join(workspace.kinds)}."
+            )
+        kind = workspace.kinds[new.kind]
+        if not (new.text.strip() or new.fields.get(kind.main, "").strip()):
+            raise Refusal(
+                f"The {kind.name} has no text", f"Try: promote-memory add {kind.name} 'TEXT'"
+            )
+        if len(new.text) + sum(map(len, new.fields.values())) > MAX_CHARACTERS:
+            raise Refusal(f"The entry is over {MAX_CHARACTERS:,} characters", "Keep what matters.")
+        peers = {
+            k.name for k in workspace.kinds.values() if k is kind or (k.promote and kind.promote)
+        }
+        known = {
+            name.lower() for e, _ in self.known if e.kind in peers for name in (e.id, e.handle)
+        }
+        known.update(lesson.id.lower() for lesson in workspace.lessons if kind.promote)
+        for name in new.fields.get("supersedes", "").replace(",", " ").split():
+            if name.lower() not in known:
+                raise Refusal(
+                    f"There is no {kind.name} {name} to supersede", "`search WORDS` finds its id."
+                )
+        return kind
+
+    def _is_twin(self, entry: Entry, gist: Gist, other: Entry, said: Gist) -> bool:
+        kind = self.workspace.kinds[entry.kind]
+        if kind.one_per_branch or "supersedes" in entry.fields:
+            return False
+        if kind.promote:
+            is_open = other.status not in ("rejected", "retired")
+            return (
+                is_open and bool(self.workspace.kinds[other.kind].promote) and is_repeat(gist, said)
+            )
+        is_open = self.states.get(other.handle, "open") in ("open", "stale")
+        is_same = gist.fix_key == said.fix_key or says_the_same(_summary(entry), _summary(other))
+        return other.kind == entry.kind and is_open and is_same
+
+    def _adds_something(self, entry: Entry, gist: Gist, twin: Entry) -> bool:
+        """A new field or word does, and so does an error that comes back on another day."""
+        is_fuller = bool(entry.fields.keys() - twin.fields.keys() - {"source"})
+        is_fuller = is_fuller or not words.terms(entry.title) <= words.terms(twin.text())
+        return is_fuller or (gist.is_error and twin.date != self.workspace.today)
+
+    def _touch(self, entry: Entry) -> None:
+        """Restating a task shows that it is still alive."""
+        if self.states.get(entry.handle) == "stale":
+            self.states[entry.handle] = "open"
+            self.changes.events.append(Event(entry.name, "restated", "it is still open"))
+            kind = self.workspace.kinds[entry.kind]
+            line = f"{self.workspace.vocabulary.label('updated', kind)}: {self.workspace.today}"
+            self.changes.add_line(entry, line)
+
+    def _append(self, path: str, lines: list[str]) -> None:
+        text = self.workspace.text(path)
+        eol, so_far = line_ending(text), text[-4:] + self.appended.get(path, "")
+        gap = "" if not so_far or so_far.endswith(eol * 2) else eol * (2 - so_far.endswith(eol))
+        addition = gap + eol.join(lines) + eol
+        self.appended[path] = self.appended.get(path, "") + addition
+        self.changes.splice(path, [Splice(len(text), "", addition)])
+
+    def _warn_of_conflicts(self, entry: Entry, gist: Gist) -> None:
+        if "supersedes" in entry.fields:
+            return
+        claims = [(rule.where, rule.claim, rule.text) for rule in self.rules]
+        claims += [
+            (other.name, said.evidence.get("fix", ""), _summary(other))
+            for other, said in self.known[:-1]
+            if self.states.get(other.handle, other.status) in ("new", "open")
+            and not self.workspace.kinds[other.kind].stale_days
+        ]
+        for where, claim, text in claims:
+            if contradicts(gist.evidence.get("fix", ""), claim):
+                self.changes.messages.append(
+                    f'Warning: {entry.id} conflicts with {where}: "{text}"'
+                )
+
+
+def _summary(entry: Entry) -> str:
+    return " ".join((entry.title or entry.text()).split())[:200]

@@ -1,0 +1,87 @@
+"""Git repositories, read from their files as the host reads them."""
+
+from __future__ import annotations
+
+import os
+
+from promoter import disk
+
+
+def work_tree(directory: str) -> str:
+    """The nearest folder that holds a `.git`; without one, the directory itself."""
+    folder = directory
+    while not os.path.exists(os.path.join(folder, ".git")):
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return directory
+        folder = parent
+    return folder
+
+
+def main_tree(tree: str) -> str:
+    """What all linked worktrees of a repository map to."""
+    dot_git = os.path.join(tree, ".git")
+    git_dir = os.path.isfile(dot_git) and _pointer(dot_git, "gitdir:")
+    common = git_dir and _pointer(os.path.join(git_dir, "commondir"))
+    if not git_dir or not common or _pointer(os.path.join(git_dir, "gitdir")) != dot_git:
+        return tree
+    return os.path.dirname(common) if os.path.basename(common) == ".git" else common
+
+
+def all_trees(root: str) -> list[str]:
+    folder = os.path.join(_common_dir(root), "worktrees")
+    links = (_pointer(os.path.join(folder, name, "gitdir")) for name in disk.names(folder))
+    return [root, *(os.path.dirname(link) for link in links if link)]
+
+
+def branch(tree: str) -> str:
+    """Empty when the head is detached, or outside git."""
+    dot_git = os.path.join(tree, ".git")
+    head = disk.read_text(os.path.join(_pointer(dot_git, "gitdir:") or dot_git, "HEAD"))
+    return head.partition("ref: refs/heads/")[2].strip()
+
+
+def origin(root: str) -> str:
+    section = disk.read_text(os.path.join(_common_dir(root), "config")).partition('"origin"]')[2]
+    url = section.partition("\n[")[0].partition("url = ")[2].partition("\n")[0]
+    return url.strip().removesuffix(".git")
+
+
+def commit(tree: str) -> str:
+    return (_git(tree, "rev-parse", "--short", "HEAD") or "").strip()
+
+
+def is_tracked(path: str) -> bool:
+    """True also when git cannot say, since that leaves the file alone."""
+    folder, name = os.path.split(path)
+    if not os.path.exists(os.path.join(work_tree(folder), ".git")):
+        return False
+    return _git(folder, "ls-files", "--", name) != ""
+
+
+def _git(folder: str, *arguments: str) -> str | None:
+    import subprocess
+
+    command = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env={**environment, "LC_ALL": "C"}, capture_output=True, timeout=20
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    if done.returncode:
+        return "" if b"not a git repository" in done.stderr else None
+    return done.stdout.decode(errors="replace")
+
+
+def _common_dir(root: str) -> str:
+    dot_git = os.path.join(root, ".git")
+    return _pointer(dot_git, "gitdir:") or (dot_git if os.path.isdir(dot_git) else root)
+
+
+def _pointer(file: str, prefix: str = "") -> str:
+    text = disk.read_text(file).strip()
+    if not text or not text.startswith(prefix) or "\0" in text:
+        return ""
+    return os.path.realpath(os.path.join(os.path.dirname(file), text[len(prefix) :].strip()))

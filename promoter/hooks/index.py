@@ -1,0 +1,56 @@
+"""The hooks' index: rebuilt by the one reader whenever a file behind it has changed."""
+
+from __future__ import annotations
+
+import os
+
+from promoter import clock, disk, git
+from promoter.hosts.claude_code import journal_places
+from promoter.hosts.claude_code.project import Project
+from promoter.store import cache
+from promoter.store.settings import settings_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def fixes(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
+    def build() -> dict[str, Any]:
+        from promoter.hooks.index_builder import fix_index
+
+        return fix_index(project)
+
+    index: dict[str, Any] = cache.remembered(
+        f"fixes {project.directory}", _stamp(project, settings), build
+    )
+    return index
+
+
+def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
+    def build() -> dict[str, Any]:
+        from promoter.hooks.index_builder import start_index
+
+        return start_index(project)
+
+    databases = (os.path.join(project.state_dir, name) for name in ("history.db", "failures.db"))
+    files = [disk.stamp(path) for path in (project.memory_md, project.claude_md, *databases)]
+    stamp = (
+        _stamp(project, settings),
+        files,
+        git.branch(project.tree),
+        project.memory_is_on,
+    )
+    index: dict[str, Any] = cache.remembered(f"start {project.directory}", stamp, build)
+    return index
+
+
+def _stamp(project: Project, settings: dict[str, Any]) -> object:
+    names = [kind["file"] for kind in settings["vocabulary"]["kinds"].values()]
+    homes = (project.memory_dir, os.path.join(project.state_dir, "notes"))
+    paths = [
+        *journal_places.find_journals(project, names),
+        *(os.path.join(home, folder) for home in homes for folder in ("errors", "learnings")),
+        settings_path(project.state_dir),
+    ]
+    return clock.today(), [(path, disk.stamp(path)) for path in paths]

@@ -1,0 +1,69 @@
+"""What the hooks need, worked out by the one reader and reduced to built-in types."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from promoter.editing.changeset import Changeset
+from promoter.editing.filing import free_id, journal_of
+from promoter.hosts.claude_code.project import Project
+from promoter.promotion.promotion import Promotion
+from promoter.promotion.selection import Selection
+from promoter.rules.matching import needles_of
+from promoter.rules.wording import flattened
+from promoter.text.inert import inert
+from promoter.text.shorten import shortened
+from promoter.verbs.prime import prime
+from promoter.verbs.status import reason_to_tidy
+from promoter.workspace.workspace import Workspace
+
+_FIX_LIMIT = 400
+
+
+def fix_index(project: Project) -> dict[str, Any]:
+    """`errors` holds needles, name and fix (empty if it has none yet); the best come first."""
+    workspace = Workspace(project)
+    live = {source.handle for one in workspace.lessons if not one.retired for source in one.sources}
+    retired = {source.handle for one in workspace.lessons for source in one.sources} - live
+    errors = [
+        (needles_of(lesson.evidence), lesson.id, "" if lesson.lacks_a_fix else lesson.text)
+        for lesson in workspace.lessons
+        if not lesson.retired and lesson.kind == "error"
+    ]
+    withdrawn = []
+    for member in sorted(workspace.members, key=lambda member: member.entry.date, reverse=True):
+        entry, gist = member.entry, member.gist
+        if gist.needles:
+            is_withdrawn = entry.status in ("rejected", "retired") or entry.handle in retired
+            if is_withdrawn:
+                withdrawn.append(entry.name)
+            fix = "" if is_withdrawn or gist.is_garbled else gist.evidence.get("fix", "")
+            caveat = " (not confirmed yet)" if fix and entry.status == "open" else ""
+            row = (gist.needles, entry.name, inert(shortened(flattened(fix), _FIX_LIMIT)) + caveat)
+            # An entry that was edited a moment ago knows better than its lesson.
+            if fix and entry.status == "promoted" and entry.handle not in live:
+                errors.insert(0, row)
+            else:
+                errors.append(row)
+    kind = workspace.kinds["error"]
+    return {
+        "errors": errors,
+        "withdrawn": withdrawn,
+        "journal": journal_of(workspace, kind),
+        "free_id": free_id(workspace, kind),
+    }
+
+
+def start_index(project: Project) -> dict[str, Any]:
+    workspace = Workspace(project)
+    promotion = Promotion(workspace, Selection())
+    verdicts = promotion.judge.verdicts
+    ready = [c for c in promotion.candidates if verdicts[c.lead.entry.handle].action == "promote"]
+    return {
+        "ready": sum(len(candidate.members) for candidate in ready),
+        "repeated": [
+            c.lead.entry.name for c in ready if c.lead.gist.is_error and c.occurrences > 1
+        ],
+        "tidy": reason_to_tidy(Changeset(workspace)),
+        "prime": prime(workspace),
+    }

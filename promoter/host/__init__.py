@@ -1,1 +1,0 @@
-"""How Claude Code behaves: its directories, settings, transcripts and what it loads."""

@@ -1,0 +1,96 @@
+"""The directories that Claude Code uses for a project."""
+
+from __future__ import annotations
+
+import os
+
+from promoter import disk, git
+from promoter.refusal import Refusal
+
+KEY_LIMIT = 200
+
+
+class Project:
+    """`directory` is where the conversation starts, `tree` its work tree, `root` the main one."""
+
+    def __init__(self, directory: str) -> None:
+        if not os.path.isdir(directory):
+            raise Refusal(f"{directory} is not a directory", "Give --project the project's folder.")
+        self.directory = os.path.realpath(directory)
+        self.tree = git.work_tree(self.directory)
+        self.root = git.main_tree(self.tree)
+        self.config = config_dir()
+        self.state_dir = state_dir()
+        self.projects_dir = os.path.join(self.config, "projects")
+        self.claude_md = os.path.join(self.config, "CLAUDE.md")
+        settings = self._host_settings()
+        self.memory_dir = _chosen_directory(settings.get("autoMemoryDirectory")) or os.path.join(
+            self.projects_dir, _forced_key() or directory_key(self.root), "memory"
+        )
+        self.memory_md = os.path.join(self.memory_dir, "MEMORY.md")
+        self.memory_is_on = _memory_is_on(settings.get("autoMemoryEnabled"))
+
+    def older_memory_dirs(self) -> list[str]:
+        """Where the older, prompt-only plugin looked: the path with only `/` turned to `-`."""
+        keys = (path.replace("/", "-") for path in (self.root, self.tree, self.directory))
+        folders = (os.path.join(self.projects_dir, key, "memory") for key in keys)
+        return [folder for folder in dict.fromkeys(folders) if folder != self.memory_dir]
+
+    def shadowing_files(self) -> list[str]:
+        """The older plugin's files, which win over ours."""
+        names = ("commands/promote-memory.md", "agents/memory-promoter.md")
+        return [path for name in names if os.path.exists(path := os.path.join(self.config, name))]
+
+    def _host_settings(self) -> dict[str, object]:
+        merged: dict[str, object] = {}
+        for path in (
+            os.path.join(self.config, "settings.json"),
+            os.path.join(self.directory, ".claude", "settings.json"),
+            os.path.join(self.directory, ".claude", "settings.local.json"),
+            os.path.join(self.root, ".claude", "settings.local.json"),
+        ):
+            merged.update(disk.read_json(path, "autoMemory"))
+        return merged
+
+
+def config_dir() -> str:
+    return os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def state_dir() -> str:
+    return os.path.join(config_dir(), "promote-memory")
+
+
+def directory_key(path: str) -> str:
+    raw = path.encode("utf-16-le", "surrogatepass")
+    units = [raw[index] | raw[index + 1] << 8 for index in range(0, len(raw), 2)]
+    key = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
+    if len(key) <= KEY_LIMIT:
+        return key
+    checksum = 0
+    for unit in units:
+        checksum = (checksum * 31 + unit) % 2**32
+    magnitude, suffix = min(checksum, 2**32 - checksum), ""
+    while magnitude:
+        magnitude, digit = divmod(magnitude, 36)
+        suffix = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + suffix
+    return f"{key[:KEY_LIMIT]}-{suffix or '0'}"
+
+
+def _chosen_directory(value: object) -> str:
+    if not isinstance(value, str) or not value.strip("~/") or "\0" in value:
+        return ""
+    path = os.path.expanduser(value) if value.startswith("~/") else value
+    return os.path.normpath(path) if os.path.isabs(path) else ""
+
+
+def _forced_key() -> str:
+    name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    return name if os.environ.get("CLAUDE_CONFIG_DIR") and "/" not in name else ""
+
+
+def _memory_is_on(setting: object) -> bool:
+    disabled = os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "").lower()
+    if disabled:
+        return disabled in ("0", "false", "no", "off")
+    return setting is not False

@@ -1,0 +1,1 @@
+"""From entries to verdicts and lessons."""

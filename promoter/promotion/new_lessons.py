@@ -1,0 +1,181 @@
+"""Gives candidates their lines, best first, until the room runs out."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from promoter.editing import budget, lesson_fields
+from promoter.editing.changeset import Changeset
+from promoter.journal.entry import Notice
+from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
+from promoter.promotion.candidates import Candidate, Judge
+from promoter.promotion.existing_lessons import promote
+from promoter.promotion.older_plugin import OlderLessons
+from promoter.promotion.selection import Decision
+from promoter.refusal import Refusal
+from promoter.rules.groups import Group
+from promoter.rules.repeats import says_the_same
+from promoter.rules.wording import word
+from promoter.store.plan import Event
+from promoter.workspace.lookup import by_name, the_one
+from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_force
+
+# A shorter line may fit where a longer one did not, but only so many are tried.
+MAX_MISSES = 10
+_ONLY_SUGGESTS = ", which is only a suggestion from this source"
+
+
+class NewLessons:
+    """`disputes` gathers pairs of this run's own candidates that contradict each other."""
+
+    def __init__(self, changes: Changeset, judge: Judge, groups: list[Group]) -> None:
+        self.changes, self.judge, self.groups = changes, judge, groups
+        self.workspace = changes.workspace
+        self.rules = rules_in_force(changes)
+        self.disputes: dict[str, str] = {}
+        self.waiting: dict[str, Candidate] = {}
+        self.placed: dict[str, Candidate] = {}
+        self._misses: dict[str, list[str]] = {}
+        self._older = OlderLessons(changes)
+
+    def place(
+        self, candidate: Candidate, asked: str, is_named: bool, decision: Decision | None
+    ) -> None:
+        if where := self._older.target_with(candidate.members[0]):
+            self._close_as_older(candidate, where)
+            return
+        target, why = self._target(candidate, asked)
+        replaces = self._superseded(candidate)
+        misses = self._misses.setdefault(target, [])
+        try:
+            if not replaces:
+                if len(misses) >= MAX_MISSES:
+                    raise budget.OverBudget(misses[-1], "")
+                self.changes.check_budget(target)
+            lesson = self._lesson(candidate, target, decision)
+            objection = None if is_named else self._objection(candidate, lesson, replaces)
+            if objection:
+                self.judge.skip(candidate.members, *objection, candidate.group.name)
+                return
+            reason = "; ".join(
+                filter(None, (candidate.reason, why, replaces and f"replaces {replaces.id}"))
+            )
+            self.changes.put(lesson, "promoted", reason, replaces)
+        except budget.OverBudget as refusal:
+            misses.append(refusal.message)
+            self.waiting.setdefault(target, candidate)
+            self.judge.skip(candidate.members, "budget", refusal.message, candidate.group.name)
+            return
+        promote(self.changes, self.judge, candidate.members, lesson, reason)
+        if is_named and not replaces and (clash := conflict_with(rule_of(lesson), self.rules)):
+            way_out = (
+                f"promote-memory retire {clash[0].where}" if clash[0].lesson else "edit that line"
+            )
+            self.changes.messages.append(
+                f"Warning: both load now. {clash[1]}; to end that: {way_out}"
+            )
+        self.placed[lesson.id] = candidate
+        self.rules = [rule for rule in self.rules if not replaces or rule.where != replaces.id]
+        self.rules.append(rule_of(lesson))
+        is_suggested = why.endswith(_ONLY_SUGGESTS) or (decision and decision.suggests_global)
+        if is_suggested and target == PROJECT and not asked:
+            self.changes.messages.append(
+                f'"{lesson.title}" may suit every project. To move it to CLAUDE.md: '
+                f"promote-memory apply --global {candidate.lead.entry.handle}"
+            )
+
+    def offer_swaps(self) -> None:
+        for target, best in self.waiting.items():
+            present = self.changes.placements(self.changes.target(target))
+            lessons = [self.changes.lessons[name] for name in present if name not in self.placed]
+            unpinned = [lesson for lesson in lessons if not lesson.pinned]
+            weakest = min(unpinned, key=lambda one: (one.weight, one.promoted), default=None)
+            if weakest and best.weight > weakest.weight:
+                entry = best.lead.entry
+                self.changes.messages.append(
+                    f'{entry.name} outranks "{weakest.title}". To swap them: promote-memory retire '
+                    f"{weakest.id} --reason 'made room' && promote-memory apply {entry.handle}"
+                )
+
+    @cached_property
+    def _named(self) -> dict[str, list[Group]]:
+        return by_name(self.groups, self.workspace.project.root)
+
+    def _target(self, candidate: Candidate, asked: str) -> tuple[str, str]:
+        if asked:
+            return asked, f"{budget.label(asked, self.workspace)} as you asked"
+        target, why = self.judge.target(candidate.lead)
+        if target == GLOBAL and not candidate.lead.may_go_global:
+            return PROJECT, why + _ONLY_SUGGESTS
+        return target, why
+
+    def _lesson(self, candidate: Candidate, target: str, decision: Decision | None) -> Lesson:
+        evidence = candidate.evidence()
+        lead = candidate.lead
+        title, rule = word(evidence, lead.gist.is_error, candidate.occurrences)
+        if lead.gist.is_error and lead.entry.status == "open" and "fix" in evidence:
+            rule += " (fix not confirmed)"
+        if decision and decision.rule and "fix" in evidence:
+            title, rule = decision.title or title, decision.rule
+        lesson = lesson_fields.new_lesson(self.changes, candidate.members, target, (title, rule))
+        note = self._older.note_of(candidate.members[0]) if target != GLOBAL else ""
+        if note and all(other.path != note for other in self.changes.lessons.values()):
+            lesson = lesson._replace(path=note)
+        return lesson_fields.with_evidence(lesson, evidence)._replace(weight=candidate.weight)
+
+    def _objection(
+        self, candidate: Candidate, lesson: Lesson, replaces: Lesson | None
+    ) -> tuple[str, str] | None:
+        by_name = f"promote-memory apply {candidate.lead.entry.handle}"
+        placement = replaces and self.changes.placement(replaces)
+        if replaces and placement and placement.is_edited:
+            return "held", f"would replace the edited line of {replaces.id}; to allow it: {by_name}"
+        if replaces and replaces.target not in (PROJECT, lesson.target):
+            return (
+                "held",
+                f"would retire {replaces.id}, which reaches further; to allow it: {by_name}",
+            )
+        rule = rule_of(lesson)
+        others = [other for other in self.rules if not replaces or other.where != replaces.id]
+        if clash := conflict_with(rule, others):
+            other, reason = clash
+            if other.where in self.placed:
+                rival = self.placed[other.where]
+                both = (
+                    f'"{rule.text}" ({candidate.lead.entry.name}) and '
+                    f'"{other.text}" ({rival.lead.entry.name})'
+                )
+                for side in (candidate, rival):
+                    self.disputes[side.group.name] = (
+                        f"{both} contradict each other; name the right one"
+                    )
+            return "conflict", f"{reason}; to promote it anyway: {by_name}"
+        for other in others:
+            if not other.lesson and any(
+                says_the_same(ours, other.text) for ours in (rule.claim, rule.text)
+            ):
+                return "held", f'{other.where} already says so: "{other.text}"'
+        return None
+
+    def _superseded(self, candidate: Candidate) -> Lesson | None:
+        for member in candidate.members:
+            for name in member.entry.superseded_ids():
+                try:
+                    lesson = the_one(name, self._named).lesson
+                except Refusal as refusal:
+                    notice = Notice(
+                        member.entry.file, member.entry.line, f"Supersedes: {refusal.message}"
+                    )
+                    self.workspace.notices += [notice] if "-" in name else []
+                    continue
+                if lesson and not self.changes.lessons[lesson.id].retired:
+                    return self.changes.lessons[lesson.id]
+        return None
+
+    def _close_as_older(self, candidate: Candidate, where: str) -> None:
+        reason = f"already in {where}, from the older plugin"
+        for member in candidate.members:
+            self.judge.close(member, reason)
+            if member.may_mark and member.entry.status != "promoted":
+                self.changes.events.append(Event(member.entry.name, "marked", reason))
+                self.changes.mark(member.entry, "promoted", where)

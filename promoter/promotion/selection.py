@@ -1,0 +1,27 @@
+"""What the user, and then the agent, asked of a promotion."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Selection(NamedTuple):
+    """With `ids`, only those are promoted. Naming an entry in any way overrides a hold."""
+
+    ids: Sequence[str] = ()
+    files: Sequence[str] = ()
+    to_global: Sequence[str] = ()
+    to_local: Sequence[str] = ()
+    to_team: Sequence[str] = ()
+
+
+class Decision(NamedTuple):
+    """The agent's word on one group: promote, merge or hold."""
+
+    do: str
+    title: str = ""
+    rule: str = ""
+    suggests_global: bool = False
+    into: str = ""
+    reason: str = ""

@@ -1,0 +1,1 @@
+"""What needs attention, whether lessons worked, and search."""

@@ -1,0 +1,1 @@
+"""One project's files, read once and never changed."""

@@ -1,0 +1,52 @@
+"""Where each task, decision or handoff stands. It is worked out, so no mark can go stale."""
+
+from __future__ import annotations
+
+from promoter import clock
+from promoter.journal.entry import Entry
+from promoter.journal.headers import find_date
+from promoter.journal.vocabulary import CLOSED
+from promoter.workspace.workspace import Workspace
+
+
+def recorded_entries(workspace: Workspace) -> list[Entry]:
+    """Oldest first, from the memory directory only: a repository must not speak at start-up."""
+    files = {kind.file for kind in workspace.kinds.values() if not kind.promote or kind.prime}
+    entries = [
+        member.entry
+        for path in workspace.journals
+        if path.rpartition("/")[2].lower() in files
+        for member in workspace.members_of(path)
+        if member.is_private
+    ]
+    return sorted(entries, key=lambda entry: entry.date)
+
+
+def work_states(workspace: Workspace) -> dict[str, str]:
+    """By handle: open, stale, archived, replaced or closed."""
+    entries = recorded_entries(workspace)
+    replaced: set[tuple[str, str]] = set()
+    latest: set[tuple[str, str]] = set()
+    states = {}
+    for entry in reversed(entries):
+        kind = workspace.kinds[entry.kind]
+        place, idle = (entry.kind, entry.first("branch")), idle_days(entry, workspace.today)
+        if {(entry.kind, entry.id.lower()), (entry.kind, entry.handle)} & replaced or (
+            kind.one_per_branch and place in latest
+        ):
+            state = "replaced"
+        elif entry.status in (*CLOSED, "resolved"):
+            state = "closed"
+        elif 0 < kind.archive_days <= idle:
+            state = "archived"
+        else:
+            state = "stale" if 0 < kind.stale_days <= idle else "open"
+        states[entry.handle] = state
+        latest.add(place)
+        replaced.update((entry.kind, name.lower()) for name in entry.superseded_ids())
+    return states
+
+
+def idle_days(entry: Entry, today: str) -> int:
+    touched = find_date(entry.first("updated")) or entry.date
+    return clock.days_between(touched, today) if touched else 0

@@ -1,0 +1,70 @@
+"""Journals and notes from disk, parsed once for each state of the file."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from promoter import disk
+from promoter.journal.entry import Entry, Notice
+from promoter.journal.vocabulary import Vocabulary
+from promoter.lessons.lesson import Lesson, unflatten
+from promoter.lessons.note import OtherNote, read_note
+from promoter.refusal import Refusal
+from promoter.rules.gist import Gist, gist_of
+from promoter.store import cache
+from promoter.text.document import decode, digest, is_binary
+
+
+def load_journal(
+    path: str, data: bytes, identity: str, vocabulary: Vocabulary
+) -> tuple[list[tuple[Entry, Gist]], list[Notice]]:
+    def parse() -> tuple[list[Any], list[Any]]:
+        from promoter.journal.reader import read_journal
+
+        text = decode(data).text
+        if is_binary(text):
+            raise Refusal(f"{path} is a binary file, not a journal", "Move or rename it.")
+        entries, notices = read_journal(text, path, identity, vocabulary)
+        rows = [(tuple(e), tuple(gist_of(e, vocabulary.kinds[e.kind]))) for e in entries]
+        return rows, [tuple(notice) for notice in notices]
+
+    stamp = digest(data, identity, repr(vocabulary.table))
+    rows, notices = cache.remembered(path, stamp, parse)
+    entries = [(Entry._make(entry), Gist._make(gist)) for entry, gist in rows]
+    return entries, [Notice(*notice) for notice in notices]
+
+
+def note_paths(home: str) -> list[str]:
+    folders = (os.path.join(home, name) for name in ("errors", "learnings"))
+    return [path for folder in folders for path in markdown_in(folder)]
+
+
+def markdown_in(folder: str) -> list[str]:
+    return [os.path.join(folder, name) for name in disk.names(folder) if name.endswith(".md")]
+
+
+def load_notes(paths: list[str]) -> tuple[list[Lesson], list[OtherNote], list[Notice]]:
+    def parse() -> tuple[list[Any], list[Any], list[Any]]:
+        lessons, others, notices = [], [], []
+        for path in paths:
+            try:
+                note = read_note(disk.read_text(path), path)
+            except ValueError as error:
+                notices.append((path, 1, f"this note is not read: {error}"))
+                continue
+            if isinstance(note, Lesson):
+                lessons.append(note.flat())
+            else:
+                others.append(tuple(note))
+        return lessons, others, notices
+
+    if not paths:
+        return [], [], []
+    stamp = digest(repr([(path, disk.stamp(path)) for path in paths]))
+    lessons, others, notices = cache.remembered(f"notes from {paths[0]}", stamp, parse)
+    return (
+        [unflatten(lesson) for lesson in lessons],
+        [OtherNote(*other) for other in others],
+        [Notice(*notice) for notice in notices],
+    )

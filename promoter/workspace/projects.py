@@ -1,0 +1,64 @@
+"""Every project that this Claude configuration knows."""
+
+from __future__ import annotations
+
+import os
+from contextlib import closing
+from typing import NamedTuple
+
+from promoter import disk, git
+from promoter.hosts.claude_code import transcripts
+from promoter.hosts.claude_code.project import Project, directory_key
+from promoter.lessons.lesson import Lesson
+from promoter.lessons.note import OtherNote
+from promoter.store.history import History
+from promoter.workspace.parse_cache import load_notes, markdown_in, note_paths
+
+
+class Known(NamedTuple):
+    """`root` is empty when nothing says which folder the memory directory belongs to."""
+
+    memory_dir: str
+    root: str
+    lessons: list[Lesson]
+    feedback: list[OtherNote]
+
+    @property
+    def name(self) -> str:
+        return self.root or os.path.basename(os.path.dirname(self.memory_dir))
+
+    @property
+    def repository(self) -> str:
+        """The same for two clones, and for the older plugin's key of the same folder."""
+        return (self.root and git.origin(self.root)) or directory_key(self.name)
+
+    def opened(self) -> Project | None:
+        """None if its folder is gone, or now has another memory directory."""
+        project = Project(self.root) if os.path.isdir(self.root) else None
+        return project if project and project.memory_dir == self.memory_dir else None
+
+
+def known_projects(current: Project) -> list[Known]:
+    with closing(History(current.state_dir)) as history:
+        roots = {**history.projects(), current.memory_dir: current.root}
+    usual = (
+        os.path.join(current.projects_dir, key, "memory")
+        for key in disk.names(current.projects_dir)
+    )
+    found = []
+    for folder in dict.fromkeys([current.memory_dir, *roots, *usual]):
+        if folder == current.memory_dir or disk.names(folder):
+            lessons, others, _ = load_notes([*markdown_in(folder), *note_paths(folder)])
+            root = (
+                roots.get(folder) or next((one.project for one in lessons), "") or _root_of(folder)
+            )
+            feedback = [note for note in others if note.type == "feedback"]
+            found.append(Known(folder, root, lessons, feedback))
+    return found
+
+
+def _root_of(memory_dir: str) -> str:
+    for transcript in transcripts.transcripts_in(os.path.dirname(memory_dir)):
+        if directory := transcripts.starting_directory(transcript.path):
+            return git.main_tree(git.work_tree(directory))
+    return ""

@@ -1,0 +1,66 @@
+"""The rules that the targets already hold, ours and the user's own."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from promoter.editing.changeset import Changeset
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
+from promoter.rules.conflicts import contradicts
+from promoter.rules.scope import states_general_scope
+from promoter.text.inert import inert
+
+_ASIDE = r" ?[(（](?:cause: |原因：|fix not confirmed).*"
+
+
+class Rule(NamedTuple):
+    """`claim` is the part that instructs. `lesson` is None for a line that is not ours."""
+
+    where: str
+    text: str
+    claim: str
+    lesson: Lesson | None
+    occasion: str = ""
+
+    def contradicts(self, other: Rule) -> bool:
+        return contradicts(self.claim, other.claim, (self.occasion, other.occasion))
+
+
+def rule_of(lesson: Lesson) -> Rule:
+    claim = re.sub(_ASIDE, "", lesson.rule)
+    if "action" in lesson.evidence:
+        claim = f"{lesson.title}; {claim}"
+    context = lesson.evidence.get("context", "")[:200]
+    occasion = "" if states_general_scope(context) else context
+    return Rule(lesson.id, lesson.text, "" if lesson.lacks_a_fix else claim, lesson, occasion)
+
+
+def rules_in_force(changes: Changeset) -> list[Rule]:
+    rules = []
+    for scope in (PROJECT, GLOBAL, TEAM):
+        target = changes.target(scope)
+        if scope == TEAM and changes.workspace.leads_outside(target.path):
+            continue
+        ours = {
+            placement.row: (name, placement)
+            for name, placement in changes.placements(target).items()
+        }
+        for index, line in target.rules():
+            name, placement = ours.get(index, ("", None))
+            if placement and not placement.is_edited:
+                rules.append(rule_of(changes.lessons[name]))
+            else:
+                text = inert(line[:400].replace("[", "").replace("]", ""))
+                where = name or f"{os.path.basename(target.path)}:{index + 1}"
+                rules.append(Rule(where, text, text, changes.lessons.get(name)))
+    return rules
+
+
+def conflict_with(rule: Rule, others: list[Rule]) -> tuple[Rule, str] | None:
+    """The first rule that it contradicts, and both texts."""
+    for other in others:
+        if rule.contradicts(other):
+            return other, f'"{rule.text}" contradicts {other.where}: "{other.text}"'
+    return None
