@@ -18,8 +18,8 @@ from evals.graders import Failure
 from promoter.agent import decisions, failure_drafts, tidy
 from promoter.agent.answers import read_answer
 from promoter.agent.brief import END
-from promoter.cli.brief import parse_typed
-from promoter.cli.dispatch import build_parser
+from promoter.cli.arguments import build_parser
+from promoter.cli.slash_commands import parse_typed
 from promoter.journal.composing import read_marked_lines
 from promoter.journal.vocabulary import Vocabulary
 from promoter.refusal import Refusal

@@ -11,16 +11,14 @@ import sys
 import time
 from collections.abc import Iterator
 
+from promoter.hosts.claude_code.names import SANDBOX_HINT
 from promoter.refusal import Refusal
+from promoter.store.database import DatabaseError
 from promoter.store.lock import locked
 from promoter.text.secrets import masked
 
 # Claude Code stops waiting for an inline command after 120 seconds.
 SECONDS = 85
-_SANDBOX = (
-    'Under Claude Code\'s Bash sandbox, add "promote-memory *" to sandbox.excludedCommands in '
-    "your settings."
-)
 
 
 def install(requirements: str, packages: str) -> None:
@@ -30,9 +28,11 @@ def install(requirements: str, packages: str) -> None:
         with locked(os.path.dirname(packages)):
             if not os.path.isdir(packages):
                 _install(requirements, packages, deadline)
-    except OSError as error:
-        message = f"Cannot write {os.path.dirname(packages)}: {error.strerror}"
-        raise Refusal(message, f"Make it writable, or set XDG_CACHE_HOME. {_SANDBOX}") from error
+    except (OSError, DatabaseError) as error:
+        message = f"Cannot write {os.path.dirname(packages)}: {getattr(error, 'strerror', error)}"
+        raise Refusal(
+            message, f"Make it writable, or set XDG_CACHE_HOME. {SANDBOX_HINT}"
+        ) from error
 
 
 def _install(requirements: str, packages: str, deadline: float) -> None:
@@ -57,7 +57,7 @@ def _install(requirements: str, packages: str, deadline: float) -> None:
     raise Refusal(
         f"Its packages could not be installed: {masked(failure)[:300]}",
         "The first run needs the network, to reach PyPI or the index that pip is set to. Offline, "
-        f"point PIP_FIND_LINKS at wheels for {requirements}. {_SANDBOX}",
+        f"point PIP_FIND_LINKS at wheels for {requirements}. {SANDBOX_HINT}",
     )
 
 

@@ -5,8 +5,8 @@ import sys
 import zlib
 
 from promoter.cli import main
+from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
-from promoter.store.cache import cache_dir
 
 REQUIREMENTS = os.path.join(os.path.dirname(__file__), "requirements.txt")
 
@@ -33,7 +33,9 @@ def start() -> None:
 def packages_dir() -> str:
     with open(REQUIREMENTS, "rb") as file:
         pins = zlib.crc32(file.read())
-    return os.path.join(cache_dir(), f"packages-{sys.implementation.cache_tag}-{pins:08x}")
+    return os.path.join(
+        this_process().cache_dir, f"packages-{sys.implementation.cache_tag}-{pins:08x}"
+    )
 
 
 def _report(refusal: Refusal, arguments: list[str]) -> int:

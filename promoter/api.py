@@ -1,66 +1,45 @@
-"""The public functions. Each returns what its verb prints under `--json`, or raises Refusal."""
+"""The library: one function a verb. Each returns what `--json` prints, or raises Refusal."""
 
 from __future__ import annotations
 
+import inspect
 import os
-from collections.abc import Sequence
-from typing import Any, Union
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
 
-from promoter.editing import reversal as undoing
-from promoter.hosts.claude_code.project import Project
-from promoter.promotion import report
-from promoter.promotion.selection import Selection
-from promoter.refusal import Refusal
-from promoter.verbs import apply as applying
-from promoter.verbs import status as statuses
+from promoter.hosts.process import this_process
+from promoter.verbs import door
+from promoter.verbs.shared.options import fields_of
+from promoter.verbs.table import offered_by
 
-__all__ = ["Refusal", "apply", "plan", "status", "undo"]
-
-_Path = Union[str, "os.PathLike[str]"]
+VERBS = offered_by("library")
 
 
-def plan(
-    project: _Path = ".",
-    *,
-    ids: Sequence[str] = (),
-    files: Sequence[_Path] = (),
-    to_global: Sequence[str] = (),
-    to_local: Sequence[str] = (),
-    to_team: Sequence[str] = (),
-) -> dict[str, Any]:
-    """The verdicts and the diff. Writes nothing."""
-    place = Project(os.fspath(project))
-    request = _request(ids, files, to_global, to_local, to_team)
-    return report.as_json(applying.preview(place, request), place)
+@cache
+def function_for(name: str) -> Callable[..., dict[str, Any]]:
+    verb = VERBS[name]
 
+    def function(
+        project: str | os.PathLike[str] = "",
+        *,
+        environment: Mapping[str, str] | None = None,
+        **request: Any,
+    ) -> dict[str, Any]:
+        return dict(door.call(this_process(environment), verb, request, os.fspath(project)))
 
-def apply(
-    project: _Path = ".",
-    *,
-    ids: Sequence[str] = (),
-    files: Sequence[_Path] = (),
-    to_global: Sequence[str] = (),
-    to_local: Sequence[str] = (),
-    to_team: Sequence[str] = (),
-) -> dict[str, Any]:
-    """Promotes what qualifies, or the entries in `ids`."""
-    place = Project(os.fspath(project))
-    request = _request(ids, files, to_global, to_local, to_team)
-    return report.as_json(applying.promote(place, request), place)
-
-
-def undo(project: _Path = ".", *, id: str = "") -> dict[str, Any]:
-    """Takes back the last run, or one lesson."""
-    return report.changes_as_json(undoing.undo(Project(os.fspath(project)), id))
-
-
-def status(project: _Path = ".") -> dict[str, Any]:
-    """The paths in use, the lessons, and what needs attention."""
-    return statuses.status(Project(os.fspath(project)))
-
-
-def _request(*lists: Sequence[_Path]) -> Selection:
-    for name, value in zip(Selection._fields, lists):
-        if isinstance(value, str) or not isinstance(value, Sequence):
-            raise Refusal(f"`{name}` is not a list", f"Pass {name}=[...], even for one.")
-    return Selection(*([os.fspath(item) for item in value] for value in lists))
+    signature = inspect.signature(function)
+    *ours, rest = signature.parameters.values()
+    keywords = [
+        rest.replace(
+            name=field.name,
+            kind=rest.KEYWORD_ONLY,
+            default=rest.empty if field.is_required else field.default,
+            annotation=field.type,
+        )
+        for field in fields_of(verb.module.Request)
+    ]
+    vars(function)["__signature__"] = signature.replace(parameters=[*ours, *keywords])
+    function.__name__ = function.__qualname__ = name
+    function.__doc__, function.__module__ = verb.module.__doc__, "promoter"
+    return function

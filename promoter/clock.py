@@ -1,22 +1,27 @@
-"""Dates as ISO text. `PROMOTER_TODAY` fixes the day."""
+"""Dates as ISO text."""
 
-import os
 import time
 
 from promoter.refusal import Refusal
 
 
-def today() -> str:
-    fixed = os.environ.get("PROMOTER_TODAY")
-    return checked_day(fixed, "PROMOTER_TODAY") if fixed else time.strftime("%Y-%m-%d")
+class Clock:
+    """With a `fixed_day`, only the time of day moves."""
 
+    def __init__(self, fixed_day: str = "") -> None:
+        self._fixed_day = fixed_day
 
-def now() -> str:
-    """A UTC moment that line_types as text, like the time stamps in transcripts."""
-    moment = time.time()
-    utc = time.gmtime(moment)
-    day = today() if os.environ.get("PROMOTER_TODAY") else time.strftime("%Y-%m-%d", utc)
-    return f"{day}T{time.strftime('%H:%M:%S', utc)}.{int(moment % 1 * 1000):03}Z"
+    def today(self) -> str:
+        if self._fixed_day:
+            return checked_day(self._fixed_day, "PROMOTER_TODAY")
+        return time.strftime("%Y-%m-%d")
+
+    def now(self) -> str:
+        """A UTC moment that sorts as text, like the time stamps in transcripts."""
+        moment = time.time()
+        utc = time.gmtime(moment)
+        day = self.today() if self._fixed_day else time.strftime("%Y-%m-%d", utc)
+        return f"{day}T{time.strftime('%H:%M:%S', utc)}.{int(moment % 1 * 1000):03}Z"
 
 
 def is_day(text: str) -> bool:

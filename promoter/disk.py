@@ -13,28 +13,25 @@ MAX_BYTES = 32 * 2**20
 def read(path: str) -> bytes | None:
     """The file's bytes, or None if there is no such file."""
     try:
-        # Without O_NONBLOCK, opening a FIFO waits for a writer.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        # Looked at first, since opening a FIFO waits for a writer.
+        _check_readable(path, os.stat(path))
+        with open(path, "rb") as file:
+            return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}", "Check that path.") from error
-    try:
-        facts = os.fstat(descriptor)
-        if not stat.S_ISREG(facts.st_mode):
-            what = "a directory" if stat.S_ISDIR(facts.st_mode) else "a FIFO or a device"
-            raise Refusal(
-                f"{path} is {what}, not a regular file", "Name a file, or move this away."
-            )
-        if facts.st_size > MAX_BYTES:
-            raise Refusal(
-                f"{path} is larger than the limit of {MAX_BYTES // 2**20} MB",
-                "Move its older part to another file.",
-            )
-        with open(descriptor, "rb", closefd=False) as file:
-            return file.read()
-    finally:
-        os.close(descriptor)
+
+
+def _check_readable(path: str, facts: os.stat_result) -> None:
+    if not stat.S_ISREG(facts.st_mode):
+        what = "a directory" if stat.S_ISDIR(facts.st_mode) else "a FIFO or a device"
+        raise Refusal(f"{path} is {what}, not a regular file", "Name a file, or move this away.")
+    if facts.st_size > MAX_BYTES:
+        raise Refusal(
+            f"{path} is larger than the limit of {MAX_BYTES // 2**20} MB",
+            "Move its older part to another file.",
+        )
 
 
 def read_text(path: str) -> str:
@@ -76,4 +73,11 @@ def stamp(path: str) -> tuple[int, ...]:
 
 
 def is_inside(path: str, folder: str) -> bool:
+    path, folder = os.path.normcase(path), os.path.normcase(folder)
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def stays_in_work_tree(path: str) -> bool:
+    """Whether a relative path names a file in a work tree, on every system."""
+    parts = os.path.normpath(path.replace("\\", "/")).split(os.sep)
+    return not (parts[0].lower() in ("", ".", "..", ".git") or ":" in parts[0] or ".." in parts)

@@ -6,6 +6,13 @@ import os
 
 from promoter import disk
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+# Finding the first commit walks the whole history, and a hook may be waiting.
+_ROOT_COMMIT_SECONDS = 4
+
 
 def work_tree(directory: str) -> str:
     """The nearest folder that holds a `.git`; without one, the directory itself."""
@@ -47,26 +54,49 @@ def origin(root: str) -> str:
     return url.strip().removesuffix(".git")
 
 
-def commit(tree: str) -> str:
-    return (_git(tree, "rev-parse", "--short", "HEAD") or "").strip()
+def main_remote(root: str) -> str:
+    """The address of `origin`, else of the first remote, the same over ssh and https."""
+    import re
+
+    config = disk.read_text(os.path.join(_common_dir(root), "config"))
+    remotes = dict(re.findall(r'\[remote "(.*)"\][^\[]*?\burl ?= ?"?([^"\r\n]+)', config))
+    url = remotes.get("origin") or next(iter(remotes.values()), "")
+    address = re.fullmatch(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/?(.+)", url.strip())
+    name = f"{address[1]}/{address[2]}".lower() if address else url.strip().removeprefix("file://")
+    return name.rstrip("/").removesuffix(".git")
 
 
-def is_tracked(path: str) -> bool:
+def root_commit(root: str, variables: Mapping[str, str]) -> str:
+    arguments = ("rev-list", "--first-parent", "--max-parents=0", "HEAD")
+    return (_git(root, variables, *arguments, seconds=_ROOT_COMMIT_SECONDS) or "").strip()
+
+
+def commit(tree: str, variables: Mapping[str, str]) -> str:
+    return (_git(tree, variables, "rev-parse", "--short", "HEAD") or "").strip()
+
+
+def is_tracked(path: str, variables: Mapping[str, str]) -> bool:
     """True also when git cannot say, since that leaves the file alone."""
     folder, name = os.path.split(path)
     if not os.path.exists(os.path.join(work_tree(folder), ".git")):
         return False
-    return _git(folder, "ls-files", "--", name) != ""
+    return _git(folder, variables, "ls-files", "--", name) != ""
 
 
-def _git(folder: str, *arguments: str) -> str | None:
+def _git(
+    folder: str, variables: Mapping[str, str], *arguments: str, seconds: int = 20
+) -> str | None:
     import subprocess
 
     command = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    environment = {key: value for key, value in variables.items() if not key.startswith("GIT_")}
     try:
         done = subprocess.run(
-            command, cwd=folder, env={**environment, "LC_ALL": "C"}, capture_output=True, timeout=20
+            command,
+            cwd=folder,
+            env={**environment, "LC_ALL": "C"},
+            capture_output=True,
+            timeout=seconds,
         )
     except (OSError, subprocess.TimeoutExpired):
         return None

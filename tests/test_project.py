@@ -8,7 +8,8 @@ import pytest
 import yaml
 
 from evals.rig.home import REPOSITORY, copy_of_plugin
-from promoter.cli.dispatch import VERBS, build_parser
+from promoter.cli.arguments import build_parser
+from promoter.cli.reference import with_reference
 from promoter.store.settings_schema import DEFAULTS, parse_settings
 from tests.entries import error
 
@@ -36,11 +37,27 @@ def test_a_change_to_any_source_file_empties_the_parse_cache(world, home, tmp_pa
     assert not cached() & before
 
 
-@pytest.mark.parametrize("verb", VERBS)
-def test_every_verb_and_flag_is_in_the_reference(world, verb):
-    reference = (REPOSITORY / "docs" / "commands.md").read_text("utf-8")
-    flags = re.findall(r"(?m)^  (--[a-z-]+)", world.ok(verb, "--help"))
-    assert [word for word in (f"`{verb}", *flags) if word not in reference] == []
+def test_the_command_reference_is_what_the_table_of_verbs_gives():
+    page = (REPOSITORY / "docs" / "commands.md").read_text("utf-8")
+    assert "### `retire`" in page
+    assert page == with_reference(page), "run: python -m promoter.cli.reference"
+
+
+def sources_with(pattern):
+    package = REPOSITORY / "promoter"
+    found = (path for path in package.rglob("*.py") if re.search(pattern, path.read_text("utf-8")))
+    return {path.relative_to(package).as_posix() for path in found}
+
+
+def test_only_the_maker_of_contexts_reads_the_process():
+    process = r"os\.environ|getenv|getcwd|expanduser|Path\.(home|cwd)|abspath\((?!__file__)"
+    assert sources_with(process) == {"hosts/process.py"}
+    assert sources_with(r"strftime|date\.today|datetime\.now") == {"clock.py"}
+
+
+def test_only_hosts_know_the_hosts_names():
+    names = r"""CLAUDE_[A-Z]|autoMemory|["'](\.claude\b|(CLAUDE|MEMORY|AGENTS)\.md["']|Bash["'])"""
+    assert {path.partition("/")[0] for path in sources_with(names)} == {"hosts"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

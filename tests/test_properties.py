@@ -15,7 +15,7 @@ from promoter.rules.wording import word
 from promoter.store.settings_schema import parse_settings
 from promoter.text.document import decode
 from promoter.text.inert import inert, inert_title
-from tests.test_reading import JOURNALS, SAVED
+from tests.journal.test_reading import JOURNALS, SAVED
 from tests.world import World
 
 VOCABULARY = Vocabulary(parse_settings(b"", "")["vocabulary"])

@@ -13,8 +13,10 @@ from unittest import mock
 from evals.rig.home import REPOSITORY
 from promoter.cli import main
 from promoter.hosts.claude_code.project import Project
+from promoter.hosts.process import this_process
 
 LAUNCHER = REPOSITORY / "bin" / "promote-memory"
+FIXTURES = REPOSITORY / "tests" / "fixtures"
 COMMITTER = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
 
 
@@ -29,7 +31,7 @@ class World:
         self.home, self.root = home, home.path / "code" / name
         if not (self.root / ".git").exists():
             (self.root / ".git").mkdir(parents=True)
-        self.memory = Path(Project(str(self.root)).memory_dir)
+        self.memory = Path(Project(this_process(), str(self.root)).memory_dir)
         self.state = home.config / "promote-memory"
         self.errors, self.learnings = self.memory / "errors.md", self.memory / "learnings.md"
         self.memory_md, self.claude_md = self.memory / "MEMORY.md", home.config / "CLAUDE.md"
@@ -83,6 +85,10 @@ class World:
                 status = main([*arguments, *place])
             except SystemExit as stop:
                 status = stop.code
+        assert "fault in promote-memory" not in out.getvalue() + err.getvalue(), (
+            out.getvalue(),
+            err.getvalue(),
+        )
         return Result(status, out.getvalue(), err.getvalue())
 
     def ok(self, *arguments, stdin=""):

@@ -17,7 +17,7 @@ _LITERAL = r"`([^`]+)`|((?<![\w-])--[A-Za-z][\w-]*|https?://[^\s)`]*[\w/])"
 class BadAnswer(Refusal):
     def __init__(self, problem: str) -> None:
         hint = "Nothing was written. Mend that and run the same command again."
-        super().__init__(f"The decisions are refused: {problem}", hint)
+        super().__init__(f"The decisions are refused: {problem}", hint, "bad_answer")
 
 
 def read_answer(

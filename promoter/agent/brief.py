@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from promoter.agent.answers import for_a_shell
-from promoter.editing.changeset import Changeset
 from promoter.promotion.candidates import Candidate
 from promoter.promotion.promotion import Promotion
 from promoter.rules.groups import Group
@@ -54,7 +53,7 @@ def make_brief(promotion: Promotion) -> Brief:
         c.group.name: subject_terms(c.lead.gist) | words.terms(c.lead.entry.prose[:400])
         for c in chosen
     }
-    rules = _closest_rules(rules_in_force(Changeset(promotion.workspace)), list(subjects.values()))
+    rules = _closest_rules(rules_in_force(promotion.workspace.lines), list(subjects.values()))
     near = _near(promotion, subjects)
     others = {**subjects, **{rule.where: words.terms(rule.text) for rule in rules if rule.lesson}}
     others.update({group.name: subject_terms(group.members[0].gist) for group in near})

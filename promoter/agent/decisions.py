@@ -27,15 +27,16 @@ def ticket_id(plan: Plan, is_dry_run: bool) -> str:
 
 
 def decided_plan(
-    project: Project, request: Selection, plan_id: str, answer: str | None, is_dry_run: bool
+    project: Project, selection: Selection, plan_id: str, answer: str | None, is_dry_run: bool
 ) -> Plan:
-    workspace = Workspace(project, request.files)
-    promotion = Promotion(workspace, request)
+    workspace = Workspace(project, selection.files)
+    promotion = Promotion(workspace, selection)
     plan = promotion.plan()
     if plan_id not in (plan.id, ticket_id(plan, is_dry_run)):
         raise Refusal(
             f"Plan {plan_id} is stale or unknown: a journal or a target has changed since",
             "Nothing was written. Run /promote-memory again, or `plan` for a new id.",
+            "stale",
         )
     if answer is None:
         return plan
@@ -54,7 +55,7 @@ def decided_plan(
         )
         for name, d in given.items()
     }
-    return Promotion(workspace, request, decisions).plan()
+    return Promotion(workspace, selection, decisions).plan()
 
 
 def _check(given: dict[str, dict[str, Any]], brief: Brief, promotion: Promotion) -> None:

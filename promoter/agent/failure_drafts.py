@@ -5,14 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from promoter.agent.answers import check_grounded, for_a_shell, read_answer
-from promoter.editing.filing import add
+from promoter.context import Context
+from promoter.editing.filing import filed
 from promoter.hosts.claude_code.project import Project
 from promoter.journal.composing import NewEntry
 from promoter.refusal import Refusal
 from promoter.review.recurring_failures import Recurring
 from promoter.store import tickets
 from promoter.store.plan import Plan
+from promoter.store.writer import carry_out
 from promoter.text.inert import inert
+from promoter.workspace.workspace import Workspace
 
 MOST_FAILURES = 10
 FORMS: dict[str, tuple[set[str], set[str]]] = {
@@ -33,7 +36,7 @@ def evidence_text(failures: dict[str, dict[str, Any]]) -> str:
     return "\n".join(["FAILURES (there is no journal yet)", *map(for_a_shell, rows)])
 
 
-def keep_drafts(ticket_id: str, ticket: dict[str, Any], answer: str) -> str:
+def keep_drafts(project: Project, ticket_id: str, ticket: dict[str, Any], answer: str) -> str:
     """Journals stay untouched: the drafts wait in the ticket."""
     failures = ticket["failures"]
     lines, drafts = [], []
@@ -45,10 +48,10 @@ def keep_drafts(ticket_id: str, ticket: dict[str, Any], answer: str) -> str:
         wording = {key: decision[key].replace("\\@", "@") for key in ("cause", "solution")}
         check_grounded(name, decision["solution"], " ".join(map(str, failure.values())))
         fields = {**wording, "signature": failure["signature"], "source": "claude"}
-        drafts.append((decision["title"], fields))
+        drafts.append({"title": decision["title"], "fields": fields})
         lines.append(f"+ {decision['title']} (in {failure['conversations']} conversations)")
         lines += [f"    Root cause: {wording['cause']}", f"    Solution: {wording['solution']}"]
-    tickets.save(ticket_id, {**ticket, "drafts": drafts})
+    tickets.save(project, ticket_id, "drafts", {**ticket, "drafts": drafts})
     opening = (
         f"No journal yet. {len(drafts)} entries drafted from past failures; nothing was written."
     )
@@ -58,12 +61,12 @@ def keep_drafts(ticket_id: str, ticket: dict[str, Any], answer: str) -> str:
     return "\n".join([opening, "", *lines, "", closing])
 
 
-def accept_drafts(ticket_id: str) -> Plan:
-    ticket = tickets.load(ticket_id, "drafts")
+def accept_drafts(context: Context, ticket_id: str) -> Plan:
+    ticket = tickets.load(context, ticket_id, "drafts")
     if not ticket or not ticket.get("drafts"):
-        raise Refusal(
-            f"There are no drafts under {ticket_id}", "Run /promote-memory to draft some."
-        )
-    entries = [NewEntry("error", title, fields) for title, fields in ticket["drafts"]]
-    plan = add(Project(ticket["project"]), entries)
+        hint = "Run /promote-memory to draft some."
+        raise Refusal(f"There are no drafts under {ticket_id}", hint, "not_found")
+    entries = [NewEntry("error", one["title"], one["fields"]) for one in ticket["drafts"]]
+    project = Project(context, ticket["directory"])
+    plan = carry_out(project, lambda: filed(Workspace(project), entries).plan("add"))
     return plan._replace(messages=(*plan.messages, "Run /promote-memory to promote them."))

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 from promoter.agent.answers import BadAnswer, check_grounded, for_a_shell, read_answer
 from promoter.agent.brief import END
+from promoter.context import Context
 from promoter.editing import lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.editing.rewording import reword
 from promoter.hosts.claude_code.project import Project
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES
 from promoter.refusal import Refusal
 from promoter.review import audit
 from promoter.review.outcomes import outcomes
@@ -31,13 +31,13 @@ _LIMIT = 26_000
 
 
 def tidy_brief(project: Project) -> str:
-    changes = Changeset(Workspace(project))
-    live = [lesson for lesson in changes.lessons.values() if not lesson.retired]
+    workspace = Workspace(project)
+    live = [lesson for lesson in workspace.lines.lessons.values() if not lesson.retired]
     if not live:
         return f"There are no lessons to tidy yet.\n{END}"
     live.sort(key=lambda lesson: (lesson.target != PROJECT, lesson.link))
     problems: dict[str | None, list[str]] = {}
-    for finding in audit.findings(changes, live, outcomes(changes.workspace, live)):
+    for finding in audit.findings(workspace, live, outcomes(workspace, live)):
         problems.setdefault(finding.id, []).append(finding.message[:300])
     lines, limit = [], _LIMIT
     for lesson in live:
@@ -47,58 +47,53 @@ def tidy_brief(project: Project) -> str:
         card.update({"findings": problems[lesson.id][:2]} if lesson.id in problems else {})
         limit -= len(line := for_a_shell(card)) + 1
         lines += [line] if limit >= 0 else []
-    name = _state(changes)
-    tickets.save(name, {"purpose": "tidy", "project": project.directory})
+    name = _state(workspace)
+    tickets.save(project, name, "tidy", {})
     return "\n".join(
         [f"PLAN {name}", "", f"LESSONS ({len(lines)} of {len(live)})", *lines, "", END]
     )
 
 
-def preview(plan_id: str, answer: str) -> tuple[Plan, str]:
+def preview(context: Context, plan_id: str, answer: str) -> tuple[Plan, str]:
     """The plan, and the token that accepts it."""
-    ticket = _ticket(plan_id, "tidy")
-    project = Project(ticket["project"])
+    project = Project(context, _ticket(context, plan_id, "tidy")["directory"])
     plan = _plan(project, plan_id, answer)
     if not plan.events:
         review = Plan("review", events=(Event("memory", "reviewed", "nothing to tidy"),))
-        carry_out(project, lambda _: review)
+        carry_out(project, lambda: review)
     token = digest(plan_id, answer, length=10)
-    tickets.save(token, {**ticket, "purpose": "tidy preview", "plan": plan_id, "answer": answer})
+    tickets.save(project, token, "tidy preview", {"plan": plan_id, "answer": answer})
     return plan, token
 
 
-def accept(token: str) -> Plan:
-    if not someone_can_be_asked():
+def accept(context: Context, token: str) -> Plan:
+    if not context.can_ask:
         raise Refusal(
             "Nobody can be asked in this non-interactive run, so it only previews",
             f"To accept the preview yourself, run in a shell: promote-memory tidy --accept {token}",
+            "forbidden",
         )
-    ticket = _ticket(token, "tidy preview")
-    project = Project(ticket["project"])
-    return carry_out(project, lambda _: _plan(project, ticket["plan"], ticket["answer"]))
+    ticket = _ticket(context, token, "tidy preview")
+    project = Project(context, ticket["directory"])
+    return carry_out(project, lambda: _plan(project, ticket["plan"], ticket["answer"]))
 
 
-def someone_can_be_asked() -> bool:
-    return os.environ.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli"
-
-
-def _ticket(name: str, purpose: str) -> dict[str, Any]:
-    ticket = tickets.load(name, purpose)
+def _ticket(context: Context, name: str, purpose: tickets.Purpose) -> dict[str, Any]:
+    ticket = tickets.load(context, name, purpose)
     if not ticket:
-        raise Refusal(f"There is no {purpose} {name}", "Run /tidy-memory again.")
+        raise Refusal(f"There is no {purpose} {name}", "Run /tidy-memory again.", "not_found")
     return ticket
 
 
-def _state(changes: Changeset) -> str:
-    targets = (changes.target(scope).document.text for scope in (PROJECT, GLOBAL, TEAM))
-    return digest(
-        "tidy", changes.workspace.project.root, repr(changes.lessons), *targets, length=10
-    )
+def _state(workspace: Workspace) -> str:
+    lines = workspace.lines
+    targets = (lines.target(scope).document.text for scope in SCOPES)
+    return digest("tidy", workspace.project.root, repr(lines.lessons), *targets, length=10)
 
 
 def _plan(project: Project, plan_id: str, answer: str) -> Plan:
     changes = Changeset(Workspace(project))
-    if _state(changes) != plan_id:
+    if _state(changes.workspace) != plan_id:
         raise Refusal(
             "The files changed since this was proposed",
             "Nothing was written. Run /tidy-memory again.",
@@ -133,7 +128,11 @@ def _plan(project: Project, plan_id: str, answer: str) -> Plan:
 
 def _merge(changes: Changeset, name: str, into: str, decisions: dict[str, dict[str, Any]]) -> None:
     lesson, host = changes.lessons[name], changes.lessons.get(into)
-    if not host or not changes.placement(host) or decisions.get(into, {}).get("do") == "merge":
+    if (
+        not host
+        or not changes.lines.placement(host)
+        or decisions.get(into, {}).get("do") == "merge"
+    ):
         raise BadAnswer(f'"into" of {name} must be another lesson, and one that stays')
     if lesson.target != PROJECT and host.target not in (GLOBAL, lesson.target):
         raise BadAnswer(f"{name} reaches further than {into}; merge the other way")

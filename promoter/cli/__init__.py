@@ -1,4 +1,4 @@
-"""The command line. Each verb has a file that parses, calls and prints."""
+"""The command line. It parses, calls a verb and prints; the verbs hold the rules."""
 
 from __future__ import annotations
 

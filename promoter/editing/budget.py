@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from promoter.hosts.claude_code import loading
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM
+from promoter.hosts.claude_code import limits
+from promoter.hosts.claude_code.names import MEMORY_FILE, MEMORY_ON_HINT, USER_FILE
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
 from promoter.lessons.target import Target
 from promoter.refusal import Refusal
 from promoter.workspace.workspace import Workspace
@@ -16,23 +17,26 @@ _TIDY = "Make room with /tidy-memory or `promote-memory retire ID`."
 class OverBudget(Refusal):
     """Promotion turns this into a verdict; other verbs let it end the run."""
 
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(message, hint, "over_budget")
 
-def label(scope: str, workspace: Workspace) -> str:
+
+def label(scope: Scope, workspace: Workspace) -> str:
     if scope == TEAM:
         return str(workspace.settings["team_file"])
-    return "CLAUDE.md" if scope == GLOBAL else "MEMORY.md"
+    return USER_FILE if scope == GLOBAL else MEMORY_FILE
 
 
 def check_usable(target: Target, workspace: Workspace) -> None:
     name = os.path.basename(target.path)
     if target.fault:
         raise OverBudget(f"{name} cannot take a line: {target.fault}", f"Edit {target.path}.")
-    if target.scope == TEAM and workspace.leads_outside(target.path):
+    if target.scope == TEAM and workspace.files.leads_outside(target.path):
         raise OverBudget(f"{name} links outside the repository", "Choose another `team_file`.")
     if target.path == workspace.project.memory_md and not workspace.project.memory_is_on:
         raise OverBudget(
             "auto-memory is switched off, so MEMORY.md would not load",
-            "Unset autoMemoryEnabled and CLAUDE_CODE_DISABLE_AUTO_MEMORY.",
+            f"To switch it on, {MEMORY_ON_HINT}.",
         )
 
 
@@ -46,9 +50,9 @@ def check_size(before: Target, after: Target, workspace: Workspace) -> None:
     name, most = os.path.basename(after.path), workspace.settings["global_characters"]
     if after.scope == PROJECT:
         if after.lines_cut > before.lines_cut:
-            cut = f"{loading.MEMORY_LINES} lines or {loading.MEMORY_UNITS:,} characters"
+            cut = f"{limits.MEMORY_LINES} lines or {limits.MEMORY_UNITS:,} characters"
             raise OverBudget(f"no room: Claude Code cuts MEMORY.md at {cut}", _TIDY)
     elif after.block_size > max(most, before.block_size):
         raise OverBudget(f"our block in {name} is at its budget of {most:,} characters", _TIDY)
-    elif len(after.document.text) > loading.INSTRUCTION_CHARACTERS:
+    elif len(after.document.text) > limits.INSTRUCTION_CHARACTERS:
         raise OverBudget(f"no room: {name} is too large to be sure that it loads", "Shorten it.")

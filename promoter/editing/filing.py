@@ -1,4 +1,4 @@
-"""`add`: files entries in the memory directory, each with the next free id."""
+"""Files entries in the memory directory, each with the next free id."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from functools import cached_property
 
 from promoter import git
 from promoter.editing.changeset import Changeset
-from promoter.hosts.claude_code.project import Project
 from promoter.journal.composing import NewEntry, compose, next_id
 from promoter.journal.entry import Entry
 from promoter.journal.vocabulary import Kind
@@ -15,8 +14,7 @@ from promoter.refusal import Refusal
 from promoter.rules.conflicts import contradicts
 from promoter.rules.gist import Gist, gist_of
 from promoter.rules.repeats import is_repeat, says_the_same
-from promoter.store.plan import Event, Plan
-from promoter.store.writer import carry_out
+from promoter.store.plan import Event
 from promoter.text import words
 from promoter.text.document import Splice, line_ending
 from promoter.text.secrets import MASK
@@ -28,21 +26,17 @@ MAX_CHARACTERS = 20_000
 MAX_ENTRIES = 200
 
 
-def add(project: Project, entries: list[NewEntry]) -> Plan:
+def filed(workspace: Workspace, entries: list[NewEntry]) -> Changeset:
     if len(entries) > MAX_ENTRIES:
         raise Refusal(f"That is over {MAX_ENTRIES} entries; none was added", "Send them in parts.")
-
-    def make_plan() -> Plan:
-        filing = _Filing(Workspace(project))
-        for new in entries:
-            filing.add(new)
-        return filing.changes.plan("add")
-
-    return carry_out(project, lambda _: make_plan())
+    filing = _Filing(workspace)
+    for new in entries:
+        filing.add(new)
+    return filing.changes
 
 
 def free_id(workspace: Workspace, kind: Kind, more_text: str = "") -> str:
-    texts = map(workspace.text, workspace.journals)
+    texts = map(workspace.files.text, workspace.journals)
     return next_id(kind, workspace.today, [*texts, more_text])
 
 
@@ -61,7 +55,7 @@ class _Filing:
 
     @cached_property
     def rules(self) -> list[Rule]:
-        return rules_in_force(self.changes)
+        return rules_in_force(self.changes.lines)
 
     def add(self, new: NewEntry) -> None:
         from promoter.journal.reader import read_journal
@@ -70,7 +64,10 @@ class _Filing:
         kind = self._checked_kind(new)
         if kind.one_per_branch:
             tree = workspace.project.tree
-            position = {"branch": git.branch(tree), "commit": git.commit(tree)}
+            position = {
+                "branch": git.branch(tree),
+                "commit": git.commit(tree, workspace.context.variables),
+            }
             new = new._replace(fields={**position, **new.fields})
         entry_id = free_id(workspace, kind, "".join(self.appended.values()))
         lines = compose(entry_id, new, workspace.vocabulary)
@@ -154,7 +151,10 @@ class _Filing:
             self.changes.add_line(entry, line)
 
     def _append(self, path: str, lines: list[str]) -> None:
-        text = self.workspace.text(path)
+        document = self.workspace.files.document(path)
+        if document and document.fault:
+            raise Refusal(f"{path} cannot take an entry: {document.fault}", "Save it as UTF-8.")
+        text = self.workspace.files.text(path)
         eol, so_far = line_ending(text), text[-4:] + self.appended.get(path, "")
         gap = "" if not so_far or so_far.endswith(eol * 2) else eol * (2 - so_far.endswith(eol))
         addition = gap + eol.join(lines) + eol

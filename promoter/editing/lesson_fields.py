@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from promoter import clock
 from promoter.editing.changeset import Changeset
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
-from promoter.rules.coverage import note_link
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Scope
+from promoter.rules.coverage import note_link, note_path
 from promoter.rules.groups import Member
 from promoter.text.document import digest
 from promoter.text.inert import inert, inert_title
@@ -20,20 +19,19 @@ _HOME_PATH = r"(?<![\w.])(?:/home/|/Users/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})[^
 
 
 def new_lesson(
-    changes: Changeset, members: list[Member], target: str, wording: tuple[str, str]
+    changes: Changeset, members: list[Member], target: Scope, wording: tuple[str, str]
 ) -> Lesson:
     workspace, first = changes.workspace, members[0].entry
     lesson = Lesson(
         id=free_id(changes, first.handle),
-        path=os.path.join(
-            workspace.project.memory_dir, note_link(first, workspace.kinds[first.kind])
-        ),
+        path=note_path(workspace.project.memory_dir, note_link(first, workspace.kinds[first.kind])),
         kind=first.kind,
         title="",
         rule="",
         target=target,
         project=workspace.project.root,
-        promoted=clock.now(),
+        project_id=workspace.project_id,
+        promoted=workspace.context.clock.now(),
         evidence={},
         sources=tuple(member.as_source() for member in members),
     )
@@ -65,21 +63,21 @@ def with_evidence(lesson: Lesson, evidence: dict[str, str]) -> Lesson:
     return lesson._replace(evidence=kept)
 
 
-def moved(changes: Changeset, lesson: Lesson, target: str) -> Lesson:
+def moved(changes: Changeset, lesson: Lesson, target: Scope) -> Lesson:
     """The note follows the lesson, and never takes another's file."""
     workspace = changes.workspace
     home = workspace.global_home if target == GLOBAL else workspace.project.memory_dir
-    path = os.path.join(home, lesson.link)
+    path = note_path(home, lesson.link)
     others = {other.path for other in changes.lessons.values() if other.id != lesson.id}
     is_its_own = lesson.id in changes.lessons and changes.lessons[lesson.id].path == path
-    is_linked = target != GLOBAL and lesson.link in changes.target(PROJECT).document.text
+    is_linked = target != GLOBAL and lesson.link in changes.lines.target(PROJECT).document.text
     if not is_its_own and (path in others or os.path.lexists(path) or is_linked):
         path = f"{path.removesuffix('.md')}_{lesson.id[2:]}.md"
     team_file = workspace.settings["team_file"] if target == TEAM else ""
     return lesson._replace(path=path, target=target, team_file=team_file)
 
 
-def retargeted(changes: Changeset, lesson: Lesson, target: str) -> Lesson:
+def retargeted(changes: Changeset, lesson: Lesson, target: Scope) -> Lesson:
     return worded(changes, moved(changes, lesson, target), (lesson.title, lesson.rule))
 
 
@@ -87,5 +85,5 @@ def _without_home_paths(text: str, changes: Changeset) -> str:
     project = changes.workspace.project
     for root in (project.tree, project.root):
         text = re.sub(re.escape(root) + r"(?:(/)|(?![\w-]))", lambda m: "" if m[1] else ".", text)
-    home = os.path.expanduser("~").rstrip("/")
+    home = project.context.home.rstrip(os.sep)
     return re.sub(_HOME_PATH, "~", re.sub(re.escape(home) + r"\b", "~", text) if home else text)

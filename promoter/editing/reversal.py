@@ -1,4 +1,4 @@
-"""`undo`: the same bytes where nothing changed since, and otherwise only what is still ours."""
+"""Takes a run back: the same bytes where nothing changed since, else only what is still ours."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from contextlib import closing
 from promoter import disk
 from promoter.editing import budget
 from promoter.editing.changeset import Changeset
-from promoter.hosts.claude_code.project import Project
 from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.note import holds_other_text, read_note
@@ -16,7 +15,6 @@ from promoter.refusal import Refusal
 from promoter.store.edit import Edit, fingerprint
 from promoter.store.history import History, Run
 from promoter.store.plan import Event, Hold, Mark, Plan
-from promoter.store.writer import carry_out
 from promoter.text.document import Splice
 from promoter.workspace.lookup import entry_named, lesson_named
 from promoter.workspace.workspace import Workspace
@@ -24,15 +22,11 @@ from promoter.workspace.workspace import Workspace
 _HELD = "undone; name it to promote it again"
 
 
-def undo(project: Project, name: str = "") -> Plan:
-    def make_plan(finished: list[Run]) -> Plan:
-        if any(run.verb == "undo" and run.project == project.root for run in finished):
-            return Plan("undo")
-        with closing(History(project.state_dir)) as history:
-            undoing = _Undoing(Workspace(project), history)
-            return undoing.named(name) if name else undoing.last_run()
-
-    return carry_out(project, make_plan)
+def reversal(workspace: Workspace, name: str) -> Plan:
+    """Of the lesson or entry with that name; with none, of the last run."""
+    with closing(History(workspace.context)) as history:
+        undoing = _Undoing(workspace, history)
+        return undoing.named(name) if name else undoing.last_run()
 
 
 class _Undoing:
@@ -64,7 +58,7 @@ class _Undoing:
             entry = entry_named(name, workspace.entries)
             if entry:
                 return self._addition(entry)
-        lesson = lesson_named(name, groups, workspace.project.root)
+        lesson = lesson_named(name, groups)
         events = [(run, event) for run, event in self.events if event.subject == lesson.id]
         run = next((run for run, _ in reversed(events) if run in self.runs), None)
         # With it go the retirements that made way for it.
@@ -92,7 +86,7 @@ class _Undoing:
         if len(self._events_of(run)) == 1 and all(map(_is_unchanged, edits)):
             reversal = tuple(edit.reversed() for edit in edits)
             return self.changes.plan("undo")._replace(edits=reversal, takes_back=run.id)
-        text = self.workspace.text(entry.file)
+        text = self.workspace.files.text(entry.file)
         for added in (s.new for edit in edits for s in edit.splices if f"## {entry.id} " in s.new):
             start = text.find(added)
             if start >= 0 and text[start + len(added) :][:1] in ("", "\r", "\n"):
@@ -138,10 +132,10 @@ class _Undoing:
         if not current:
             changes.include([after])
             current = after
-        placement = changes.placement(current)
+        placement = changes.lines.placement(current)
         is_same_line = before and before.line == current.line and before.retired == current.retired
         if placement and placement.is_edited and not is_same_line:
-            path = changes.workspace.target_path(current.target, current.place)
+            path = changes.workspace.files.target_path(current.target, current.place)
             changes.messages.append(
                 f"Kept {current.id}: its line at {path}:{placement.row + 1} was edited since. "
                 f"To take it out: promote-memory retire {current.id}"
@@ -177,7 +171,7 @@ class _Undoing:
         return True
 
     def _unmark(self, mark: Mark) -> None:
-        is_there = os.path.isfile(mark.file) and not self.workspace.leads_outside(mark.file)
+        is_there = os.path.isfile(mark.file) and not self.workspace.files.leads_outside(mark.file)
         members = self.workspace.members_of(mark.file) if is_there else []
         entry = next((m.entry for m in members if m.entry.handle == mark.handle), None)
         if entry and not entry.written_status.startswith(("promoted", "done")):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from promoter import clock
+from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project
 from promoter.rules.matching import failure_needle, match_strength
 from promoter.rules.signature import signature
+from promoter.store import identity
 from promoter.store.failures import Failures
 
 TYPE_CHECKING = False
@@ -29,21 +30,19 @@ Source: claude
 """
 
 
-def respond(event: dict[str, Any], project: Project, known: Callable[[], dict[str, Any]]) -> str:
+def respond(event: HookEvent, project: Project, known: Callable[[], dict[str, Any]]) -> str:
     """The count is kept even if `known` fails, as it does before any package is installed."""
-    if event.get("tool_name") != "Bash" or event.get("is_interrupt"):
-        return ""
-    name = signature(str(event["tool_input"].get("command", "")), str(event.get("error", "")))
+    name, conversation = signature(*event.failed_command()), event.conversation
     if not name:
         return ""
-    conversation = str(event.get("session_id"))[:100]
-    failures = Failures(project.state_dir, writing=True)
+    project_id = identity.id_for_writing(project.context, project.root)
+    failures = Failures(project.context, writing=True)
     try:
-        failures.see(project.root, name, conversation, clock.now())
+        failures.see(project_id, name, conversation, project.context.clock.now())
         failures.commit()
         index = known()
         entry, fix = best_match(name, index)
-        seen = failures.conversations(project.root, name)
+        seen = failures.conversations(project_id, name)
         is_worth_saying = (fix or seen > 1) and entry not in index["withdrawn"]
         if not is_worth_saying or not failures.is_first_remark(
             conversation, entry if fix else name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from promoter import clock, disk, git
+from promoter import disk, git
 from promoter.hosts.claude_code import journal_places
 from promoter.hosts.claude_code.project import Project
 from promoter.store import cache
@@ -22,7 +22,7 @@ def fixes(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
         return fix_index(project)
 
     index: dict[str, Any] = cache.remembered(
-        f"fixes {project.directory}", _stamp(project, settings), build
+        project.context, f"fixes {project.directory}", _stamp(project, settings), build
     )
     return index
 
@@ -41,7 +41,9 @@ def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
         git.branch(project.tree),
         project.memory_is_on,
     )
-    index: dict[str, Any] = cache.remembered(f"start {project.directory}", stamp, build)
+    index: dict[str, Any] = cache.remembered(
+        project.context, f"start {project.directory}", stamp, build
+    )
     return index
 
 
@@ -53,4 +55,4 @@ def _stamp(project: Project, settings: dict[str, Any]) -> object:
         *(os.path.join(home, folder) for home in homes for folder in ("errors", "learnings")),
         settings_path(project.state_dir),
     ]
-    return clock.today(), [(path, disk.stamp(path)) for path in paths]
+    return project.context.clock.today(), [(path, disk.stamp(path)) for path in paths]

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from promoter.editing.changeset import Changeset
 from promoter.editing.filing import free_id, journal_of
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
+from promoter.review.usage import reason_to_tidy
 from promoter.rules.matching import needles_of
 from promoter.rules.wording import flattened
 from promoter.text.inert import inert
 from promoter.text.shorten import shortened
 from promoter.verbs.prime import prime
-from promoter.verbs.status import reason_to_tidy
 from promoter.workspace.workspace import Workspace
 
 _FIX_LIMIT = 400
@@ -64,6 +63,6 @@ def start_index(project: Project) -> dict[str, Any]:
         "repeated": [
             c.lead.entry.name for c in ready if c.lead.gist.is_error and c.occurrences > 1
         ],
-        "tidy": reason_to_tidy(Changeset(workspace)),
+        "tidy": reason_to_tidy(workspace),
         "prime": prime(workspace),
     }

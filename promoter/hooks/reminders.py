@@ -6,6 +6,7 @@ import os
 
 from promoter import clock, disk
 from promoter.hosts.claude_code import journal_places
+from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project
 from promoter.store import cache
 from promoter.store.settings import settings_path
@@ -18,20 +19,14 @@ ENOUGH_READY = 5
 TIDY_EVERY_DAYS = 7
 
 
-def before_set_up(event: dict[str, Any], project: Project) -> dict[str, Any]:
+def before_set_up(event: HookEvent, project: Project) -> str:
     """No journal can be read yet, nor the settings, so anyone who has settings is left in peace."""
     has_journals = journal_places.find_journals(project, ["errors.md", "learnings.md"])
     text = _shadowed(project) or (
         has_journals and "run /promote-memory --dry-run once to finish setting up."
     )
-    is_wanted = event.get("source") == "startup" and not disk.stamp(
-        settings_path(project.state_dir)
-    )
-    return (
-        {"systemMessage": f"promote-memory: {text}"}
-        if text and is_wanted and _is_due(project, text, 1)
-        else {}
-    )
+    is_wanted = event.is_new_conversation and not disk.stamp(settings_path(project.state_dir))
+    return f"promote-memory: {text}" if text and is_wanted and _is_due(project, text, 1) else ""
 
 
 def at_start(project: Project, known: dict[str, Any]) -> str:
@@ -50,14 +45,15 @@ def at_start(project: Project, known: dict[str, Any]) -> str:
     return f"promote-memory: {text}" if is_due else ""
 
 
-def at_stop(event: dict[str, Any], project: Project, settings: dict[str, Any]) -> str:
+def at_stop(event: HookEvent, project: Project, settings: dict[str, Any]) -> str:
     from promoter.hooks import failure, index
+    from promoter.store import identity
     from promoter.store.failures import Failures
 
-    conversation = str(event.get("session_id"))[:100]
-    failures = Failures(project.state_dir, writing=True)
+    conversation = event.conversation
+    failures = Failures(project.context, writing=True)
     try:
-        recurring = failures.recurring(project.root, conversation)
+        recurring = failures.recurring(identity.id_of(project.context, project.root), conversation)
         known = index.fixes(project, settings) if recurring else {}
         for name, count in recurring.items():
             is_recorded = failure.best_match(name, known)[0]
@@ -80,7 +76,7 @@ def _shadowed(project: Project) -> str:
 def _is_due(project: Project, subject: str, days: int) -> bool:
     name = cache.short_name(f"{project.root} {subject}")
     path = os.path.join(project.state_dir, "reminded", name)
-    last, today = disk.read_text(path), clock.today()
+    last, today = disk.read_text(path), project.context.clock.today()
     if last == today or (clock.is_day(last) and 0 <= clock.days_between(last, today) < days):
         return False
     from promoter.store import files

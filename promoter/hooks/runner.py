@@ -8,7 +8,10 @@ import sys
 
 from promoter import disk
 from promoter.hooks import index
-from promoter.hosts.claude_code.project import Project, state_dir
+from promoter.hosts.claude_code import session
+from promoter.hosts.claude_code.events import HookEvent, reply
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.process import this_process
 from promoter.store import faults
 from promoter.store.settings import load_settings, settings_path
 
@@ -17,65 +20,60 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_EVENT_BYTES = 4 * 2**20
-# The host swaps longer context for a file and a preview.
-MAX_CONTEXT = 10_000
 
 
 def run(hook: str) -> int:
+    context = this_process()
     try:
-        event = json.loads(sys.stdin.buffer.read(MAX_EVENT_BYTES).decode(errors="replace"))
-        # The event's own cwd follows the model's `cd`, but memory stays with the launch directory.
-        project = Project(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or os.getcwd())
+        event = HookEvent(
+            json.loads(sys.stdin.buffer.read(MAX_EVENT_BYTES).decode(errors="replace"))
+        )
+        project = Project(context, session.launch_directory(context.variables) or event.directory)
         if output := _HOOKS[hook](event, project):
             print(json.dumps(output), flush=True)
-        faults.clear(project.state_dir, hook)
+        faults.clear(context.state_dir, hook)
     except Exception as error:
-        _leave_fault(hook, error)
+        _leave_fault(context.state_dir, hook, error)
     return 0
 
 
-def _failure(event: dict[str, Any], project: Project) -> dict[str, Any]:
+def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import failure
 
-    state = project.state_dir
-    if disk.stamp(settings_path(state)) and not load_settings(state)["hooks"]["failure"]:
+    context = project.context
+    has_settings = disk.stamp(settings_path(context.state_dir))
+    if has_settings and not load_settings(context)["hooks"]["failure"]:
         return {}
-    advice = failure.respond(event, project, lambda: index.fixes(project, load_settings(state)))
-    return _context("PostToolUseFailure", advice)
+    advice = failure.respond(event, project, lambda: index.fixes(project, load_settings(context)))
+    return reply("failure", advice)
 
 
-def _start(event: dict[str, Any], project: Project) -> dict[str, Any]:
+def _start(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import reminders
 
     try:
-        settings = load_settings(project.state_dir)
+        settings = load_settings(project.context)
     except ImportError:
-        return reminders.before_set_up(event, project)
-    reminds = settings["hooks"]["reminders"] and event.get("source", "startup") == "startup"
+        return reply("start", for_the_user=reminders.before_set_up(event, project))
+    reminds = settings["hooks"]["reminders"] and event.is_new_conversation
     if not (reminds or settings["hooks"]["prime"]):
         return {}
     known = index.start(project, settings)
-    output = _context("SessionStart", known["prime"] if settings["hooks"]["prime"] else "")
-    line = reminders.at_start(project, known) if reminds else ""
-    return {**output, "systemMessage": line} if line else output
+    open_work = known["prime"] if settings["hooks"]["prime"] else ""
+    return reply("start", open_work, reminders.at_start(project, known) if reminds else "")
 
 
-def _stop(event: dict[str, Any], project: Project) -> dict[str, Any]:
+def _stop(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import reminders
 
-    if event.get("stop_hook_active") or not disk.stamp(f"{project.state_dir}/failures.db"):
+    if event.is_repeated_stop or not disk.stamp(os.path.join(project.state_dir, "failures.db")):
         return {}
-    settings = load_settings(project.state_dir)
+    settings = load_settings(project.context)
     line = reminders.at_stop(event, project, settings) if settings["hooks"]["stop"] else ""
-    return {"systemMessage": line} if line else {}
+    return reply("stop", for_the_user=line)
 
 
-def _context(event_name: str, text: str) -> dict[str, Any]:
-    specific = {"hookEventName": event_name, "additionalContext": text[:MAX_CONTEXT]}
-    return {"hookSpecificOutput": specific} if text else {}
-
-
-def _leave_fault(hook: str, error: Exception) -> None:
+def _leave_fault(state_dir: str, hook: str, error: Exception) -> None:
     from contextlib import suppress
 
     from promoter.text.secrets import masked
@@ -84,7 +82,7 @@ def _leave_fault(hook: str, error: Exception) -> None:
         faults.NOT_SET_UP if isinstance(error, ImportError) else f"{type(error).__name__}: {error}"
     )
     with suppress(Exception):
-        faults.record(state_dir(), hook if hook in _HOOKS else "unknown", masked(what[:500]))
+        faults.record(state_dir, hook if hook in _HOOKS else "unknown", masked(what[:500]))
 
 
 _HOOKS = {"failure": _failure, "start": _start, "stop": _stop}

@@ -1,12 +1,16 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from promoter.text import words
 from promoter.text.inert import inert
 
-PROJECT, GLOBAL, TEAM = "project", "global", "team"
+Scope = Literal["project", "global", "team"]
+PROJECT: Final = "project"
+GLOBAL: Final = "global"
+TEAM: Final = "team"
+SCOPES: tuple[Scope, ...] = (PROJECT, GLOBAL, TEAM)
 
 
 class Source(NamedTuple):
@@ -20,14 +24,17 @@ class Source(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    """`path` is its note. `retired` holds the day, and is empty while the lesson is live."""
+    """`path` is its note. `retired` holds the day, and is empty while the lesson is live.
+
+    `project_id` names the project that it was learned in, and `project` is the folder.
+    """
 
     id: str
     path: str
     kind: str
     title: str
     rule: str
-    target: str
+    target: Scope
     project: str
     promoted: str
     evidence: dict[str, str]
@@ -39,6 +46,7 @@ class Lesson(NamedTuple):
     reason: str = ""
     reworded: str = ""
     team_file: str = ""
+    project_id: str = ""
 
     @property
     def link(self) -> str:
@@ -71,7 +79,7 @@ class Lesson(NamedTuple):
         return f"- {self.text}"
 
     def flat(self) -> list[Any]:
-        """Only built-in types, for JSON and the cache."""
+        """Only built-in types, for the cache."""
         return list(self._replace(sources=[list(s) for s in self.sources]))  # type: ignore[arg-type]
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from promoter import clock
+from promoter import clock, disk
+from promoter.hosts.claude_code.names import FEEDBACK
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Source
 from promoter.text.inert import inert, inert_title, printable
 from promoter.text.secrets import masked
@@ -22,7 +23,7 @@ _LABELS = {
     "signature": "Signature",
     "pattern": "Pattern-Key",
 }
-_OPTIONAL = ("cites", "pinned", "retired", "reason", "reworded", "team-file")
+_OPTIONAL = ("cites", "pinned", "retired", "reason", "reworded", "team-file", "project-id")
 
 
 class OtherNote(NamedTuple):
@@ -65,12 +66,13 @@ def read_note(text: str, path: str) -> Lesson | OtherNote:
             reason=inert(str(facts.get("reason") or "")),
             reworded=str(facts.get("reworded") or "").replace(" ", "T"),
             team_file=str(facts.get("team-file") or ""),
+            project_id=str(facts.get("project-id") or ""),
         )
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError(f"its metadata is incomplete ({error})") from error
     if lesson.target not in (PROJECT, GLOBAL, TEAM) or not clock.is_day(lesson.promoted[:10]):
         raise ValueError("its `target` or `promoted` is not valid")
-    if lesson.team_file.startswith("/") or ".." in lesson.team_file.split("/"):
+    if lesson.team_file and not disk.stays_in_work_tree(lesson.team_file):
         raise ValueError("its `team-file` lies outside the repository")
     return lesson
 
@@ -83,7 +85,7 @@ def render_note(lesson: Lesson, existing: str = "") -> str:
     nested = head.get("metadata")
     others = nested if isinstance(nested, dict) else {}
     facts = {
-        "type": "feedback",
+        "type": FEEDBACK,
         "source-project": lesson.project,
         "source-id": lesson.sources[0].id or lesson.sources[0].handle if lesson.sources else "",
         "format": FORMAT,
@@ -101,6 +103,7 @@ def render_note(lesson: Lesson, existing: str = "") -> str:
         "reason": lesson.reason,
         "reworded": lesson.reworded,
         "team-file": lesson.team_file,
+        "project-id": lesson.project_id,
     }
     metadata = {k: v for k, v in {**others, **facts}.items() if v or k not in _OPTIONAL}
     slug = "-".join(re.findall(r"[^\W_]+", lesson.title.lower())[:8])[:60] or lesson.id

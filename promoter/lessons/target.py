@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from promoter.hosts.claude_code import loading
-from promoter.lessons.lesson import PROJECT, Lesson
+from promoter.lessons.lesson import PROJECT, Lesson, Scope
 from promoter.text import words
 from promoter.text.document import BOM, Document, is_binary, line_ending
 
@@ -31,7 +31,7 @@ class Placement(NamedTuple):
 class Target:
     """Immutable. `scope` is project for MEMORY.md; the others keep a marked block."""
 
-    def __init__(self, scope: str, path: str, document: Document) -> None:
+    def __init__(self, scope: Scope, path: str, document: Document) -> None:
         self.scope, self.path, self.document = scope, path, document
         self._raw = document.text.split("\n")
         self.lines = [line.rstrip("\r").lstrip(BOM) for line in self._raw]
@@ -64,7 +64,7 @@ class Target:
     @cached_property
     def fault(self) -> str:
         """Why no line can safely be written here, if so."""
-        if self.document.encoding != "utf-8" or is_binary(self.document.text):
+        if self.document.encoding != "utf-8" or self.document.fault or is_binary(self.document):
             return "it is not UTF-8 text, so Claude Code cannot load it; save it as UTF-8"
         if line_ending(self.document.text) == "\r":
             return "its lines end in a lone carriage return; save it with LF or CRLF"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from promoter.journal.entry import NATIVE
 from promoter.journal.lines import GARBLED
 from promoter.journal.vocabulary import CLOSED
-from promoter.lessons.lesson import GLOBAL, PROJECT
+from promoter.lessons.lesson import GLOBAL, PROJECT, Scope
 from promoter.rules import criteria, scope
 from promoter.rules.groups import Group, Member
 from promoter.rules.matching import failure_needle, match_strength
@@ -45,7 +45,19 @@ class Judge:
         self.verdicts: dict[str, Verdict] = {}
         self.unworded: list[Candidate] = []
 
-    def skip(self, members: list[Member], code: str, reason: str, group: str | None = None) -> None:
+    def defer(self, members: list[Member], why: str, group: str) -> None:
+        reason = f"{why}, so it waits for the next run"
+        for member in members:
+            verdict = Verdict(member.entry, "skip", "held", reason, group=group, is_waiting=True)
+            self.verdicts[member.entry.handle] = verdict
+
+    def skip(
+        self,
+        members: list[Member],
+        code: criteria.VerdictCode,
+        reason: str,
+        group: str | None = None,
+    ) -> None:
         for member in members:
             verdict = Verdict(member.entry, "skip", code, reason, group=group)
             self.verdicts[member.entry.handle] = verdict
@@ -112,7 +124,7 @@ class Judge:
         seen = (n for text, n in self._recurring if match_strength(text, lead.gist.needles))
         return max([group.occurrences(), *seen])
 
-    def target(self, lead: Member) -> tuple[str, str]:
+    def target(self, lead: Member) -> tuple[Scope, str]:
         """Where the entry's own words send it, and why. An empty reason is the default."""
         declared = scope.declared_scope(lead.entry.first("scope"))
         if declared:

@@ -5,18 +5,19 @@ from __future__ import annotations
 from promoter.editing import budget, lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.journal.vocabulary import CLOSED
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Scope
 from promoter.promotion.candidates import Judge, best_of
+from promoter.rules.criteria import VerdictCode
 from promoter.rules.groups import Group, Member, lesson_gist
 from promoter.rules.rank import weight
 from promoter.rules.wording import word
-from promoter.store.plan import Verdict
+from promoter.store.plan import EventAction, Verdict
 from promoter.text.inert import inert
 from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_force
 
 
 def update_lesson(
-    changes: Changeset, judge: Judge, group: Group, is_named: bool, asked_target: str
+    changes: Changeset, judge: Judge, group: Group, is_named: bool, asked_target: Scope | None
 ) -> None:
     assert group.lesson
     lesson = changes.lessons[group.lesson.id]
@@ -27,7 +28,7 @@ def update_lesson(
     is_moving = target != lesson.target
     if not unsettled and not is_moving:
         return
-    placement = changes.placement(lesson)
+    placement = changes.lines.placement(lesson)
     # On another branch the team file may simply not have the line yet.
     is_unfinished = lesson.target != TEAM and any(m.entry.handle in group.known for m in unsettled)
     if not is_named and (lesson.retired or not (placement or is_unfinished)):
@@ -73,7 +74,7 @@ def promote(
         if entry.status in CLOSED:
             continue
         if member.may_mark or (
-            lesson.target == TEAM and not changes.workspace.leads_outside(entry.file)
+            lesson.target == TEAM and not changes.workspace.files.leads_outside(entry.file)
         ):
             changes.mark(entry, "promoted", budget.label(lesson.target, changes.workspace))
         else:
@@ -107,9 +108,9 @@ def unsettled_members(judge: Judge, group: Group, lesson: Lesson) -> list[Member
 
 def _revised(
     changes: Changeset, judge: Judge, group: Group, lesson: Lesson, unsettled: list[Member]
-) -> tuple[Lesson, str, str]:
+) -> tuple[Lesson, EventAction, str]:
     if not unsettled:
-        return lesson, "", ""
+        return lesson, "moved", ""
     added = [member.as_source() for member in unsettled if member.entry.handle not in group.known]
     edited = [member for member in unsettled if member.entry.handle in group.edited]
     lead = best_of(edited or unsettled)
@@ -133,11 +134,11 @@ def _revised(
 
 def _objection(
     changes: Changeset, after: Lesson, unsettled: list[Member]
-) -> tuple[str, str] | None:
-    placement = changes.placement(after)
+) -> tuple[VerdictCode, str] | None:
+    placement = changes.lines.placement(after)
     by_name = f"promote-memory apply {unsettled[0].entry.handle}"
     if placement and placement.is_edited:
-        line = inert(changes.target(after.target, after.place).lines[placement.row][:300])
+        line = inert(changes.lines.target(after.target, after.place).lines[placement.row][:300])
         return "conflict", (
             f'would update {after.id} to "{after.text}", but its line was edited to "{line}"; '
             f"to replace that: {by_name}"
@@ -149,6 +150,6 @@ def _objection(
         return "held", f"no longer states general scope; to move {after.id} to MEMORY.md: {move}"
     if after.target != PROJECT and not is_earned:
         return "held", f"would update the {after.target} lesson {after.id}; to allow it: {by_name}"
-    others = [rule for rule in rules_in_force(changes) if rule.where != after.id]
+    others = [rule for rule in rules_in_force(changes.lines) if rule.where != after.id]
     clash = conflict_with(rule_of(after), others)
     return ("conflict", clash[1]) if clash else None

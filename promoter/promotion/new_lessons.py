@@ -7,12 +7,13 @@ from functools import cached_property
 from promoter.editing import budget, lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.journal.entry import Notice
-from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson, Scope
 from promoter.promotion.candidates import Candidate, Judge
 from promoter.promotion.existing_lessons import promote
 from promoter.promotion.older_plugin import OlderLessons
 from promoter.promotion.selection import Decision
 from promoter.refusal import Refusal
+from promoter.rules.criteria import VerdictCode
 from promoter.rules.groups import Group
 from promoter.rules.repeats import says_the_same
 from promoter.rules.wording import word
@@ -22,7 +23,6 @@ from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_f
 
 # A shorter line may fit where a longer one did not, but only so many are tried.
 MAX_MISSES = 10
-_ONLY_SUGGESTS = ", which is only a suggestion from this source"
 
 
 class NewLessons:
@@ -31,20 +31,20 @@ class NewLessons:
     def __init__(self, changes: Changeset, judge: Judge, groups: list[Group]) -> None:
         self.changes, self.judge, self.groups = changes, judge, groups
         self.workspace = changes.workspace
-        self.rules = rules_in_force(changes)
+        self.rules = rules_in_force(changes.lines)
         self.disputes: dict[str, str] = {}
-        self.waiting: dict[str, Candidate] = {}
+        self.waiting: dict[Scope, Candidate] = {}
         self.placed: dict[str, Candidate] = {}
         self._misses: dict[str, list[str]] = {}
         self._older = OlderLessons(changes)
 
     def place(
-        self, candidate: Candidate, asked: str, is_named: bool, decision: Decision | None
+        self, candidate: Candidate, asked: Scope | None, is_named: bool, decision: Decision | None
     ) -> None:
         if where := self._older.target_with(candidate.members[0]):
             self._close_as_older(candidate, where)
             return
-        target, why = self._target(candidate, asked)
+        target, why, is_suggested = self._target(candidate, asked)
         replaces = self._superseded(candidate)
         misses = self._misses.setdefault(target, [])
         try:
@@ -77,7 +77,7 @@ class NewLessons:
         self.placed[lesson.id] = candidate
         self.rules = [rule for rule in self.rules if not replaces or rule.where != replaces.id]
         self.rules.append(rule_of(lesson))
-        is_suggested = why.endswith(_ONLY_SUGGESTS) or (decision and decision.suggests_global)
+        is_suggested = is_suggested or bool(decision and decision.suggests_global)
         if is_suggested and target == PROJECT and not asked:
             self.changes.messages.append(
                 f'"{lesson.title}" may suit every project. To move it to CLAUDE.md: '
@@ -86,7 +86,7 @@ class NewLessons:
 
     def offer_swaps(self) -> None:
         for target, best in self.waiting.items():
-            present = self.changes.placements(self.changes.target(target))
+            present = self.changes.lines.placements(self.changes.lines.target(target))
             lessons = [self.changes.lessons[name] for name in present if name not in self.placed]
             unpinned = [lesson for lesson in lessons if not lesson.pinned]
             weakest = min(unpinned, key=lambda one: (one.weight, one.promoted), default=None)
@@ -99,17 +99,18 @@ class NewLessons:
 
     @cached_property
     def _named(self) -> dict[str, list[Group]]:
-        return by_name(self.groups, self.workspace.project.root)
+        return by_name(self.groups)
 
-    def _target(self, candidate: Candidate, asked: str) -> tuple[str, str]:
+    def _target(self, candidate: Candidate, asked: Scope | None) -> tuple[Scope, str, bool]:
+        """Where it goes, why, and whether it would rather go to every project."""
         if asked:
-            return asked, f"{budget.label(asked, self.workspace)} as you asked"
+            return asked, f"{budget.label(asked, self.workspace)} as you asked", False
         target, why = self.judge.target(candidate.lead)
         if target == GLOBAL and not candidate.lead.may_go_global:
-            return PROJECT, why + _ONLY_SUGGESTS
-        return target, why
+            return PROJECT, f"{why}, which is only a suggestion from this source", True
+        return target, why, False
 
-    def _lesson(self, candidate: Candidate, target: str, decision: Decision | None) -> Lesson:
+    def _lesson(self, candidate: Candidate, target: Scope, decision: Decision | None) -> Lesson:
         evidence = candidate.evidence()
         lead = candidate.lead
         title, rule = word(evidence, lead.gist.is_error, candidate.occurrences)
@@ -125,9 +126,9 @@ class NewLessons:
 
     def _objection(
         self, candidate: Candidate, lesson: Lesson, replaces: Lesson | None
-    ) -> tuple[str, str] | None:
+    ) -> tuple[VerdictCode, str] | None:
         by_name = f"promote-memory apply {candidate.lead.entry.handle}"
-        placement = replaces and self.changes.placement(replaces)
+        placement = replaces and self.changes.lines.placement(replaces)
         if replaces and placement and placement.is_edited:
             return "held", f"would replace the edited line of {replaces.id}; to allow it: {by_name}"
         if replaces and replaces.target not in (PROJECT, lesson.target):
@@ -166,7 +167,7 @@ class NewLessons:
                     notice = Notice(
                         member.entry.file, member.entry.line, f"Supersedes: {refusal.message}"
                     )
-                    self.workspace.notices += [notice] if "-" in name else []
+                    self.changes.notices += [notice] if "-" in name else []
                     continue
                 if lesson and not self.changes.lessons[lesson.id].retired:
                     return self.changes.lessons[lesson.id]

@@ -1,15 +1,16 @@
-"""`plan` and `apply`: from a project's journals to verdicts and edits."""
+"""From a project's journals to verdicts and edits."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator, Sequence
 
-from promoter import disk
 from promoter.editing.changeset import Changeset
+from promoter.hosts.claude_code import instructions
 from promoter.journal.entry import Notice
 from promoter.journal.vocabulary import CLOSED
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Scope
 from promoter.promotion.candidates import Candidate, Judge
 from promoter.promotion.existing_lessons import unsettled_members, update_lesson
 from promoter.promotion.new_lessons import NewLessons
@@ -20,8 +21,6 @@ from promoter.store.plan import Event, Hold, Plan
 from promoter.workspace.lookup import group_named
 from promoter.workspace.workspace import Workspace
 
-WAITS = "waits for the next run"
-_UNNAMED = f"not named, so it {WAITS}"
 PROPOSAL = r"(?i)P-[0-9a-f]{6}"
 # Holding both sides of a dispute frees room, which may let in another pair.
 _PASSES = 3
@@ -31,14 +30,16 @@ class Promotion:
     """With `decisions`, by group name, only the groups that the agent saw are promoted."""
 
     def __init__(
-        self, workspace: Workspace, request: Selection, decisions: dict[str, Decision] | None = None
+        self,
+        workspace: Workspace,
+        selection: Selection,
+        decisions: dict[str, Decision] | None = None,
     ) -> None:
-        self.workspace, self.request, self.decisions = workspace, request, decisions
+        self.workspace, self.selection, self.decisions = workspace, selection, decisions
         self.groups = workspace.groups()
         self.asked = self._asked_targets()
-        self.named = {*self.asked, *(self._group(name).name for name in request.ids)}
+        self.named = {*self.asked, *(self._group(name).name for name in selection.ids)}
         self._merge()
-        self._warn_of_loaded_journals()
         disputes: dict[str, str] = {}
         for _ in range(_PASSES):
             found = self._run(disputes)
@@ -48,7 +49,17 @@ class Promotion:
 
     def plan(self) -> Plan:
         verdicts = (self.judge.verdicts[member.entry.handle] for member in self.workspace.members)
-        return self.changes.plan("apply")._replace(verdicts=tuple(verdicts))
+        notices = tuple(self.warnings(self.workspace.promotable_journals))
+        return self.changes.plan("apply")._replace(verdicts=tuple(verdicts), notices=notices)
+
+    def warnings(self, journals: list[str]) -> list[Notice]:
+        found = (
+            *self.workspace.warnings(journals),
+            *self._loaded_journals(),
+            *self.changes.notices,
+            *self._edited_lines(),
+        )
+        return list(dict.fromkeys(found))
 
     def _run(self, disputes: dict[str, str]) -> dict[str, str]:
         self.changes, self.judge = Changeset(self.workspace), Judge(self.workspace)
@@ -60,14 +71,13 @@ class Promotion:
             decision = (self.decisions or {}).get(name)
             if name in disputes and name not in self.named:
                 self.judge.skip(candidate.members, "conflict", disputes[name], name)
-            elif self.request.ids and name not in self.named:
-                self.judge.skip(candidate.members, "held", _UNNAMED, name)
+            elif self.selection.ids and name not in self.named:
+                self.judge.defer(candidate.members, "not named", name)
             elif self.decisions is not None and not decision and name not in self.named:
-                self.judge.skip(candidate.members, "held", f"not in the brief, so it {WAITS}", name)
+                self.judge.defer(candidate.members, "not in the brief", name)
             else:
-                new_lessons.place(candidate, self.asked.get(name, ""), name in self.named, decision)
+                new_lessons.place(candidate, self.asked.get(name), name in self.named, decision)
         new_lessons.offer_swaps()
-        self._warn_of_edited_lines()
         return new_lessons.disputes
 
     def _candidates(self) -> list[Candidate]:
@@ -76,12 +86,11 @@ class Promotion:
         for group in self.groups:
             name, is_named = group.name, group.name in self.named
             decision = (self.decisions or {}).get(name)
-            if group.lesson and self.request.ids and not is_named:
-                self.judge.skip(
-                    unsettled_members(self.judge, group, group.lesson), "held", _UNNAMED, name
-                )
+            if group.lesson and self.selection.ids and not is_named:
+                unsettled = unsettled_members(self.judge, group, group.lesson)
+                self.judge.defer(unsettled, "not named", name)
             elif group.lesson:
-                update_lesson(self.changes, self.judge, group, is_named, self.asked.get(name, ""))
+                update_lesson(self.changes, self.judge, group, is_named, self.asked.get(name))
             elif decision and decision.do == "hold":
                 self._hold(group, decision.reason)
             elif name in superseded and not is_named:
@@ -130,45 +139,40 @@ class Promotion:
                 self.groups.remove(by_name[name])
 
     def _group(self, name: str) -> Group:
-        return group_named(name, self.groups, self.workspace.project.root)
+        return group_named(name, self.groups)
 
-    def _asked_targets(self) -> dict[str, str]:
-        request = self.request
-        asked: dict[str, str] = {}
-        for target, names in (
-            (GLOBAL, [name for name in request.to_global if not re.fullmatch(PROPOSAL, name)]),
-            (PROJECT, request.to_local),
-            (TEAM, request.to_team),
-        ):
+    def _asked_targets(self) -> dict[str, Scope]:
+        selection = self.selection
+        asked: dict[str, Scope] = {}
+        by_target: dict[Scope, Sequence[str]] = {
+            GLOBAL: [name for name in selection.to_global if not re.fullmatch(PROPOSAL, name)],
+            PROJECT: selection.to_local,
+            TEAM: selection.to_team,
+        }
+        for target, names in by_target.items():
             for name in names:
                 if asked.setdefault(self._group(name).name, target) != target:
                     raise Refusal(f"{name} was sent to two targets", "Give one flag for it.")
         return asked
 
     def _accept_proposals(self) -> None:
-        for name in self.request.to_global:
+        for name in self.selection.to_global:
             if re.fullmatch(PROPOSAL, name):
                 from promoter.promotion.proposals import accept
 
                 accept(self.changes, name)
 
-    def _warn_of_loaded_journals(self) -> None:
-        tree = self.workspace.project.tree
+    def _loaded_journals(self) -> Iterator[Notice]:
         journals = {os.path.realpath(path): path for path in self.workspace.journals}
-        for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"):
-            file = os.path.join(tree, name)
-            for imported in re.findall(
-                r"(?<![\w`\\])@([\w~./-]{1,300}\.(?i:md))", disk.read_text(file)
-            ):
-                path = os.path.join(os.path.dirname(file), os.path.expanduser(imported))
-                if journal := journals.get(os.path.realpath(path)):
-                    message = f"{name} already loads this journal; a promoted line would load twice"
-                    self.workspace.notices.append(Notice(journal, 1, message))
+        for name, path in instructions.imported_files(self.workspace.project):
+            if journal := journals.get(os.path.realpath(path)):
+                message = f"{name} already loads this journal; a promoted line would load twice"
+                yield Notice(journal, 1, message)
 
-    def _warn_of_edited_lines(self) -> None:
-        for scope in (PROJECT, GLOBAL, TEAM):
-            target = self.changes.target(scope)
-            for name, placement in self.changes.placements(target).items():
+    def _edited_lines(self) -> Iterator[Notice]:
+        lines = self.changes.lines
+        for target in map(lines.target, SCOPES):
+            for name, placement in lines.placements(target).items():
                 if placement.is_edited:
                     message = f"the line of {name} was edited, and is left as it is"
-                    self.workspace.notices.append(Notice(target.path, placement.row + 1, message))
+                    yield Notice(target.path, placement.row + 1, message)

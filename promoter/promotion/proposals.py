@@ -6,7 +6,6 @@ import os
 from collections import defaultdict
 from typing import NamedTuple
 
-from promoter import clock
 from promoter.editing import lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
@@ -15,6 +14,7 @@ from promoter.rules.repeats import says_the_same
 from promoter.rules.wording import word
 from promoter.text import words
 from promoter.text.document import digest
+from promoter.workspace.lesson_lines import LessonLines
 from promoter.workspace.projects import Known, known_projects
 from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_force
 
@@ -39,7 +39,7 @@ class Proposal(NamedTuple):
         return self.copies[0].text
 
 
-def proposals(changes: Changeset, projects: list[Known]) -> list[Proposal]:
+def proposals(lines: LessonLines, projects: list[Known]) -> list[Proposal]:
     clusters: list[list[Copy]] = []
     by_term: dict[str, list[int]] = defaultdict(list)
     for copy in _copies(projects):
@@ -53,11 +53,7 @@ def proposals(changes: Changeset, projects: list[Known]) -> list[Proposal]:
                 by_term[term].append(len(clusters))
             clusters.append([copy])
     shared = [c for c in clusters if len(c) > 1 and len({one.project.repository for one in c}) > 1]
-    everywhere = [
-        rule
-        for rule in rules_in_force(changes)
-        if (rule.lesson.target == GLOBAL if rule.lesson else rule.where.startswith("CLAUDE.md"))
-    ]
+    everywhere = [rule for rule in rules_in_force(lines) if rule.scope == GLOBAL]
     return [
         Proposal(f"P-{digest(*sorted(copy.note for copy in copies), length=6)}", copies)
         for copies in shared
@@ -69,20 +65,23 @@ def accept(changes: Changeset, name: str) -> None:
     """Claude's own notes are evidence only, and stay as they are."""
     workspace = changes.workspace
     projects = known_projects(workspace.project)
-    proposal = next((p for p in proposals(changes, projects) if p.id.lower() == name.lower()), None)
+    proposal = next(
+        (p for p in proposals(changes.lines, projects) if p.id.lower() == name.lower()), None
+    )
     if not proposal:
         raise Refusal(f"There is no proposal {name}", "`promote-memory status --all` lists them.")
     ours = [copy.lesson for copy in proposal.copies if copy.lesson]
     changes.include(lesson for copy in proposal.copies for lesson in copy.project.lessons)
     lesson = (ours[0] if ours else _from_feedback(changes, proposal))._replace(
         id=lesson_fields.free_id(changes, proposal.id),
-        promoted=clock.now(),
+        promoted=workspace.context.clock.now(),
+        project_id=workspace.project_id,
         project=workspace.project.root,
         sources=tuple(dict.fromkeys(source for one in ours for source in one.sources)),
         cites=(),
     )
     lesson = lesson_fields.moved(changes, lesson, GLOBAL)
-    if clash := conflict_with(rule_of(lesson), rules_in_force(changes)):
+    if clash := conflict_with(rule_of(lesson), rules_in_force(changes.lines)):
         changes.messages.append(f"Warning: {clash[1]}")
     names = ", ".join(dict.fromkeys(copy.project.name for copy in proposal.copies))
     changes.put(lesson, "promoted", f"learned in {names}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Selection(NamedTuple):
@@ -19,7 +19,7 @@ class Selection(NamedTuple):
 class Decision(NamedTuple):
     """The agent's word on one group: promote, merge or hold."""
 
-    do: str
+    do: Literal["promote", "merge", "hold"]
     title: str = ""
     rule: str = ""
     suggests_global: bool = False

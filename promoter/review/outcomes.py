@@ -29,12 +29,13 @@ class Outcome(NamedTuple):
 
 
 def outcomes(workspace: Workspace, lessons: list[Lesson]) -> dict[str, Outcome]:
-    with closing(Failures(workspace.project.state_dir)) as failures:
+    with closing(Failures(workspace.project.context)) as failures:
         sightings = {
             is_global: [
-                (failure_needle(signature), *rest) for signature, *rest in failures.sightings(root)
+                (failure_needle(signature), *rest)
+                for signature, *rest in failures.sightings(project)
             ]
-            for is_global, root in ((False, workspace.project.root), (True, None))
+            for is_global, project in ((False, workspace.project_id), (True, None))
         }
     needles = {member.entry.handle: member.gist.needles for member in workspace.members}
     found = {}

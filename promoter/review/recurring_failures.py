@@ -1,18 +1,17 @@
-"""`scan`: the failures that recur in past conversations, and the command that worked next."""
+"""The failures that recur in past conversations, and the command that worked next."""
 
 from __future__ import annotations
 
 import re
 import time
 from collections import Counter
-from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
 
-from promoter import clock
 from promoter.hosts.claude_code import transcripts
 from promoter.hosts.claude_code.project import Project
 from promoter.rules.signature import programs_in, signature
+from promoter.store import identity
 from promoter.store.failures import Failures
 from promoter.text.inert import printable
 from promoter.text.secrets import masked
@@ -48,7 +47,6 @@ class _Seen:
 
 def scan(
     project: Project,
-    progress: Callable[[int, int], None] = lambda done, total: None,
     seconds: float = float("inf"),
     keeps_counts: bool = True,
 ) -> Scan:
@@ -58,16 +56,17 @@ def scan(
     seen: dict[str, _Seen] = {}
     counted: set[int] = set()
     for read, transcript in enumerate(found, 1):
-        _read(transcript, seen, counted)
-        progress(read, len(found))
+        _read(transcript, seen, counted, project.context.clock.now())
+        project.context.progress(read, len(found))
         if time.monotonic() > deadline:
             break
     if keeps_counts and seen:
-        with closing(Failures(project.state_dir, writing=True)) as failures:
+        project_id = identity.id_for_writing(project.context, project.root)
+        with closing(Failures(project.context, writing=True)) as failures:
             for name, one in seen.items():
                 for conversation, times in one.conversations.items():
                     for at in set(times):
-                        failures.see(project.root, name, conversation, at)
+                        failures.see(project_id, name, conversation, at)
             failures.commit()
     recurring = [
         Recurring(
@@ -82,7 +81,9 @@ def scan(
     return Scan(read, sorted(recurring, key=lambda one: (-one.conversations, one.signature)))
 
 
-def _read(transcript: transcripts.Transcript, seen: dict[str, _Seen], counted: set[int]) -> None:
+def _read(
+    transcript: transcripts.Transcript, seen: dict[str, _Seen], counted: set[int], now: str
+) -> None:
     unsolved: list[tuple[_Seen, int]] = []
     for position, command in enumerate(transcripts.commands(transcript.path)):
         unsolved = [(one, at) for one, at in unsolved if position - at <= WINDOW]
@@ -100,7 +101,7 @@ def _read(transcript: transcripts.Transcript, seen: dict[str, _Seen], counted: s
             continue
         counted.add(call)
         one = seen.get(name) or seen.setdefault(name, _Seen(_short(command.text)))
-        at = command.at or clock.now()
+        at = command.at or now
         first, last = one.conversations.get(transcript.conversation, (at, at))
         one.conversations[transcript.conversation] = (min(first, at), max(last, at))
         unsolved = [pair for pair in unsolved if pair[0] is not one] + [(one, position)]

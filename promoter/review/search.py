@@ -1,4 +1,4 @@
-"""`search`: entries and lessons, ranked by BM25."""
+"""Entries and lessons, ranked by BM25."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
         if known.memory_dir in (project.memory_dir, *project.older_memory_dirs()):
             continue
         items += map(_lesson, known.lessons)
-        other = known.opened()
+        other = known.opened(project.context)
         journals = [
             p for p in markdown_in(known.memory_dir) if os.path.basename(p).lower() in names
         ]

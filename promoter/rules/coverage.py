@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from promoter.journal.entry import Entry
@@ -19,6 +20,10 @@ def note_link(entry: Entry, kind: Kind) -> str:
     folder = "errors" if kind.promote == "fix" else "learnings"
     serial = entry.id.partition("-")[2] or entry.handle
     return f"{folder}/{kind.prefixes[0]}_{serial}.md".lower().replace("-", "_")
+
+
+def note_path(home: str, link: str) -> str:
+    return os.path.join(home, *link.split("/"))
 
 
 def is_about(gist: Gist, text: str) -> bool:

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from typing import Final, Literal
+
 from promoter import clock
 from promoter.journal.entry import NATIVE, Entry
 from promoter.journal.vocabulary import Kind
 from promoter.rules.gist import Gist
 
-QUALIFIED = "qualified"
+VerdictCode = Literal[
+    "qualified", "incomplete", "unconfirmed", "too_young", "held", "conflict", "budget", "closed"
+]
+QUALIFIED: Final = "qualified"
 WAITING_DAYS = 7
 _NAMES = {"cause": "root cause", "context": "applicable context"}
 
 
-def judge(entry: Entry, gist: Gist, kind: Kind, occurrences: int, today: str) -> tuple[str, str]:
+def judge(
+    entry: Entry, gist: Gist, kind: Kind, occurrences: int, today: str
+) -> tuple[VerdictCode, str]:
     """The verdict's code and reason."""
     if gist.is_garbled:
         return "incomplete", "its text is garbled; save the journal as UTF-8"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,10 +44,13 @@ class Member(NamedTuple):
 
 
 class Group:
-    """`known` members are the lesson's sources, and `edited` ones were, before a change."""
+    """`known` members are the lesson's sources, and `edited` ones were, before a change.
 
-    def __init__(self, lesson: Lesson | None = None) -> None:
-        self.lesson = lesson
+    `is_from_here` is false for a global lesson whose entries lie in another project's journals.
+    """
+
+    def __init__(self, lesson: Lesson | None = None, is_from_here: bool = True) -> None:
+        self.lesson, self.is_from_here = lesson, is_from_here
         self.members: list[Member] = []
         self.known: set[str] = set()
         self.edited: dict[str, Source] = {}
@@ -66,9 +70,13 @@ class Group:
 
 
 def gather(
-    members: list[Member], lessons: list[Lesson], kinds: dict[str, Kind], root: str
+    members: list[Member],
+    lessons: list[Lesson],
+    kinds: dict[str, Kind],
+    is_from_here: Callable[[Lesson], bool],
 ) -> list[Group]:
-    groups = [Group(lesson) for lesson in sorted(lessons, key=lambda one: bool(one.retired))]
+    live_first = sorted(lessons, key=lambda one: bool(one.retired))
+    groups = [Group(lesson, is_from_here(lesson)) for lesson in live_first]
     index: RepeatIndex[Group] = RepeatIndex()
     owners: dict[str, Group] = {}
     vanished: dict[tuple[str, str], list[tuple[Source, Group]]] = {}
@@ -78,7 +86,7 @@ def gather(
         index.add(lesson_gist(group.lesson, kinds), group)
         for source in group.lesson.sources:
             owners.setdefault(source.handle, group)
-            if source.handle not in present and group.lesson.project == root:
+            if source.handle not in present and group.is_from_here:
                 vanished.setdefault((source.journal, source.id), []).append((source, group))
     strangers = []
     for member in members:

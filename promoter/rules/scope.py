@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from promoter.lessons.lesson import Scope
+
 _CUES = ("project", "repo", "universal", "项目", "項目", "通用")
 _EVERYWHERE = (
     r"(?P<before>(?:\S{1,30} ){0,5})(?P<amount>all|any|every) (?:of )?(?:my |our |your )?"
@@ -60,12 +62,12 @@ class Identity(NamedTuple):
     stack: set[str]
 
 
-def declared_scope(value: str) -> str:
+def declared_scope(value: str) -> Scope | None:
     """What a `Scope:` field asks for. Anything short of everywhere means this project."""
     word = value.lower().strip("*`. 。")
     if word in ("global", "user", "all", "general", "全局") or states_general_scope(word):
         return "global"
-    return "project" if word else ""
+    return "project" if word else None
 
 
 def states_general_scope(text: str, describes: bool = False) -> bool:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 
+from promoter.hosts.claude_code.events import output_in
 from promoter.rules.error_line import error_line, is_red_test
 from promoter.rules.normalising import SHELLS, normalised
 from promoter.text.secrets import masked
@@ -25,9 +26,7 @@ _FAMILIES = {
 
 def signature(command: str, error: str) -> str:
     """`program: line`, or nothing for a failure that can teach nothing."""
-    if not error.startswith("Exit code ") or error[10:13] in ("130", "143"):
-        return ""
-    output = error.partition("\n")[2]
+    output = output_in(error)
     if len(output) > 20_000:
         output = f"{output[:10_000]}\n{output[-10_000:]}"
     if "\x1b" in output:

@@ -8,6 +8,7 @@ import sys
 import zlib
 
 from promoter import __version__, disk
+from promoter.context import Context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,23 +20,18 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _code_stamp: list[object] = []
 
 
-def cache_dir() -> str:
-    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.join(base, "promote-memory")
-
-
-def remembered(name: str, stamp: object, work_out: Callable[[], Any]) -> Any:
+def remembered(context: Context, name: str, stamp: object, work_out: Callable[[], Any]) -> Any:
     """What `work_out` gave when `stamp` was last the same. Only built-in types can be kept."""
-    kept = load(name, stamp)
+    kept = load(context, name, stamp)
     if kept is None:
         kept = work_out()
-        save(name, stamp, kept)
+        save(context, name, stamp, kept)
     return kept
 
 
-def load(name: str, stamp: object) -> Any:
+def load(context: Context, name: str, stamp: object) -> Any:
     try:
-        with open(_path(name), "rb") as file:
+        with open(_path(context, name), "rb") as file:
             heading, checksum, data = file.readline(), file.readline(), file.read()
     except OSError:
         return None
@@ -44,23 +40,23 @@ def load(name: str, stamp: object) -> Any:
     return marshal.loads(data)
 
 
-def save(name: str, stamp: object, value: Any) -> None:
+def save(context: Context, name: str, stamp: object, value: Any) -> None:
     from contextlib import suppress
 
     from promoter.store import files
 
-    data = marshal.dumps(value)
+    path, data = _path(context, name), marshal.dumps(value)
     with suppress(OSError):
-        files.write_private(_path(name), _heading(name, stamp) + b"%d\n" % zlib.crc32(data) + data)
-        files.keep_newest(os.path.dirname(_path(name)), MAX_FILES)
+        files.write_private(path, _heading(name, stamp) + b"%d\n" % zlib.crc32(data) + data)
+        files.keep_newest(os.path.dirname(path), MAX_FILES)
 
 
 def short_name(name: str) -> str:
     return f"{zlib.crc32(ascii(name).encode()):08x}"
 
 
-def _path(name: str) -> str:
-    return os.path.join(cache_dir(), "index", short_name(name))
+def _path(context: Context, name: str) -> str:
+    return os.path.join(context.cache_dir, "index", short_name(name))
 
 
 def _heading(name: str, stamp: object) -> bytes:

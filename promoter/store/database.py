@@ -10,13 +10,32 @@ import _sqlite3 as sqlite3  # isort: skip
 
 from promoter.refusal import Refusal
 
-FORMAT = 1
+FORMAT = 2
 DatabaseError = sqlite3.Error
 _NOT_DAMAGE = ("locked", "unable to open", "readonly", "disk I/O", "disk is full")
 
 
+def connect(path: str, patience: float) -> sqlite3.Connection:
+    """A new file is private. Only SQLite opens it: closing it elsewhere would drop its locks."""
+    if os.path.exists(path):
+        return sqlite3.connect(path, timeout=patience)
+    from promoter.store.files import private_folder
+
+    private_folder(os.path.dirname(path))
+    connection = sqlite3.connect(path, timeout=patience)
+    os.chmod(path, 0o600)
+    return connection
+
+
+def is_busy(error: Exception) -> bool:
+    return isinstance(error, sqlite3.OperationalError) and "locked" in str(error)
+
+
 class Database:
-    """Reading creates nothing. A damaged file reads as empty, and writing sets it aside."""
+    """Reading creates nothing. A damaged file reads as empty, and writing sets it aside.
+
+    An older format is upgraded in place for writing, and in a copy for reading.
+    """
 
     def __init__(self, path: str, schema: str, writing: bool, patience: float = 30) -> None:
         self.path, self.damage = path, ""
@@ -38,25 +57,28 @@ class Database:
     def close(self) -> None:
         self.sql.close()
 
-    def _connect(self, path: str, writing: bool) -> sqlite3.Connection:
-        if path and not os.path.exists(path):
-            from promoter.store.files import private_folder
+    def _upgrade(self, connection: sqlite3.Connection) -> None:
+        """From format 1, inside a transaction."""
 
-            private_folder(os.path.dirname(path))
-            os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
-        connection = sqlite3.connect(path or ":memory:", timeout=self._patience)
+    def _connect(self, path: str, writing: bool) -> sqlite3.Connection:
+        connection = connect(path, self._patience) if path else sqlite3.connect(":memory:")
         try:
-            version = self._checked_version(connection)
-        except (sqlite3.Error, UnicodeDecodeError, Refusal):
+            if self._checked_version(connection) < FORMAT:
+                connection = connection if writing else _copy_in_memory(connection)
+                self._bring_up_to_date(connection)
+        except BaseException:
             connection.close()
             raise
-        if version == 0 and path and not writing:
-            connection.close()
-            return self._connect("", writing)
-        if version == 0:
-            script = f"BEGIN IMMEDIATE; {self._schema} PRAGMA user_version = {FORMAT}; COMMIT;"
-            connection.executescript(script)
         return connection
+
+    def _bring_up_to_date(self, connection: sqlite3.Connection) -> None:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if connection.execute("PRAGMA user_version").fetchone()[0] == 1:
+                self._upgrade(connection)
+            for statement in self._schema.split(";"):
+                connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
 
     def _checked_version(self, connection: sqlite3.Connection) -> int:
         version = int(connection.execute("PRAGMA user_version").fetchone()[0])
@@ -67,6 +89,13 @@ class Database:
             )
         if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(" ".join(verdict.split())[:100])
-        for table in self._schema.split(" EXISTS ")[1:] if version else ():
+        for table in self._schema.split(" EXISTS ")[1:] if version == FORMAT else ():
             connection.execute(f"SELECT * FROM {table.split()[0]} LIMIT 0")
         return version
+
+
+def _copy_in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:")
+    connection.backup(copy)
+    connection.close()
+    return copy

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from promoter.text.document import Document, Splice, decode, digest, inverse
 
-NOTE, TARGET, JOURNAL = "note", "target", "journal"
+Role = Literal["note", "target", "journal"]
+NOTE: Final = "note"
+TARGET: Final = "target"
+JOURNAL: Final = "journal"
 ABSENT = "absent"
 
 
@@ -16,7 +19,7 @@ class Edit(NamedTuple):
     """`before` and `after` are fingerprints."""
 
     path: str
-    role: str
+    role: Role
     encoding: str
     before: str
     after: str
@@ -36,7 +39,7 @@ def fingerprint(data: bytes | None) -> str:
 
 
 def edit_of(
-    path: str, role: str, before: Document | None, splices: list[Splice], deletes: bool = False
+    path: str, role: Role, before: Document | None, splices: list[Splice], deletes: bool = False
 ) -> Edit:
     document = before or Document("")
     after = None if deletes else document.spliced(splices).encode()
@@ -46,7 +49,7 @@ def edit_of(
     )
 
 
-def edit_between(path: str, role: str, before: Document | None, after: str | None) -> Edit | None:
+def edit_between(path: str, role: Role, before: Document | None, after: str | None) -> Edit | None:
     text = before.text if before else ""
     if after == text or (after is None and not before):
         return None
@@ -79,8 +82,3 @@ def _trimmed(position: int, removed: str, added: str) -> Splice:
     """A last line with no newline is the user's, and must stay out of history."""
     kept = _common_length(removed, added)
     return Splice(position + kept, removed[kept:], added[kept:])
-
-
-def unflatten_edit(values: list[Any]) -> Edit:
-    edit = Edit(*values)
-    return edit._replace(splices=tuple(Splice(*splice) for splice in edit.splices))

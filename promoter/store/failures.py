@@ -5,7 +5,13 @@ from __future__ import annotations
 
 import os
 
+from promoter.context import Context
+from promoter.store import identity
 from promoter.store.database import Database
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sqlite3 import Connection
 
 MAX_SIGHTINGS = 3000
 MAX_REMARKS = 1000
@@ -20,36 +26,44 @@ CREATE TABLE IF NOT EXISTS remarks (occasion TEXT, subject TEXT, UNIQUE (occasio
 class Failures(Database):
     """Changes are kept by `commit`."""
 
-    def __init__(self, state_dir: str, writing: bool = False) -> None:
-        super().__init__(os.path.join(state_dir, "failures.db"), _SCHEMA, writing, patience=2)
+    def __init__(self, context: Context, writing: bool = False) -> None:
+        self._context, self._writing = context, writing
+        path = os.path.join(context.state_dir, "failures.db")
+        super().__init__(path, _SCHEMA, writing, patience=2)
         # Counts are not worth a wait for the disk; a file that a power cut tears is set aside.
         self.sql.execute("PRAGMA synchronous = OFF")
 
-    def see(self, root: str, signature: str, conversation: str, at: str) -> None:
+    def _upgrade(self, connection: Connection) -> None:
+        from promoter.store.format_1 import upgrade_failures
+
+        id_of = identity.id_for_writing if self._writing else identity.id_of
+        upgrade_failures(connection, lambda root: id_of(self._context, root))
+
+    def see(self, project_id: str, signature: str, conversation: str, at: str) -> None:
         self.sql.execute(
             "INSERT INTO sightings VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT (project, signature, conversation) DO UPDATE "
             "SET first = min(first, excluded.first), last = max(last, excluded.last)",
-            (ascii(root), signature, conversation, at, at),
+            (project_id, signature, conversation, at, at),
         )
 
-    def conversations(self, root: str, signature: str) -> int:
+    def conversations(self, project_id: str, signature: str) -> int:
         query = "SELECT count(*) FROM sightings WHERE project = ? AND signature = ?"
-        return int(self.sql.execute(query, (ascii(root), signature)).fetchone()[0])
+        return int(self.sql.execute(query, (project_id, signature)).fetchone()[0])
 
-    def recurring(self, root: str, conversation: str = "") -> dict[str, int]:
+    def recurring(self, project_id: str, conversation: str = "") -> dict[str, int]:
         """Signatures seen in two conversations or more; if one is given, it is among them."""
         rows = self.sql.execute(
             "SELECT signature, count(*) FROM sightings WHERE project = ? GROUP BY signature "
             "HAVING count(*) > 1 AND max(? IN ('', conversation)) ORDER BY count(*) DESC",
-            (ascii(root), conversation),
+            (project_id, conversation),
         )
         return dict(rows)
 
-    def sightings(self, root: str | None) -> list[tuple[str, str, str, str]]:
-        """Signature, conversation, and first and last time; with no root, in every project."""
+    def sightings(self, project_id: str | None) -> list[tuple[str, str, str, str]]:
+        """Signature, conversation, and first and last time; with no project, in every project."""
         query = "SELECT signature, conversation, first, last FROM sightings WHERE ? OR project = ?"
-        return self.sql.execute(query, (root is None, ascii(root))).fetchall()
+        return self.sql.execute(query, (project_id is None, project_id)).fetchall()
 
     def is_first_remark(self, occasion: str, subject: str) -> bool:
         """True once for each pair, so that a hook says a thing only once."""

@@ -5,8 +5,18 @@ from __future__ import annotations
 import errno
 import os
 import stat
+import time
+from _thread import get_ident
 
 from promoter import disk
+from promoter.refusal import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# On Windows a file cannot be replaced while an editor or a virus scanner has it open.
+_RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5)
 
 
 class Changed(Exception):
@@ -23,11 +33,11 @@ def private_folder(path: str) -> None:
 def write_private(path: str, data: bytes) -> None:
     """For our own files, which need no check and which the last writer may win."""
     private_folder(os.path.dirname(path))
-    temporary = f"{path}.{os.getpid()}.tmp"
+    temporary = f"{path}.{os.getpid()}-{get_ident()}.tmp"
     try:
-        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        with open(temporary, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)
-        os.replace(temporary, path)
+        _put_in_place(temporary, path, lambda: True)
     finally:
         remove(temporary)
 
@@ -46,12 +56,9 @@ def replace(path: str, expected: bytes | None, data: bytes | None, is_private: b
         if data is not None:
             remove(temporary)
             _write_new(temporary, data, facts, 0o600 if is_private or facts else 0o666)
-        if disk.read(real) != expected:
-            raise Changed(path)
-        if data is None:
-            os.unlink(real)
-        else:
-            os.replace(temporary, real)
+        _put_in_place(
+            None if data is None else temporary, real, lambda: disk.read(real) == expected
+        )
     finally:
         remove(temporary)
     _sync(folder)
@@ -78,6 +85,22 @@ def keep_newest(folder: str, count: int) -> None:
                 os.unlink(path)
 
 
+def _put_in_place(new: str | None, path: str, is_unchanged: Callable[[], bool]) -> None:
+    for pause in (*_RETRY_SECONDS, None):
+        if not is_unchanged():
+            raise Changed(path)
+        try:
+            if new:
+                os.replace(new, path)
+            else:
+                os.unlink(path)
+            return
+        except PermissionError:
+            if pause is None:
+                raise
+            time.sleep(pause)
+
+
 def _writable(path: str) -> os.stat_result:
     try:
         facts = os.stat(path)
@@ -90,18 +113,42 @@ def _writable(path: str) -> os.stat_result:
 
 
 def _write_new(path: str, data: bytes, like: os.stat_result | None, mode: int) -> None:
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(data)
         file.flush()
         if like:
-            if os.geteuid() == 0 or like.st_gid in os.getgroups():
-                os.fchown(file.fileno(), like.st_uid if os.geteuid() == 0 else -1, like.st_gid)
-            os.fchmod(file.fileno(), stat.S_IMODE(like.st_mode))
+            _copy_access(like, path)
         os.fsync(file.fileno())
 
 
+def _copy_access(like: os.stat_result, path: str) -> None:
+    """Only what differs is set, since not every file system has owners and modes."""
+    from contextlib import suppress
+
+    new = os.stat(path)
+    # Anyone may give a file to a group of theirs, but only root to another owner.
+    with suppress(PermissionError):
+        if new.st_gid != like.st_gid:
+            os.chown(path, -1, like.st_gid)
+        if new.st_uid != like.st_uid:
+            os.chown(path, like.st_uid, -1)
+    try:
+        if new.st_mode != like.st_mode:
+            os.chmod(path, stat.S_IMODE(like.st_mode))
+    except OSError as error:
+        raise Refusal(
+            f"The file system of {os.path.dirname(path)} refuses to keep a file's permissions",
+            "Keep that folder on a file system that has them, or mount it with `noperm`.",
+            "not_writable",
+        ) from error
+
+
 def _sync(folder: str) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except PermissionError:
+        # Windows opens no folder, and makes a rename durable by itself.
+        return
     try:
         os.fsync(descriptor)
     except OSError as error:

@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from promoter import clock
+from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
-from promoter.lessons.lesson import unflatten
 from promoter.refusal import Refusal
+from promoter.store import identity
 from promoter.store.database import Database, DatabaseError
-from promoter.store.edit import Edit, unflatten_edit
-from promoter.store.plan import Event, Hold, Mark, Plan
+from promoter.store.edit import Edit
+from promoter.store.plan import Event, Hold, Plan
+from promoter.store.records import as_record, edit_from, event_from
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, project TEXT, memory_dir TEXT, verb TEXT, day TEXT,
-    is_done INTEGER, takes_back INTEGER, edits TEXT);
+    is_done INTEGER, takes_back INTEGER, edits TEXT, root TEXT, caller TEXT);
 CREATE TABLE IF NOT EXISTS events (run INTEGER, subject TEXT, event TEXT);
 CREATE TABLE IF NOT EXISTS holds (run INTEGER, handle TEXT, status TEXT, reason TEXT);
 """
@@ -27,22 +28,43 @@ _IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done)"
 
 
 class Run(NamedTuple):
+    """`project` is an id. `root` tells the clones of one project apart."""
+
     id: int
     project: str
+    root: str
     verb: str
     day: str
+    caller: str
 
 
 class History(Database):
-    def __init__(self, state_dir: str, writing: bool = False) -> None:
-        super().__init__(os.path.join(state_dir, "history.db"), _SCHEMA, writing)
+    def __init__(self, context: Context, writing: bool = False) -> None:
+        self._context, self._writing = context, writing
+        super().__init__(os.path.join(context.state_dir, "history.db"), _SCHEMA, writing)
+
+    def _upgrade(self, connection: Any) -> None:
+        from promoter.store.format_1 import upgrade_history
+
+        id_of = identity.id_for_writing if self._writing else identity.id_of
+        upgrade_history(connection, lambda root: id_of(self._context, root))
 
     def begin(self, plan: Plan, project: Project) -> int:
-        places = (_storable(project.root), _storable(project.memory_dir))
-        row = (*places, plan.verb, clock.today(), plan.takes_back, json.dumps(plan.edits))
+        row = {
+            "project": identity.id_for_writing(self._context, project.root),
+            "root": storable(project.root),
+            "memory_dir": storable(project.memory_dir),
+            "verb": plan.verb,
+            "day": self._context.clock.today(),
+            "caller": self._context.caller,
+            "is_done": 0,
+            "takes_back": plan.takes_back,
+            "edits": json.dumps(as_record(plan.edits)),
+        }
         with self.sql:
-            run = self.sql.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, 0, ?, ?)", row)
-            events = [(run.lastrowid, event.subject, json.dumps(event)) for event in plan.events]
+            values = ", ".join(f":{column}" for column in row)
+            run = self.sql.execute(f"INSERT INTO runs ({', '.join(row)}) VALUES ({values})", row)
+            events = [(run.lastrowid, e.subject, json.dumps(as_record(e))) for e in plan.events]
             self.sql.executemany("INSERT INTO events VALUES (?, ?, ?)", events)
             holds = [(run.lastrowid, *hold) for hold in plan.holds]
             self.sql.executemany("INSERT INTO holds VALUES (?, ?, ?, ?)", holds)
@@ -62,53 +84,47 @@ class History(Database):
         return self._runs("NOT is_done")
 
     def runs_in_force(self, root: str) -> list[Run]:
-        """The project's runs that have not been taken back, oldest first."""
-        return self._runs(f"project = ? AND {_IN_FORCE}", _storable(root))
+        """The runs made in this clone that have not been taken back, oldest first."""
+        return self._runs(f"root = ? AND {_IN_FORCE}", storable(root))
 
     def edits(self, run: int) -> list[Edit]:
         with self._reading():
             (edits,) = self.sql.execute("SELECT edits FROM runs WHERE id = ?", (run,)).fetchone()
-            return [unflatten_edit(edit) for edit in json.loads(edits)]
+            return [edit_from(edit) for edit in json.loads(edits)]
 
     def events(self) -> list[tuple[Run, Event]]:
         rows = self.sql.execute(
-            "SELECT id, project, verb, day, event FROM events JOIN runs ON run = id "
+            f"SELECT {', '.join(Run._fields)}, event FROM events JOIN runs ON run = id "
             "WHERE is_done ORDER BY events.rowid"
         )
         with self._reading():
-            return [(Run(*row[:4]), _event(json.loads(row[4]))) for row in rows]
+            return [(Run(*run), event_from(json.loads(event))) for *run, event in rows]
 
-    def holds(self, root: str) -> dict[str, Hold]:
+    def holds(self, project_id: str) -> dict[str, Hold]:
         rows = self.sql.execute(
             "SELECT handle, status, reason FROM holds JOIN runs ON run = id "
             f"WHERE project = ? AND {_IN_FORCE} ORDER BY run",
-            (_storable(root),),
+            (project_id,),
         )
         return {row[0]: Hold(*row) for row in rows}
 
     def projects(self) -> dict[str, str]:
-        """Each memory directory that was written to, with its project."""
-        return dict(self.sql.execute("SELECT DISTINCT memory_dir, project FROM runs"))
+        """Each memory directory that was written to, with its project's folder."""
+        return dict(self.sql.execute("SELECT DISTINCT memory_dir, root FROM runs"))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         """SQLite cannot tell that the text in a row is damaged."""
         try:
             yield
-        except (ValueError, TypeError, DatabaseError) as error:
+        except (ValueError, TypeError, KeyError, DatabaseError) as error:
             hint = "Move it away. No lesson is lost with it, only the history."
             raise Refusal(f"The state database {self.path} is corrupt", hint) from error
 
     def _runs(self, condition: str, *values: str) -> list[Run]:
-        query = f"SELECT id, project, verb, day FROM runs WHERE {condition} ORDER BY id"
+        query = f"SELECT {', '.join(Run._fields)} FROM runs WHERE {condition} ORDER BY id"
         return [Run(*row) for row in self.sql.execute(query, values)]
 
 
-def _storable(path: str) -> str:
+def storable(path: str) -> str:
     return path.encode(errors="backslashreplace").decode()
-
-
-def _event(values: list[Any]) -> Event:
-    subject, action, reason, before, after, marks = values
-    before, after = (state and unflatten(state) for state in (before, after))
-    return Event(subject, action, reason, before, after, tuple(Mark(*m) for m in marks))

@@ -2,23 +2,48 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from promoter.journal.entry import Entry, Notice
-from promoter.lessons.lesson import Lesson
+from promoter.lessons.lesson import Lesson, Scope
 from promoter.lessons.note import render_note
+from promoter.rules.criteria import VerdictCode
 from promoter.store.edit import JOURNAL, NOTE, Edit, edit_between
 from promoter.text.document import Document, digest
 
+VerdictAction = Literal["promote", "skip", "done"]
+EventAction = Literal[
+    "recorded",
+    "restated",
+    "closed",
+    "held",
+    "marked",
+    "promoted",
+    "repeated",
+    "updated",
+    "reworded",
+    "moved",
+    "merged",
+    "pinned",
+    "unpinned",
+    "retired",
+    "restored",
+    "reviewed",
+    "undone",
+]
+
 
 class Verdict(NamedTuple):
+    """`is_waiting`: nothing is wrong with the entry, but this run did not get to it."""
+
     entry: Entry
-    action: str
-    code: str
+    action: VerdictAction
+    code: VerdictCode
     reason: str
-    target: str | None = None
+    target: Scope | None = None
     lesson: str | None = None
     group: str | None = None
+    is_waiting: bool = False
 
 
 class Mark(NamedTuple):
@@ -34,7 +59,7 @@ class Event(NamedTuple):
     """What happened to a lesson, or with no lesson on either side, to the entry named `subject`."""
 
     subject: str
-    action: str
+    action: EventAction
     reason: str
     before: Lesson | None = None
     after: Lesson | None = None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from promoter import disk
+from promoter.context import Context
 from promoter.store import cache
 
 TYPE_CHECKING = False
@@ -16,9 +17,9 @@ def settings_path(state_dir: str) -> str:
     return os.path.join(state_dir, "settings.yaml")
 
 
-def load_settings(state_dir: str) -> dict[str, Any]:
+def load_settings(context: Context) -> dict[str, Any]:
     """Checked settings. `vocabulary` holds the extended tables."""
-    path = settings_path(state_dir)
+    path = settings_path(context.state_dir)
     data = disk.read(path) or b""
 
     def parse() -> dict[str, Any]:
@@ -26,5 +27,5 @@ def load_settings(state_dir: str) -> dict[str, Any]:
 
         return parse_settings(data, path)
 
-    settings: dict[str, Any] = cache.remembered(path, data, parse)
+    settings: dict[str, Any] = cache.remembered(context, path, data, parse)
     return settings

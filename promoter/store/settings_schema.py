@@ -9,7 +9,8 @@ from typing import Any
 
 import yaml
 
-from promoter import journal
+from promoter import disk, journal
+from promoter.hosts.claude_code.names import TEAM_FILE
 from promoter.refusal import Refusal
 from promoter.text.document import decode
 
@@ -18,7 +19,7 @@ DEFAULTS: dict[str, Any] = {
     "global_characters": 8800,
     "prime_characters": 4000,
     "mark_tracked_journals": False,
-    "team_file": ".claude/rules/lessons.md",
+    "team_file": TEAM_FILE,
     "hooks": {"failure": True, "reminders": True, "prime": True, "stop": True},
 }
 _KIND_ROW: dict[str, Any] = {
@@ -56,11 +57,11 @@ def parse_settings(data: bytes, path: str) -> dict[str, Any]:
         where = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", "unreadable text")
         hint = "Write `key: value` lines, indented with spaces."
-        raise Refusal(f"{path}{where}: not valid YAML ({problem})", hint) from error
+        raise Refusal(f"{path}{where}: not valid YAML ({problem})", hint, "bad_settings") from error
     try:
         return _settings({} if given is None else given, vocabulary)
     except _Mistake as mistake:
-        raise Refusal(f"{path}: {mistake.args[0]}", mistake.args[1]) from None
+        raise Refusal(f"{path}: {mistake.args[0]}", mistake.args[1], "bad_settings") from None
 
 
 def _settings(given: object, vocabulary: dict[str, Any]) -> dict[str, Any]:
@@ -75,8 +76,7 @@ def _settings(given: object, vocabulary: dict[str, Any]) -> dict[str, Any]:
             vocabulary[name] = _extended(vocabulary[name], extra, f"{name}.")
     for name, row in tables.get("kinds", {}).items():
         vocabulary["kinds"][name] = _kind(name, row, vocabulary)
-    team_file = os.path.normpath(settings["team_file"])
-    if os.path.isabs(team_file) or team_file.split("/")[0] in ("..", ".", ".git"):
+    if not disk.stays_in_work_tree(settings["team_file"]):
         raise _Mistake("`team_file` must lie in the repository", "Give a path such as AGENTS.md.")
     return {**settings, "vocabulary": vocabulary}
 

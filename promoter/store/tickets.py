@@ -4,24 +4,33 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any
+from typing import Any, Literal
 
 from promoter import disk
-from promoter.hosts.claude_code.project import state_dir
-from promoter.store import files
+from promoter.context import Context
+from promoter.hosts.claude_code.project import Project
+from promoter.store import files, identity
 
 KEPT = 100
+Purpose = Literal["promotion", "drafts", "tidy", "tidy preview"]
 
 
-def save(ticket_id: str, ticket: dict[str, Any]) -> None:
-    files.write_private(_path(ticket_id), json.dumps(ticket).encode())
-    files.keep_newest(os.path.dirname(_path(ticket_id)), KEPT)
+def save(project: Project, ticket_id: str, purpose: Purpose, facts: dict[str, Any]) -> None:
+    context = project.context
+    owner = {"project": identity.id_of(context, project.root), "directory": project.directory}
+    path = _path(context, ticket_id)
+    files.write_private(path, json.dumps({**facts, **owner, "purpose": purpose}).encode())
+    files.keep_newest(os.path.dirname(path), KEPT)
 
 
-def load(ticket_id: str, purpose: str) -> dict[str, Any] | None:
-    ticket = disk.read_json(_path(ticket_id)) if ticket_id.isalnum() else {}
+def load(context: Context, ticket_id: str, purpose: Purpose) -> dict[str, Any] | None:
+    ticket = disk.read_json(_path(context, ticket_id)) if ticket_id.isalnum() else {}
+    if "sort" in ticket and "purpose" not in ticket:
+        from promoter.store.format_1 import upgrade_ticket
+
+        ticket = upgrade_ticket(ticket)
     return ticket if ticket.get("purpose") == purpose else None
 
 
-def _path(ticket_id: str) -> str:
-    return os.path.join(state_dir(), "plans", f"{ticket_id}.json")
+def _path(context: Context, ticket_id: str) -> str:
+    return os.path.join(context.state_dir, "plans", f"{ticket_id}.json")

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import errno
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
 from promoter import disk
-from promoter.hosts.claude_code.project import Project, state_dir
+from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
-from promoter.store import files
+from promoter.store import files, identity
 from promoter.store.database import DatabaseError
 from promoter.store.edit import NOTE, TARGET, Edit, fingerprint
-from promoter.store.history import History, Run
+from promoter.store.history import History, Run, storable
 from promoter.store.lock import locked
 from promoter.store.plan import Plan
 from promoter.text.document import digest
@@ -22,42 +21,30 @@ ATTEMPTS = 5
 BACKUPS_KEPT = 10
 
 
-def carry_out(project: Project, make_plan: Callable[[list[Run]], Plan]) -> Plan:
-    """Plans under the lock, and again if a file changes meanwhile.
+def carry_out(project: Project, make_plan: Callable[[], Plan]) -> Plan:
+    """Plans under the lock, and again if a file changes meanwhile."""
+    context = project.context
+    with locked(context.state_dir), closing(History(context, writing=True)) as history:
+        identity.register(context, project.root)
+        finished = [run for run in history.unfinished() if _settle(run, history, project)]
+        told = [f"Finished the interrupted `{run.verb}` of {run.day}." for run in finished]
+        told += [f"{history.damage}."] if history.damage else []
+        for _ in range(ATTEMPTS):
+            plan = make_plan()
+            if plan.verb == "undo" and any(_is_undo_of(project, run) for run in finished):
+                # It is a second try at that undo, and must not go one run further back.
+                plan = Plan("undo")
+            try:
+                _commit(plan, history, project)
+            except files.Changed as changed:
+                busy = str(changed)
+            else:
+                return plan._replace(messages=(*told, *plan.messages))
+    raise Refusal(f"{busy} keeps changing", "Retry when the other writer has finished.", "busy")
 
-    `make_plan` is told which interrupted runs were finished first.
-    """
-    try:
-        with locked(project.state_dir), closing(History(project.state_dir, True)) as history:
-            finished = [run for run in history.unfinished() if _settle(run, history, project)]
-            told = [f"Finished the interrupted `{run.verb}` of {run.day}." for run in finished]
-            told += [f"{history.damage}."] if history.damage else []
-            for _ in range(ATTEMPTS):
-                plan = make_plan(finished)
-                try:
-                    _commit(plan, history, project)
-                except files.Changed as changed:
-                    busy = str(changed)
-                else:
-                    return plan._replace(messages=(*told, *plan.messages))
-    except (OSError, DatabaseError) as error:
-        raise refusal_for(error) from error
-    raise Refusal(f"{busy} keeps changing", "Retry when the other writer has finished.")
 
-
-def refusal_for(error: Exception) -> Refusal:
-    if isinstance(error, Refusal):
-        return error
-    code = getattr(error, "errno", None)
-    cause = getattr(error, "strerror", None) or str(error)
-    if code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "disk" in cause:
-        hint = "The disk may be full. Free some space and run the command again."
-    else:
-        hint = (
-            "Make it writable and run the command again. Under Claude Code's Bash sandbox, add "
-            '"promote-memory *" to sandbox.excludedCommands in your settings.'
-        )
-    return Refusal(f"Cannot write {getattr(error, 'filename', None) or state_dir()}: {cause}", hint)
+def _is_undo_of(project: Project, run: Run) -> bool:
+    return run.verb == "undo" and run.root == storable(project.root)
 
 
 def _commit(plan: Plan, history: History, project: Project) -> None:

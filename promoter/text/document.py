@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
 BOM = "\ufeff"
@@ -17,14 +17,17 @@ class Splice(NamedTuple):
 
 
 class Document(NamedTuple):
-    """`text` keeps a byte-order mark, and holds invalid bytes as lone surrogates."""
+    """`text` keeps a byte-order mark, and holds invalid bytes as lone surrogates.
+
+    `fault` says why the bytes are not in the encoding that they start in.
+    """
 
     text: str
     encoding: str = "utf-8"
+    fault: str = ""
 
     def encode(self) -> bytes:
-        errors = "surrogateescape" if self.encoding == "utf-8" else "surrogatepass"
-        return self.text.encode(self.encoding, errors)
+        return self.text.encode(self.encoding, _error_handler(self.encoding))
 
     def spliced(self, splices: Iterable[Splice]) -> Document:
         pieces, position = [], 0
@@ -35,27 +38,26 @@ class Document(NamedTuple):
 
 
 def decode(data: bytes, encoding: str = "") -> Document:
-    encoding = encoding or _wide_encoding(data)
-    if encoding not in ("", "utf-8"):
-        with suppress(UnicodeDecodeError):
-            return Document(data.decode(encoding, "surrogatepass"), encoding)
-    return Document(data.decode("utf-8", "surrogateescape"))
+    encoding = encoding or json.detect_encoding(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        # Those two codecs would drop the byte-order mark, and write it back in another order.
+        encoding += "-le" if data[0] == 0xFF else "-be"
+    try:
+        return Document(data.decode(encoding, _error_handler(encoding)), encoding)
+    except UnicodeDecodeError as error:
+        fault = f"it starts as {encoding.upper()} but does not decode ({error.reason})"
+        return decode(data, "utf-8")._replace(fault=fault)
 
 
-def _wide_encoding(data: bytes) -> str:
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if data.startswith(BOM.encode(encoding)):
-            return encoding
-    head = data[:400]
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if b"\n" in data and max(even, odd) > len(head) / 8 > min(even, odd) * 4:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return ""
+def _error_handler(encoding: str) -> str:
+    return "surrogateescape" if encoding == "utf-8" else "surrogatepass"
 
 
-def is_binary(text: str) -> bool:
+def is_binary(document: Document) -> bool:
     """NULs alone do not decide it: PowerShell appends UTF-16 to UTF-8 files."""
-    head = text[:4096]
+    head = document.text[:4096]
+    if document.encoding != "utf-8" and not head.startswith(BOM) and "\n" not in head:
+        return True
     if "\0" not in head:
         return False
     controls = sum(char < " " and char not in "\0\t\n\r" for char in head)

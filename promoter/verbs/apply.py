@@ -1,39 +1,113 @@
-"""Previews or carries out a promotion."""
+"""Promotes what qualifies: writes each lesson's note and line, and marks its entries.
+
+  promote-memory apply                              everything that qualifies and fits
+  promote-memory apply ERR-20260301-001             this entry only
+  promote-memory apply --global LEARN-20260303-001  send or move it to your CLAUDE.md
+
+An ID is a handle, a lesson id, or a journal id that only one entry has. `undo` takes a run back."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Annotated, NamedTuple, TypedDict
 
+from promoter.agent.decisions import decided_plan
+from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
-from promoter.promotion import report
-from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
+from promoter.refusal import Refusal, wrong_usage
+from promoter.store import files, tickets
 from promoter.store.plan import Plan
+from promoter.store.writer import carry_out
 from promoter.text.inert import printable
-from promoter.workspace.workspace import Workspace
+from promoter.verbs.plan import by_rule
+from promoter.verbs.shared import report
+from promoter.verbs.shared.options import (
+    DryRun,
+    Flag,
+    Ids,
+    Journals,
+    TextOrNone,
+    ToGlobal,
+    ToLocal,
+    ToTeam,
+)
 
 
-def preview(project: Project, request: Selection) -> Plan:
-    workspace = Workspace(project, request.files)
-    plan = Promotion(workspace, request).plan()
-    if workspace.promotable_journals or plan.events:
-        return plan
-    return plan._replace(messages=(*plan.messages, report.no_journal(project)))
+class Request(NamedTuple):
+    ids: Ids = ()
+    files: Journals = ()
+    to_global: ToGlobal = ()
+    to_local: ToLocal = ()
+    to_team: ToTeam = ()
+    dry_run: DryRun = False
+    plan: Annotated[str, Flag("refuse unless the plan is still the one with this id", "P")] = ""
+    decisions: Annotated[TextOrNone, Flag("the agent's answer to the brief of --plan", "JSON")] = (
+        None
+    )
 
 
-def promote(project: Project, request: Selection) -> Plan:
-    return apply(project, lambda: preview(project, request))
+class Drafts(TypedDict):
+    messages: list[str]
 
 
-def apply(project: Project, make_plan: Callable[[], Plan]) -> Plan:
-    from promoter.store import files, writer
+class Result(report.Report):
+    """The report of a brief's plan goes to a model, so even a dry run's is `shortened`."""
 
-    plan = writer.carry_out(project, lambda _: make_plan())
-    text = printable(report.render(plan, project, is_dry_run=False, most=None))
+    shortened: bool
+
+
+def run(context: Context, project: Project, request: Request) -> Result | Drafts:
+    if request.decisions is not None and not request.plan:
+        raise wrong_usage("--decisions needs the --plan that they answer")
+    if request.decisions is not None and (drafts := tickets.load(context, request.plan, "drafts")):
+        from promoter.agent.failure_drafts import keep_drafts
+
+        project = Project(context, drafts["directory"])
+        text = keep_drafts(project, request.plan, drafts, request.decisions)
+        return Drafts(messages=text.split("\n"))
+    project, selection, is_dry_run = _asked(project, request)
+
+    def make_plan() -> Plan:
+        if request.plan:
+            return decided_plan(project, selection, request.plan, request.decisions, is_dry_run)
+        return by_rule(project, selection)
+
+    if is_dry_run:
+        return {**report.report_of(make_plan(), project, True), "shortened": bool(request.plan)}
+    return {**promote(project, make_plan), "shortened": True}
+
+
+def as_text(result: Result) -> str:
+    if "entries" not in result:
+        return "\n".join(result["messages"])
+    most = report.ON_SCREEN if result["shortened"] else None
+    return report.with_diff(result, most) if result["dry_run"] else report.render(result, most)
+
+
+def promote(project: Project, make_plan: Callable[[], Plan]) -> report.Report:
+    result = report.report_of(carry_out(project, make_plan), project, is_dry_run=False)
+    text = printable(report.render(result, most=None))
     try:
-        files.write_private(report.log_path(project), f"{text}\n".encode())
+        files.write_private(str(result["log"]), f"{text}\n".encode())
     except OSError as error:
-        return plan._replace(
-            messages=(*plan.messages, f"The log was not written: {error.strerror}")
+        result["messages"].append(f"The log was not written: {error.strerror}")
+    return result
+
+
+def _asked(project: Project, request: Request) -> tuple[Project, Selection, bool]:
+    """A brief's plan carries what the user asked for, and an answer cannot add to it."""
+    given = Selection(*(getattr(request, name) for name in Selection._fields))
+    ticket = request.plan and tickets.load(project.context, request.plan, "promotion")
+    if not ticket:
+        return project, given, request.dry_run
+    selection = Selection(**ticket["selection"])
+    if request.decisions is not None and any(
+        new and new != old for new, old in zip(given, selection)
+    ):
+        raise Refusal(
+            "An answer to a brief cannot name entries, journals or targets",
+            "Give only --plan and --decisions.",
         )
-    return plan
+    project = Project(project.context, ticket["directory"])
+    return project, selection, ticket["is_dry_run"] or request.dry_run

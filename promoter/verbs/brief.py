@@ -1,44 +1,76 @@
-"""`brief`: opens `/promote-memory`. It ends in work for the agent, or in a report to pass on."""
+"""Prints the brief for /promote-memory's agent. It always exits 0, so that the agent can report.
+
+Standard input holds the project's folder on its first line, then what the user typed:
+  [--dry-run] [--global ID] [--local ID] [--team ID] [--from FILE] [ID...]
+  undo [ID]  |  status  |  accept DRAFTS"""
 
 from __future__ import annotations
+
+from typing import NamedTuple, TypedDict
 
 from promoter.agent import failure_drafts
 from promoter.agent.brief import END, make_brief
 from promoter.agent.decisions import ticket_id
+from promoter.context import Context
+from promoter.hosts.claude_code import limits
 from promoter.hosts.claude_code.project import Project
-from promoter.promotion import report
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.review.recurring_failures import scan
 from promoter.store import tickets
 from promoter.text.document import digest
-from promoter.verbs import apply
+from promoter.verbs.apply import promote
+from promoter.verbs.plan import by_rule
+from promoter.verbs.shared import report
+from promoter.verbs.shared.options import DryRun, Ids, Journals, ToGlobal, ToLocal, ToTeam
 from promoter.workspace.workspace import Workspace
 
-# The host gives an inline command 120 seconds, of which a first install may take 85.
-SCAN_SECONDS = 20
-_REPORT_LIMIT = 25_000
+# A first install may take most of the time that the host gives an inline command.
+SCAN_SECONDS = limits.INLINE_SECONDS // 6
+_REPORT_LIMIT = limits.COMMAND_OUTPUT - 4000
 
 
-def brief(project: Project, request: Selection, is_dry_run: bool) -> str:
-    workspace = Workspace(project, request.files)
-    promotion = Promotion(workspace, request)
-    if not workspace.promotable_journals and not promotion.changes.events:
-        return _day_one(project, is_dry_run)
-    plan, text = promotion.plan(), make_brief(promotion).text
-    if not text:
-        if not is_dry_run:
-            plan = apply.promote(project, request)
-        return to_pass_on(report.render(plan, project, is_dry_run))
-    name = ticket_id(plan, is_dry_run)
-    request = request._replace(files=workspace.files)
-    ticket = {"project": project.directory, "request": request, "is_dry_run": is_dry_run}
-    tickets.save(name, {"purpose": "promotion", **ticket})
-    return f"PLAN {name}\n\n{text}\n\n{END}"
+class Request(NamedTuple):
+    ids: Ids = ()
+    files: Journals = ()
+    to_global: ToGlobal = ()
+    to_local: ToLocal = ()
+    to_team: ToTeam = ()
+    dry_run: DryRun = False
+
+
+class Result(TypedDict):
+    brief: str
+
+
+def run(context: Context, project: Project, request: Request) -> Result:
+    files = [context.absolute(file, project.directory) for file in request.files]
+    selection = Selection(*request[:-1])._replace(files=files)
+    return {"brief": _brief(project, selection, request.dry_run)}
+
+
+def as_text(result: Result) -> str:
+    return result["brief"]
 
 
 def to_pass_on(text: str) -> str:
     return f"REPORT\n{text[:_REPORT_LIMIT]}\n{END}"
+
+
+def _brief(project: Project, selection: Selection, is_dry_run: bool) -> str:
+    workspace = Workspace(project, selection.files)
+    promotion = Promotion(workspace, selection)
+    if not workspace.promotable_journals and not promotion.changes.events:
+        return _day_one(project, is_dry_run)
+    plan, text = promotion.plan(), make_brief(promotion).text
+    if not text and is_dry_run:
+        return to_pass_on(report.render(report.report_of(plan, project, is_dry_run)))
+    if not text:
+        return to_pass_on(report.render(promote(project, lambda: by_rule(project, selection))))
+    name = ticket_id(plan, is_dry_run)
+    facts = {"selection": selection._asdict(), "is_dry_run": is_dry_run}
+    tickets.save(project, name, "promotion", facts)
+    return f"PLAN {name}\n\n{text}\n\n{END}"
 
 
 def _day_one(project: Project, is_dry_run: bool) -> str:
@@ -50,5 +82,5 @@ def _day_one(project: Project, is_dry_run: bool) -> str:
         )
         return to_pass_on(scanned + report.no_journal(project))
     name = digest(project.root, repr(failures), length=10)
-    tickets.save(name, {"purpose": "drafts", "project": project.directory, "failures": failures})
+    tickets.save(project, name, "drafts", {"failures": failures})
     return f"PLAN {name}\n\n{failure_drafts.evidence_text(failures)}\n\n{END}"

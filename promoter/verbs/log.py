@@ -1,30 +1,69 @@
-"""`log`: what happened, when and why, and which lessons were in force on a day."""
+"""Tells what happened to this project's lessons and the global ones, when and why.
+
+promote-memory log ERR-20260301-001
+promote-memory log --at 2026-03-15"""
 
 from __future__ import annotations
 
 from contextlib import closing, suppress
-from typing import Any
+from typing import Annotated, Any, NamedTuple, TypedDict
 
+from promoter import clock
+from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL, Lesson
-from promoter.refusal import Refusal
-from promoter.store.history import History
+from promoter.refusal import Refusal, wrong_usage
+from promoter.store.history import History, storable
 from promoter.store.plan import Event
+from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.lookup import group_named
 from promoter.workspace.workspace import Workspace
 
 
-def log(project: Project, name: str = "") -> list[dict[str, Any]]:
-    workspace = Workspace(project)
+class Request(NamedTuple):
+    id: Annotated[str, Word("only this lesson or entry", "ID")] = ""
+    at: Annotated[str, Flag("the lessons in force at the end of that day", "DATE")] = ""
+
+
+class Result(TypedDict, total=False):
+    """`events`, or with `at` the other two."""
+
+    events: list[dict[str, Any]]
+    date: str
+    lessons: list[dict[str, Any]]
+
+
+def run(context: Context, project: Project, request: Request) -> Result:
+    if request.id and request.at:
+        raise wrong_usage("give an ID or --at, not both")
+    if request.at:
+        day = clock.checked_day(request.at, "--at")
+        return {"date": day, "lessons": _in_force(project, day)}
+    return {"events": _log(Workspace(project), request.id)}
+
+
+def as_text(result: Result) -> str:
+    if "lessons" in result:
+        lines = [f"{one['id']} ({one['target']}) {one['text']}" for one in result["lessons"]]
+        return "\n".join(lines) or "No lesson was in force."
+    lines = [
+        f"{e['date']} {e['id']} {e['action']}: {e['reason']}"
+        + (f"\n    {e['text']}" if e["text"] else "")
+        for e in result["events"]
+    ]
+    return "\n".join(lines) or "Nothing has happened yet."
+
+
+def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
     events = _events(workspace)
     if name:
         names = {name.lower()}
         with suppress(Refusal):
-            group = group_named(name, workspace.groups(), project.root)
+            group = group_named(name, workspace.groups())
             names |= {group.name.lower(), *(m.entry.name.lower() for m in group.members)}
-        events = [(day, event) for day, event in events if names & _names(event, project)]
+        events = [(day, event) for day, event in events if names & _names(event, workspace)]
         if not events:
-            group_named(name, workspace.groups(), project.root)
+            group_named(name, workspace.groups())
     return [
         {
             "date": day,
@@ -37,7 +76,7 @@ def log(project: Project, name: str = "") -> list[dict[str, Any]]:
     ]
 
 
-def in_force(project: Project, day: str) -> list[dict[str, Any]]:
+def _in_force(project: Project, day: str) -> list[dict[str, Any]]:
     states = {
         event.subject: event.after for when, event in _events(Workspace(project)) if when <= day
     }
@@ -51,11 +90,11 @@ def in_force(project: Project, day: str) -> list[dict[str, Any]]:
 def _events(workspace: Workspace) -> list[tuple[str, Event]]:
     """Oldest first. A lesson that history does not know still has the dates in its note."""
     project = workspace.project
-    with closing(History(project.state_dir)) as history:
+    with closing(History(project.context)) as history:
         events = [
             (run.day, event)
             for run, event in history.events()
-            if run.project == project.root
+            if run.root == storable(project.root)
             or any(lesson and _applies(lesson, project) for lesson in (event.before, event.after))
         ]
     recorded = {event.subject for _, event in events if not event.before}
@@ -74,7 +113,7 @@ def _applies(lesson: Lesson, project: Project) -> bool:
     return lesson.target == GLOBAL or lesson.home == project.memory_dir
 
 
-def _names(event: Event, project: Project) -> set[str]:
+def _names(event: Event, workspace: Workspace) -> set[str]:
     lesson = event.after or event.before
-    sources = lesson.sources if lesson and lesson.project == project.root else ()
+    sources = lesson.sources if lesson and workspace.is_from_here(lesson) else ()
     return {event.subject.lower(), *(name.lower() for s in sources for name in (s.id, s.handle))}

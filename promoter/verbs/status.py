@@ -1,39 +1,79 @@
-"""`status`: the paths in use, the room left, each lesson's record, and what needs attention."""
+"""Shows the paths in use, the room left, what the lessons cost and whether they worked, and
+what needs attention, each with the command that mends it.
+
+  promote-memory status --check   for scripts: exit 1 if there is a finding
+  promote-memory status --all     every project, and the lessons that they share"""
 
 from __future__ import annotations
 
 from collections import Counter
-from contextlib import closing
-from typing import Any
+from typing import Annotated, Any, NamedTuple, TypedDict
 
-from promoter import clock
-from promoter.editing.changeset import Changeset
-from promoter.hosts.claude_code import loading
+from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
-from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.proposals import proposals
 from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal
-from promoter.review import audit
+from promoter.review import audit, usage
 from promoter.review.outcomes import outcomes
-from promoter.store.history import History
 from promoter.store.settings import settings_path
+from promoter.verbs.shared.options import Flag
+from promoter.verbs.shared.status_text import render_overview, render_status
 from promoter.workspace.projects import Known, known_projects
 from promoter.workspace.workspace import Workspace
 
-TIDY_WHEN_FULL = 0.7
-TIDY_AFTER_DAYS = 30
+
+class Request(NamedTuple):
+    check: Annotated[bool, Flag("exit 1 if there is a finding")] = False
+    all: Annotated[bool, Flag("every project, with proposals for CLAUDE.md")] = False
 
 
-def status(project: Project) -> dict[str, Any]:
+class Overview(TypedDict, total=False):
+    projects: list[dict[str, Any]]
+    proposals: list[dict[str, Any]]
+
+
+class Result(Overview):
+    project: str
+    memory_dir: str
+    state_dir: str
+    claude_md: str
+    settings: str
+    journals: list[str]
+    entries: dict[str, int]
+    room: dict[str, usage.Usage]
+    cost: dict[str, int]
+    lessons: list[dict[str, Any]]
+    retired: list[dict[str, Any]]
+    findings: list[dict[str, Any]]
+    warnings: list[dict[str, Any]]
+    tidy: str
+
+
+def run(context: Context, project: Project, request: Request) -> Result:
+    result = _status(project)
+    return {**result, **_overview(project)} if request.all else result
+
+
+def as_text(result: Result) -> str:
+    return render_overview(result) if "projects" in result else render_status(result)
+
+
+def exit_status(request: Request, result: Result) -> int:
+    has_findings = result["findings"] or any(row["findings"] for row in result.get("projects", ()))
+    return int(bool(request.check and has_findings))
+
+
+def _status(project: Project) -> Result:
     workspace = Workspace(project)
-    changes = Changeset(workspace)
     live = [lesson for lesson in workspace.lessons if not lesson.retired]
     records = outcomes(workspace, live)
-    verdicts = Promotion(workspace, Selection()).judge.verdicts.values()
-    loaded = [lesson for lesson in live if audit.is_loaded(changes, lesson)]
+    promotion = Promotion(workspace, Selection())
+    verdicts = promotion.judge.verdicts.values()
+    loaded = [lesson for lesson in live if audit.is_loaded(workspace, lesson)]
     characters = sum(len(lesson.line) + 1 for lesson in loaded)
+    warnings = [*promotion.warnings(workspace.journals), *audit.early_hooks(workspace)]
     return {
         "project": project.root,
         "memory_dir": project.memory_dir,
@@ -42,15 +82,20 @@ def status(project: Project) -> dict[str, Any]:
         "settings": settings_path(project.state_dir),
         "journals": workspace.journals,
         "entries": dict(Counter("ready" if v.action == "promote" else v.code for v in verdicts)),
-        "room": _room(changes),
-        "cost": {"characters": characters, "tokens": sum(map(_tokens, loaded))},
+        "room": usage.budgets(workspace),
+        "cost": {
+            "characters": characters,
+            "tokens": sum(usage.tokens_in(one.line) for one in loaded),
+        },
         "lessons": [
             {
                 "id": lesson.id,
                 "text": lesson.text,
                 "target": lesson.target,
                 "loaded": lesson in loaded,
-                "edited": bool((placement := changes.placement(lesson)) and placement.is_edited),
+                "edited": bool(
+                    (placement := workspace.lines.placement(lesson)) and placement.is_edited
+                ),
                 "pinned": lesson.pinned,
                 "note": lesson.path,
                 "entries": [source.id or source.handle for source in lesson.sources],
@@ -67,17 +112,17 @@ def status(project: Project) -> dict[str, Any]:
             for lesson in workspace.lessons
             if lesson.retired
         ],
-        "findings": [finding._asdict() for finding in audit.findings(changes, live, records)],
-        "warnings": [notice._asdict() for notice in dict.fromkeys(workspace.notices)],
-        "tidy": reason_to_tidy(changes),
+        "findings": [finding._asdict() for finding in audit.findings(workspace, live, records)],
+        "warnings": [notice._asdict() for notice in warnings],
+        "tidy": usage.reason_to_tidy(workspace),
     }
 
 
-def overview(project: Project) -> dict[str, Any]:
+def _overview(project: Project) -> Overview:
     """Every project in a row, and the lessons that several of them share."""
     projects = known_projects(project)
     return {
-        "projects": [_row(known) for known in projects],
+        "projects": [_row(known, project.context) for known in projects],
         "proposals": [
             {
                 "id": proposal.id,
@@ -88,58 +133,19 @@ def overview(project: Project) -> dict[str, Any]:
                 ],
                 "fix": f"promote-memory apply --global {proposal.id}",
             }
-            for proposal in proposals(Changeset(Workspace(project)), projects)
+            for proposal in proposals(Workspace(project).lines, projects)
         ],
     }
 
 
-def reason_to_tidy(changes: Changeset) -> str:
-    workspace = changes.workspace
-    live = [lesson for lesson in workspace.lessons if not lesson.retired]
-    if not live:
-        return ""
-    for name, room in _room(changes).items():
-        if room["used"] >= TIDY_WHEN_FULL * room["limit"] > 0:
-            return f"{room['used']} of {room['limit']} {name.replace('_', ' ')} are used"
-    with closing(History(workspace.project.state_dir)) as history:
-        tidied = [
-            run.day
-            for run in history.runs_in_force(workspace.project.root)
-            if run.verb in ("tidy", "review")
-        ]
-    days = clock.days_between(max([min(one.promoted for one in live), *tidied]), workspace.today)
-    return f"{days} days have passed without a tidy" if days >= TIDY_AFTER_DAYS else ""
-
-
-def _room(changes: Changeset) -> dict[str, dict[str, int]]:
-    settings, memory = changes.workspace.settings, changes.target(PROJECT)
-    return {
-        "memory_lessons": {
-            "used": len(changes.placements(memory)),
-            "limit": settings["memory_lessons"],
-        },
-        "memory_lines": {"used": len(memory.layout.shown), "limit": loading.MEMORY_LINES},
-        "global_characters": {
-            "used": changes.target(GLOBAL).block_size,
-            "limit": settings["global_characters"],
-        },
-    }
-
-
-def _tokens(lesson: Lesson) -> int:
-    """An estimate: four ASCII characters to a token, and one for any other character."""
-    plain = len(lesson.line.encode("ascii", "ignore"))
-    return plain // 4 + len(lesson.line) - plain
-
-
-def _row(known: Known) -> dict[str, Any]:
+def _row(known: Known, context: Context) -> dict[str, Any]:
     row: dict[str, Any] = {"project": known.name, "memory_dir": known.memory_dir}
     row.update(
         lessons=sum(not lesson.retired for lesson in known.lessons), ready=None, findings=None
     )
-    if project := known.opened():
+    if project := known.opened(context):
         try:
-            details = status(project)
+            details = _status(project)
         except Refusal as refusal:
             return {**row, "findings": 1, "error": refusal.message}
         row.update(ready=details["entries"].get("ready", 0), findings=len(details["findings"]))

@@ -8,18 +8,19 @@ from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
 from promoter.rules.groups import Group
+from promoter.workspace.workspace import Workspace
 
 
-def by_name(groups: list[Group], root: str) -> dict[str, list[Group]]:
+def by_name(groups: list[Group]) -> dict[str, list[Group]]:
     found: dict[str, list[Group]] = {}
     for group in groups:
-        for name in _names(group, root):
+        for name in _names(group):
             found.setdefault(name, []).append(group)
     return found
 
 
-def group_named(name: str, groups: list[Group], root: str) -> Group:
-    return the_one(name, by_name(groups, root))
+def group_named(name: str, groups: list[Group]) -> Group:
+    return the_one(name, by_name(groups))
 
 
 def the_one(name: str, named: dict[str, list[Group]]) -> Group:
@@ -32,11 +33,12 @@ def the_one(name: str, named: dict[str, list[Group]]) -> Group:
     raise Refusal(
         f"No entry or lesson is called {name}",
         "`promote-memory plan` lists the entries, and `promote-memory status` the lessons.",
+        "not_found",
     )
 
 
-def lesson_named(name: str, groups: list[Group], root: str) -> Lesson:
-    lesson = group_named(name, groups, root).lesson
+def lesson_named(name: str, groups: list[Group]) -> Lesson:
+    lesson = group_named(name, groups).lesson
     if not lesson:
         raise Refusal(f"{name} is no lesson yet", f"Promote it: promote-memory apply {name}")
     return lesson
@@ -49,17 +51,24 @@ def entry_named(name: str, entries: list[Entry]) -> Entry | None:
     return found[0] if found else None
 
 
+def open_work_named(name: str, workspace: Workspace) -> Entry | None:
+    """A task, decision or other entry of a kind that never becomes a lesson."""
+    return entry_named(name, [e for e in workspace.entries if not workspace.kinds[e.kind].promote])
+
+
 def ambiguous(name: str, candidates: list[str]) -> Refusal:
     return Refusal(
-        f"{name} is ambiguous: {'; '.join(candidates[:10])}", "Name the one you mean by its handle."
+        f"{name} is ambiguous: {'; '.join(candidates[:10])}",
+        "Name the one you mean by its handle.",
+        "ambiguous",
     )
 
 
-def _names(group: Group, root: str) -> set[str]:
+def _names(group: Group) -> set[str]:
     names = {name for m in group.members for name in (m.entry.handle, m.entry.id.lower())}
     if lesson := group.lesson:
         names.add(lesson.id.lower())
-        if lesson.project == root:
+        if group.is_from_here:
             names.add(os.path.basename(lesson.path).removesuffix(".md"))
             names.update(name.lower() for s in lesson.sources for name in (s.handle, s.id))
     return names - {""}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from promoter import clock
 from promoter.journal.entry import Entry
 from promoter.journal.headers import find_date
@@ -15,7 +17,7 @@ def recorded_entries(workspace: Workspace) -> list[Entry]:
     entries = [
         member.entry
         for path in workspace.journals
-        if path.rpartition("/")[2].lower() in files
+        if os.path.basename(path).lower() in files
         for member in workspace.members_of(path)
         if member.is_private
     ]

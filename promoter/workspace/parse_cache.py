@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 from promoter import disk
+from promoter.context import Context
 from promoter.journal.entry import Entry, Notice
 from promoter.journal.vocabulary import Vocabulary
 from promoter.lessons.lesson import Lesson, unflatten
@@ -16,21 +17,29 @@ from promoter.store import cache
 from promoter.text.document import decode, digest, is_binary
 
 
+class Notes(NamedTuple):
+    lessons: list[Lesson]
+    others: list[OtherNote]
+    notices: list[Notice]
+
+
 def load_journal(
-    path: str, data: bytes, identity: str, vocabulary: Vocabulary
+    context: Context, path: str, data: bytes, identity: str, vocabulary: Vocabulary
 ) -> tuple[list[tuple[Entry, Gist]], list[Notice]]:
     def parse() -> tuple[list[Any], list[Any]]:
         from promoter.journal.reader import read_journal
 
-        text = decode(data).text
-        if is_binary(text):
+        document = decode(data)
+        if document.fault:
+            return [], [(path, 1, f"not read: {document.fault}; save it as UTF-8")]
+        if is_binary(document):
             raise Refusal(f"{path} is a binary file, not a journal", "Move or rename it.")
-        entries, notices = read_journal(text, path, identity, vocabulary)
+        entries, notices = read_journal(document.text, path, identity, vocabulary)
         rows = [(tuple(e), tuple(gist_of(e, vocabulary.kinds[e.kind]))) for e in entries]
         return rows, [tuple(notice) for notice in notices]
 
     stamp = digest(data, identity, repr(vocabulary.table))
-    rows, notices = cache.remembered(path, stamp, parse)
+    rows, notices = cache.remembered(context, path, stamp, parse)
     entries = [(Entry._make(entry), Gist._make(gist)) for entry, gist in rows]
     return entries, [Notice(*notice) for notice in notices]
 
@@ -44,7 +53,7 @@ def markdown_in(folder: str) -> list[str]:
     return [os.path.join(folder, name) for name in disk.names(folder) if name.endswith(".md")]
 
 
-def load_notes(paths: list[str]) -> tuple[list[Lesson], list[OtherNote], list[Notice]]:
+def load_notes(context: Context, paths: list[str]) -> Notes:
     def parse() -> tuple[list[Any], list[Any], list[Any]]:
         lessons, others, notices = [], [], []
         for path in paths:
@@ -60,10 +69,10 @@ def load_notes(paths: list[str]) -> tuple[list[Lesson], list[OtherNote], list[No
         return lessons, others, notices
 
     if not paths:
-        return [], [], []
+        return Notes([], [], [])
     stamp = digest(repr([(path, disk.stamp(path)) for path in paths]))
-    lessons, others, notices = cache.remembered(f"notes from {paths[0]}", stamp, parse)
-    return (
+    lessons, others, notices = cache.remembered(context, f"notes from {paths[0]}", stamp, parse)
+    return Notes(
         [unflatten(lesson) for lesson in lessons],
         [OtherNote(*other) for other in others],
         [Notice(*notice) for notice in notices],

@@ -7,7 +7,9 @@ from contextlib import closing
 from typing import NamedTuple
 
 from promoter import disk, git
+from promoter.context import Context
 from promoter.hosts.claude_code import transcripts
+from promoter.hosts.claude_code.names import FEEDBACK
 from promoter.hosts.claude_code.project import Project, directory_key
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.note import OtherNote
@@ -32,27 +34,26 @@ class Known(NamedTuple):
         """The same for two clones, and for the older plugin's key of the same folder."""
         return (self.root and git.origin(self.root)) or directory_key(self.name)
 
-    def opened(self) -> Project | None:
+    def opened(self, context: Context) -> Project | None:
         """None if its folder is gone, or now has another memory directory."""
-        project = Project(self.root) if os.path.isdir(self.root) else None
+        project = Project(context, self.root) if os.path.isdir(self.root) else None
         return project if project and project.memory_dir == self.memory_dir else None
 
 
 def known_projects(current: Project) -> list[Known]:
-    with closing(History(current.state_dir)) as history:
+    with closing(History(current.context)) as history:
         roots = {**history.projects(), current.memory_dir: current.root}
-    usual = (
-        os.path.join(current.projects_dir, key, "memory")
-        for key in disk.names(current.projects_dir)
-    )
+    usual = map(current.memory_dir_of, disk.names(current.projects_dir))
     found = []
     for folder in dict.fromkeys([current.memory_dir, *roots, *usual]):
         if folder == current.memory_dir or disk.names(folder):
-            lessons, others, _ = load_notes([*markdown_in(folder), *note_paths(folder)])
+            lessons, others, _ = load_notes(
+                current.context, [*markdown_in(folder), *note_paths(folder)]
+            )
             root = (
                 roots.get(folder) or next((one.project for one in lessons), "") or _root_of(folder)
             )
-            feedback = [note for note in others if note.type == "feedback"]
+            feedback = [note for note in others if note.type == FEEDBACK]
             found.append(Known(folder, root, lessons, feedback))
     return found
 

@@ -6,11 +6,11 @@ import os
 import re
 from typing import NamedTuple
 
-from promoter.editing.changeset import Changeset
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
+from promoter.lessons.lesson import SCOPES, TEAM, Lesson, Scope
 from promoter.rules.conflicts import contradicts
 from promoter.rules.scope import states_general_scope
 from promoter.text.inert import inert
+from promoter.workspace.lesson_lines import LessonLines
 
 _ASIDE = r" ?[(（](?:cause: |原因：|fix not confirmed).*"
 
@@ -22,6 +22,7 @@ class Rule(NamedTuple):
     text: str
     claim: str
     lesson: Lesson | None
+    scope: Scope
     occasion: str = ""
 
     def contradicts(self, other: Rule) -> bool:
@@ -34,27 +35,28 @@ def rule_of(lesson: Lesson) -> Rule:
         claim = f"{lesson.title}; {claim}"
     context = lesson.evidence.get("context", "")[:200]
     occasion = "" if states_general_scope(context) else context
-    return Rule(lesson.id, lesson.text, "" if lesson.lacks_a_fix else claim, lesson, occasion)
+    return Rule(
+        lesson.id, lesson.text, "" if lesson.lacks_a_fix else claim, lesson, lesson.target, occasion
+    )
 
 
-def rules_in_force(changes: Changeset) -> list[Rule]:
+def rules_in_force(lines: LessonLines) -> list[Rule]:
     rules = []
-    for scope in (PROJECT, GLOBAL, TEAM):
-        target = changes.target(scope)
-        if scope == TEAM and changes.workspace.leads_outside(target.path):
+    for scope in SCOPES:
+        target = lines.target(scope)
+        if scope == TEAM and lines.files.leads_outside(target.path):
             continue
         ours = {
-            placement.row: (name, placement)
-            for name, placement in changes.placements(target).items()
+            placement.row: (name, placement) for name, placement in lines.placements(target).items()
         }
         for index, line in target.rules():
             name, placement = ours.get(index, ("", None))
             if placement and not placement.is_edited:
-                rules.append(rule_of(changes.lessons[name]))
+                rules.append(rule_of(lines.lessons[name]))
             else:
                 text = inert(line[:400].replace("[", "").replace("]", ""))
                 where = name or f"{os.path.basename(target.path)}:{index + 1}"
-                rules.append(Rule(where, text, text, changes.lessons.get(name)))
+                rules.append(Rule(where, text, text, lines.lessons.get(name), scope))
     return rules
 
 

@@ -25,7 +25,7 @@ def find_journals(project: Project, private_names: list[str]) -> list[str]:
     tops = _matching(project.tree, [place.partition("/")[0] for place in IN_REPOSITORY])
     for place, names in IN_REPOSITORY.items():
         top, _, below = place.partition("/")
-        folders = [path for path in tops if path.lower().endswith(f"/{top}")]
+        folders = [path for path in tops if os.path.basename(path).lower() == top]
         folders = (
             [p for folder in folders for p in _matching(folder, [below])] if below else folders
         )
@@ -34,7 +34,7 @@ def find_journals(project: Project, private_names: list[str]) -> list[str]:
 
 
 def searched_folders(project: Project) -> list[str]:
-    in_repository = [os.path.join(project.tree, place) for place in IN_REPOSITORY]
+    in_repository = [os.path.join(project.tree, *place.split("/")) for place in IN_REPOSITORY]
     return [project.memory_dir, *project.older_memory_dirs(), *in_repository]
 
 

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-MEMORY_LINES = 200
-MEMORY_UNITS = 25_000
-# The largest CLAUDE.md seen to load. Far larger ones are dropped whole, without a word.
-INSTRUCTION_CHARACTERS = 200_000
+from promoter.hosts.claude_code.limits import MEMORY_LINES, MEMORY_UNITS
 
 
 class Layout(NamedTuple):

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 
 from promoter import disk, git
+from promoter.context import Context
+from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE
 from promoter.refusal import Refusal
 
 KEY_LIMIT = 200
@@ -13,27 +15,34 @@ KEY_LIMIT = 200
 class Project:
     """`directory` is where the conversation starts, `tree` its work tree, `root` the main one."""
 
-    def __init__(self, directory: str) -> None:
-        if not os.path.isdir(directory):
-            raise Refusal(f"{directory} is not a directory", "Give --project the project's folder.")
-        self.directory = os.path.realpath(directory)
+    def __init__(self, context: Context, directory: str = "") -> None:
+        """Without a `directory`, it is the project of the working directory."""
+        self.context, self.was_named = context, bool(directory)
+        self.directory = os.path.realpath(context.absolute(directory))
+        if not os.path.isdir(self.directory):
+            hint = "Give --project the project's folder."
+            raise Refusal(f"{directory} is not a directory", hint, "not_found")
         self.tree = git.work_tree(self.directory)
         self.root = git.main_tree(self.tree)
-        self.config = config_dir()
-        self.state_dir = state_dir()
+        self.config, self.state_dir = context.config_dir, context.state_dir
         self.projects_dir = os.path.join(self.config, "projects")
-        self.claude_md = os.path.join(self.config, "CLAUDE.md")
+        self.claude_md = os.path.join(self.config, USER_FILE)
         settings = self._host_settings()
-        self.memory_dir = _chosen_directory(settings.get("autoMemoryDirectory")) or os.path.join(
-            self.projects_dir, _forced_key() or directory_key(self.root), "memory"
+        chosen = _chosen_directory(settings.get("autoMemoryDirectory"), context)
+        self.memory_dir = chosen or self.memory_dir_of(
+            _forced_key(context) or directory_key(self.root)
         )
-        self.memory_md = os.path.join(self.memory_dir, "MEMORY.md")
-        self.memory_is_on = _memory_is_on(settings.get("autoMemoryEnabled"))
+        self.memory_md = os.path.join(self.memory_dir, MEMORY_FILE)
+        self.memory_is_on = _memory_is_on(settings.get("autoMemoryEnabled"), context)
+
+    def memory_dir_of(self, key: str) -> str:
+        return os.path.join(self.projects_dir, key, "memory")
 
     def older_memory_dirs(self) -> list[str]:
         """Where the older, prompt-only plugin looked: the path with only `/` turned to `-`."""
-        keys = (path.replace("/", "-") for path in (self.root, self.tree, self.directory))
-        folders = (os.path.join(self.projects_dir, key, "memory") for key in keys)
+        paths = (self.root, self.tree, self.directory)
+        keys = (os.path.splitdrive(path)[1].replace(os.sep, "-") for path in paths)
+        folders = map(self.memory_dir_of, keys)
         return [folder for folder in dict.fromkeys(folders) if folder != self.memory_dir]
 
     def shadowing_files(self) -> list[str]:
@@ -53,14 +62,6 @@ class Project:
         return merged
 
 
-def config_dir() -> str:
-    return os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
-
-
-def state_dir() -> str:
-    return os.path.join(config_dir(), "promote-memory")
-
-
 def directory_key(path: str) -> str:
     raw = path.encode("utf-16-le", "surrogatepass")
     units = [raw[index] | raw[index + 1] << 8 for index in range(0, len(raw), 2)]
@@ -77,20 +78,20 @@ def directory_key(path: str) -> str:
     return f"{key[:KEY_LIMIT]}-{suffix or '0'}"
 
 
-def _chosen_directory(value: object) -> str:
+def _chosen_directory(value: object, context: Context) -> str:
     if not isinstance(value, str) or not value.strip("~/") or "\0" in value:
         return ""
-    path = os.path.expanduser(value) if value.startswith("~/") else value
+    path = context.absolute(value) if value.startswith("~/") else value
     return os.path.normpath(path) if os.path.isabs(path) else ""
 
 
-def _forced_key() -> str:
-    name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
-    return name if os.environ.get("CLAUDE_CONFIG_DIR") and "/" not in name else ""
+def _forced_key(context: Context) -> str:
+    name = context.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    return name if context.variables.get("CLAUDE_CONFIG_DIR") and "/" not in name else ""
 
 
-def _memory_is_on(setting: object) -> bool:
-    disabled = os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "").lower()
+def _memory_is_on(setting: object, context: Context) -> bool:
+    disabled = context.variables.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "").lower()
     if disabled:
         return disabled in ("0", "false", "no", "off")
     return setting is not False

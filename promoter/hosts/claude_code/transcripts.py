@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from promoter import disk, git
+from promoter.hosts.claude_code.names import SHELL_TOOLS
 from promoter.hosts.claude_code.project import KEY_LIMIT, Project, directory_key
 
 # Longer records hold images or whole files, never a command's result.
@@ -64,7 +65,7 @@ def commands(path: str) -> Iterator[Command]:
         for block in content if isinstance(content, list) else ():
             if not isinstance(block, dict):
                 continue
-            if block.get("name") == "Bash" and isinstance(block.get("input"), dict):
+            if block.get("name") in SHELL_TOOLS and isinstance(block.get("input"), dict):
                 unanswered[str(block.get("id"))] = str(block["input"].get("command", ""))[:4000]
                 if len(unanswered) > MAX_UNANSWERED:
                     del unanswered[next(iter(unanswered))]

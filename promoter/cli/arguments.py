@@ -1,0 +1,75 @@
+"""Command lines to requests. The parser is made from the table of verbs."""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+from typing import Any
+
+from promoter import __version__
+from promoter.verbs.shared.options import Field, Word, fields_of
+from promoter.verbs.table import VERBS, Verb, offered_by
+
+_OVERVIEW = """\
+Promotes the errors and learnings in your journals into a few rules that Claude Code loads.
+
+New here? `promote-memory demo` shows a run and touches nothing of yours. In a project, `plan`
+previews, `apply` writes and `undo` takes it back. Each verb has its own --help."""
+_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100)
+
+
+def build_parser(only: str = "") -> argparse.ArgumentParser:
+    """With `only`, no other verb's code is loaded."""
+    parser = argparse.ArgumentParser(
+        "promote-memory", description=_OVERVIEW, formatter_class=_FORMATTER
+    )
+    parser.add_argument("--version", action="version", version=f"promote-memory {__version__}")
+    verbs = parser.add_subparsers(dest="verb", metavar="VERB", required=True)
+    for verb in [VERBS[only]] if only else offered_by("cli").values():
+        options = verbs.add_parser(
+            verb.name,
+            help=verb.summary,
+            description=verb.module.__doc__,
+            formatter_class=_FORMATTER,
+            allow_abbrev=False,
+        )
+        add_options(options, verb)
+        options.add_argument(
+            "--project", metavar="DIR", default="", help="the project's folder (default: here)"
+        )
+        options.add_argument("--json", action="store_true", help="print JSON, never cut short")
+        options.set_defaults(usage_error=options.error)
+    return parser
+
+
+def add_options(parser: argparse.ArgumentParser, verb: Verb) -> None:
+    for field in fields_of(verb.module.Request):
+        option = field.option
+        if isinstance(option, Word):
+            parser.add_argument(field.name, metavar=option.value, help=option.help, **_count(field))
+        elif field.type is bool:
+            parser.add_argument(field.flag, dest=field.name, action="store_true", help=option.help)
+        else:
+            parser.add_argument(
+                field.flag,
+                dest=field.name,
+                metavar=option.value,
+                type=int if field.type is int else str,
+                action="append" if field.type is list else "store",
+                help=option.help + " (repeatable)" * (field.type is list),
+            )
+
+
+def arguments_in(options: argparse.Namespace, verb: Verb) -> dict[str, Any]:
+    given = ((field, getattr(options, field.name)) for field in fields_of(verb.module.Request))
+    return {
+        field.name: " ".join(value) if field.type is str and isinstance(value, list) else value
+        for field, value in given
+        if value is not None
+    }
+
+
+def _count(field: Field) -> dict[str, Any]:
+    if field.type is list or (isinstance(field.option, Word) and field.option.is_phrase):
+        return {"nargs": "+" if field.is_required else "*"}
+    return {} if field.is_required else {"nargs": "?"}

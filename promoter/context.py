@@ -1,0 +1,48 @@
+"""All that a verb may know of the process that calls it. A front end builds it."""
+
+from __future__ import annotations
+
+import os
+
+from promoter.clock import Clock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+    from typing import Literal
+
+    Caller = Literal["user", "agent"]
+
+
+class Context:
+    """`variables` is a copy of the environment, for the host's settings and for git.
+
+    `caller` is the user in a shell of their own, or an agent in its shell.
+    `can_ask` says whether a person is there to answer a question.
+    """
+
+    def __init__(
+        self,
+        *,
+        home: str,
+        config_dir: str,
+        cache_dir: str,
+        directory: str,
+        variables: Mapping[str, str],
+        clock: Clock,
+        caller: Caller = "user",
+        can_ask: bool = True,
+        read_input: Callable[[], str] = str,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> None:
+        self.home, self.config_dir, self.cache_dir = home, config_dir, cache_dir
+        self.state_dir = os.path.join(config_dir, "promote-memory")
+        self.directory, self.variables, self.clock = directory, variables, clock
+        self.caller, self.can_ask = caller, can_ask
+        self.read_input, self.progress = read_input, progress
+
+    def absolute(self, path: str, start: str = "") -> str:
+        """A path as someone wrote it in `start`, or in the working directory."""
+        if path[:2] in ("~", "~/", f"~{os.sep}"):
+            path = self.home + path[1:]
+        return os.path.normpath(os.path.join(start or self.directory, path))

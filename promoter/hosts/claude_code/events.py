@@ -1,0 +1,48 @@
+"""What Claude Code hands to a hook, and what it takes back."""
+
+from __future__ import annotations
+
+from promoter.hosts.claude_code.limits import HOOK_CONTEXT
+from promoter.hosts.claude_code.names import SHELL_TOOLS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_EVENT_NAMES = {"failure": "PostToolUseFailure", "start": "SessionStart"}
+_INTERRUPTED = ("130", "143")
+
+
+class HookEvent:
+    def __init__(self, payload: dict[str, Any]) -> None:
+        self._payload = payload
+        self.conversation = str(payload.get("session_id"))[:100]
+        self.directory = str(payload.get("cwd") or "")
+        self.is_new_conversation = payload.get("source", "startup") == "startup"
+        self.is_repeated_stop = bool(payload.get("stop_hook_active"))
+
+    def failed_command(self) -> tuple[str, str]:
+        """The shell command and its error; both empty for any other failure."""
+        payload = self._payload
+        if payload.get("tool_name") not in SHELL_TOOLS or payload.get("is_interrupt"):
+            return "", ""
+        return str(payload["tool_input"].get("command", "")), str(payload.get("error", ""))
+
+
+def output_in(error: str) -> str:
+    """What a failed command printed; nothing if it was refused or interrupted."""
+    status, _, output = error.partition("\n")
+    has_failed = status.startswith("Exit code ") and status[10:13] not in _INTERRUPTED
+    return output if has_failed else ""
+
+
+def reply(hook: str, for_the_model: str = "", for_the_user: str = "") -> dict[str, Any]:
+    output: dict[str, Any] = {}
+    if for_the_model:
+        output["hookSpecificOutput"] = {
+            "hookEventName": _EVENT_NAMES[hook],
+            "additionalContext": for_the_model[:HOOK_CONTEXT],
+        }
+    if for_the_user:
+        output["systemMessage"] = for_the_user
+    return output

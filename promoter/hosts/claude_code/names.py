@@ -1,0 +1,18 @@
+"""What Claude Code calls its files and tools, and how a user changes its settings."""
+
+CONFIG_FOLDER = ".claude"
+MEMORY_FILE = "MEMORY.md"
+USER_FILE = "CLAUDE.md"
+USER_FILE_IN_FULL = f"~/{CONFIG_FOLDER}/{USER_FILE}"
+TEAM_FILE = f"{CONFIG_FOLDER}/rules/lessons.md"
+SHELL_TOOLS = ("Bash",)
+# The type of note in which Claude keeps a correction.
+FEEDBACK = "feedback"
+
+SANDBOX_HINT = (
+    'Under Claude Code\'s Bash sandbox, add "promote-memory *" to sandbox.excludedCommands in '
+    "your settings."
+)
+MEMORY_ON_HINT = (
+    "remove autoMemoryEnabled from your settings; unset CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+)

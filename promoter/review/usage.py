@@ -1,0 +1,54 @@
+"""How full the targets are, what their lessons cost, and whether a tidy is due."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import TypedDict
+
+from promoter import clock
+from promoter.hosts.claude_code import limits
+from promoter.lessons.lesson import GLOBAL, PROJECT
+from promoter.store.history import History
+from promoter.workspace.workspace import Workspace
+
+TIDY_WHEN_FULL = 0.7
+TIDY_AFTER_DAYS = 30
+
+
+class Usage(TypedDict):
+    used: int
+    limit: int
+
+
+def budgets(workspace: Workspace) -> dict[str, Usage]:
+    settings, lines = workspace.settings, workspace.lines
+    memory = lines.target(PROJECT)
+    return {
+        "memory_lessons": Usage(
+            used=len(lines.placements(memory)), limit=settings["memory_lessons"]
+        ),
+        "memory_lines": Usage(used=len(memory.layout.shown), limit=limits.MEMORY_LINES),
+        "global_characters": Usage(
+            used=lines.target(GLOBAL).block_size, limit=settings["global_characters"]
+        ),
+    }
+
+
+def tokens_in(text: str) -> int:
+    """An estimate: four ASCII characters to a token, and one for any other character."""
+    plain = len(text.encode("ascii", "ignore"))
+    return plain // 4 + len(text) - plain
+
+
+def reason_to_tidy(workspace: Workspace) -> str:
+    live = [lesson for lesson in workspace.lessons if not lesson.retired]
+    if not live:
+        return ""
+    for name, usage in budgets(workspace).items():
+        if usage["used"] >= TIDY_WHEN_FULL * usage["limit"] > 0:
+            return f"{usage['used']} of {usage['limit']} {name.replace('_', ' ')} are used"
+    with closing(History(workspace.context)) as history:
+        runs = history.runs_in_force(workspace.project.root)
+    tidied = [run.day for run in runs if run.verb in ("tidy", "review")]
+    days = clock.days_between(max([min(one.promoted for one in live), *tidied]), workspace.today)
+    return f"{days} days have passed without a tidy" if days >= TIDY_AFTER_DAYS else ""

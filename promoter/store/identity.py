@@ -1,0 +1,84 @@
+"""Each project's id, with the paths, remotes and root commits by which it is recognised."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from promoter import disk, git
+from promoter.context import Context
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Aliases = dict[str, list[str]]
+
+_ALIASES = ("paths", "remotes", "root_commits")
+
+
+def registered(context: Context) -> dict[str, Aliases]:
+    """By id. A record that is not as we write it is passed over."""
+    return {
+        project_id: {name: [str(alias) for alias in record[name]] for name in _ALIASES}
+        for project_id, record in disk.read_json(_path(context)).items()
+        if isinstance(record, dict) and all(isinstance(record.get(n), list) for n in _ALIASES)
+    }
+
+
+def id_of(context: Context, root: str) -> str:
+    """Writes nothing. A project that has stored nothing yet goes by its path."""
+    known = registered(context)
+    return _by_path(known, root) or _by_repository(context, known, root) or ascii(root)
+
+
+def id_for_writing(context: Context, root: str) -> str:
+    return _by_path(registered(context), root) or register(context, root)
+
+
+def register(context: Context, root: str) -> str:
+    """Gives the project an id if it has none, and notes what it is known by today."""
+    known, remote = registered(context), git.main_remote(root)
+    project_id = _by_path(known, root)
+    aliases = known.get(project_id)
+    if aliases and (not remote or (remote in aliases["remotes"] and aliases["root_commits"])):
+        return project_id
+    from promoter.store.lock import locked
+
+    commit = git.root_commit(root, context.variables) if os.path.isdir(root) else ""
+    with locked(context.state_dir, "projects.lock"):
+        known = registered(context)
+        project_id = _by_path(known, root) or _matching(known, remote, commit)
+        project_id = project_id or os.urandom(8).hex()
+        aliases = known.setdefault(project_id, {name: [] for name in _ALIASES})
+        for name, alias in zip(_ALIASES, (root, remote, commit)):
+            aliases[name] += [alias] if alias and alias not in aliases[name] else []
+        _save(context, known)
+    return project_id
+
+
+def _by_path(known: dict[str, Aliases], root: str) -> str:
+    return next((name for name, aliases in known.items() if root in aliases["paths"]), "")
+
+
+def _by_repository(context: Context, known: dict[str, Aliases], root: str) -> str:
+    remote = git.main_remote(root) if known else ""
+    if not any(remote in aliases["remotes"] for aliases in known.values()):
+        return ""
+    return _matching(known, remote, git.root_commit(root, context.variables))
+
+
+def _matching(known: dict[str, Aliases], remote: str, commit: str) -> str:
+    """A fork shares the root commit, and a reused name the remote, so both must agree."""
+    for project_id, aliases in known.items():
+        if remote in aliases["remotes"] and commit in aliases["root_commits"]:
+            return project_id
+    return ""
+
+
+def _save(context: Context, known: dict[str, Aliases]) -> None:
+    from promoter.store import files
+
+    files.write_private(_path(context), json.dumps(known, indent=1).encode())
+
+
+def _path(context: Context) -> str:
+    return os.path.join(context.state_dir, "projects.json")

@@ -1,0 +1,83 @@
+"""Files an entry in the project's memory directory, with the next free id.
+
+  promote-memory add error 'Tests hang in CI' --cause 'the watcher waits' --solution 'pass --run'
+  promote-memory add learning 'Back up before migrating' --context 'all projects'
+  promote-memory add task 'Move the cron jobs'
+
+Without TEXT it reads marked lines from standard input:
+
+  DECISION: Keep SQLite
+  Why: one writer is enough
+  TASK: Move the cron jobs"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+from promoter.context import Context
+from promoter.editing.filing import filed
+from promoter.hosts.claude_code.project import Project
+from promoter.journal.composing import NewEntry, read_marked_lines
+from promoter.journal.vocabulary import Vocabulary
+from promoter.refusal import Refusal, wrong_usage
+from promoter.store.settings import load_settings
+from promoter.store.writer import carry_out
+from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
+from promoter.verbs.shared.options import Flag, Word
+from promoter.workspace.workspace import Workspace
+
+_WITH_A_FLAG = ("cause", "solution", "error", "content", "context", "supersedes")
+_NOT_GIVEN = ("status", "promoted", "other")
+
+
+class Request(NamedTuple):
+    kind: Annotated[
+        str, Word("error, learning, rule, decision, task, handoff or your own", "KIND")
+    ] = ""
+    text: Annotated[
+        str, Word("its title or all that it says; with no kind, marked lines", "TEXT", True)
+    ] = ""
+    cause: Annotated[str, Flag("an error's root cause, or a decision's reason")] = ""
+    solution: Annotated[str, Flag("what fixed the error")] = ""
+    error: Annotated[str, Flag("the error's own text, by which it is recognised later")] = ""
+    content: Annotated[str, Flag("a learning's content, when TEXT is only its title")] = ""
+    context: Annotated[str, Flag("when a learning applies")] = ""
+    supersedes: Annotated[str, Flag("the id of the lesson or decision that this replaces")] = ""
+    field: Annotated[
+        Sequence[str], Flag("any other field, such as next='ship it'", "LABEL=TEXT")
+    ] = ()
+
+
+def run(context: Context, project: Project, request: Request) -> Changes:
+    vocabulary = Vocabulary(load_settings(context)["vocabulary"])
+    fields = {name: getattr(request, name) for name in _WITH_A_FLAG if getattr(request, name)}
+    fields.update(_field(pair, vocabulary) for pair in request.field)
+    kind = request.kind.lower().strip("-")
+    if fields or (kind and (request.text or kind not in vocabulary.kinds)):
+        entries = [NewEntry(kind, request.text, fields)]
+    else:
+        text = (request.text or context.read_input()).lstrip()
+        if text.startswith("PROJECT: "):
+            first, _, text = text.partition("\n")
+            project = Project(context, first.removeprefix("PROJECT: "))
+        opening = f"{kind.upper()}:" if kind and not text.startswith(f"{kind.upper()}:") else ""
+        entries = read_marked_lines(opening + text, vocabulary)
+    if not entries:
+        raise wrong_usage("give KIND and TEXT, or marked lines on standard input")
+    return changes_of(carry_out(project, lambda: filed(Workspace(project), entries).plan("add")))
+
+
+as_text = changes_as_text
+
+
+def _field(pair: str, vocabulary: Vocabulary) -> tuple[str, str]:
+    label, equals, value = pair.partition("=")
+    labels = vocabulary.table["labels"]
+    name = label if label in labels else vocabulary.field(label)
+    if not equals or not name or name in _NOT_GIVEN:
+        known = ", ".join(name for name in labels if name not in _NOT_GIVEN)
+        raise Refusal(
+            f"--field {label[:40]} is not LABEL=TEXT with a known label", f"Labels: {known}."
+        )
+    return name, value

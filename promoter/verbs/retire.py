@@ -1,0 +1,60 @@
+"""Takes a lesson's line out of its target. Its note and entries stay, and `edit ID --restore`
+brings it back. Given a task, decision or handoff, it closes that.
+
+  promote-memory retire ERR-20260301-001 --reason 'we no longer use vitest'"""
+
+from __future__ import annotations
+
+from typing import Annotated, NamedTuple
+
+from promoter.context import Context
+from promoter.editing.changeset import Changeset
+from promoter.hosts.claude_code.project import Project
+from promoter.journal.entry import Entry
+from promoter.journal.vocabulary import CLOSED
+from promoter.lessons.lesson import Lesson
+from promoter.store.plan import Event, Plan
+from promoter.store.writer import carry_out
+from promoter.text.inert import inert
+from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
+from promoter.verbs.shared.options import Flag, Word
+from promoter.workspace.lookup import lesson_named, open_work_named
+from promoter.workspace.workspace import Workspace
+
+
+class Request(NamedTuple):
+    id: Annotated[str, Word("a lesson, its entry, or a task", "ID")]
+    reason: Annotated[str, Flag("why; `log` shows it later")] = ""
+
+
+def run(context: Context, project: Project, request: Request) -> Changes:
+    return changes_of(carry_out(project, lambda: _plan(Workspace(project), request)))
+
+
+as_text = changes_as_text
+
+
+def _plan(workspace: Workspace, request: Request) -> Plan:
+    changes, reason = Changeset(workspace), inert(request.reason[:500]) or "no reason given"
+    if entry := open_work_named(request.id, workspace):
+        _close(changes, entry, reason)
+    else:
+        _retire(changes, lesson_named(request.id, workspace.groups()), reason)
+    return changes.plan("retire")
+
+
+def _retire(changes: Changeset, lesson: Lesson, reason: str) -> None:
+    if lesson.retired and not changes.lines.stray_line(lesson):
+        changes.messages.append(f"{lesson.id} is retired, since {lesson.retired}.")
+        return
+    changes.retire(lesson, reason)
+    changes.messages += [f"Retired {lesson.id}: {lesson.text}", f"Its note stays at {lesson.path}"]
+
+
+def _close(changes: Changeset, entry: Entry, reason: str) -> None:
+    if entry.status in (*CLOSED, "resolved"):
+        changes.messages.append(f"{entry.name} is closed already.")
+        return
+    changes.events.append(Event(entry.name, "closed", reason))
+    changes.mark(entry, "done")
+    changes.messages.append(f"Closed {entry.name}: {entry.title}")

@@ -1,0 +1,39 @@
+"""Ranks entries of every kind and lessons by your words, and shows where each stands.
+
+promote-memory search docker cache
+promote-memory search --all 数据库"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, NamedTuple, TypedDict
+
+from promoter.context import Context
+from promoter.hosts.claude_code.project import Project
+from promoter.review.search import search
+from promoter.verbs.shared.options import Flag, Word
+
+_LISTED = 15
+
+
+class Request(NamedTuple):
+    query: Annotated[str, Word("what to look for", "WORDS", is_phrase=True)]
+    all: Annotated[bool, Flag("in every project")] = False
+
+
+class Result(TypedDict):
+    results: list[dict[str, Any]]
+
+
+def run(context: Context, project: Project, request: Request) -> Result:
+    return {"results": search(project, request.query, request.all)}
+
+
+def as_text(result: Result) -> str:
+    results = result["results"]
+    lines = [
+        f"{r['id']} ({r['kind']}, {r['status']}) {r['text']}\n    {r['file']}:{r['line']}"
+        for r in results[:_LISTED]
+    ]
+    if len(results) > _LISTED:
+        lines.append(f"… and {len(results) - _LISTED} more; --json lists all.")
+    return "\n".join(lines) or "Nothing found."

@@ -1,0 +1,33 @@
+"""The result of a verb that changes files."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from promoter.store.plan import EventAction, Plan
+
+
+class Change(TypedDict):
+    id: str
+    action: EventAction
+    reason: str
+
+
+class Changes(TypedDict):
+    changes: list[Change]
+    files: list[str]
+    messages: list[str]
+    diff: str
+
+
+def changes_of(plan: Plan) -> Changes:
+    return {
+        "changes": [{"id": e.subject, "action": e.action, "reason": e.reason} for e in plan.events],
+        "files": [step.path for step in plan.steps()],
+        "messages": list(plan.messages),
+        "diff": plan.diff,
+    }
+
+
+def changes_as_text(result: Changes) -> str:
+    return "\n".join(result["messages"])

@@ -1,0 +1,49 @@
+"""A project's files as they were when first looked at, and the paths of its targets."""
+
+from __future__ import annotations
+
+import os
+
+from promoter import disk
+from promoter.hosts.claude_code.names import MEMORY_FILE
+from promoter.hosts.claude_code.project import Project
+from promoter.lessons.lesson import GLOBAL, PROJECT, Scope
+from promoter.text.document import Document, decode
+
+
+class ProjectFiles:
+    def __init__(self, project: Project, team_file: str) -> None:
+        self.project, self._team_file = project, team_file
+        self._data: dict[str, bytes | None] = {}
+        self._documents: dict[str, Document | None] = {}
+
+    def data(self, path: str) -> bytes | None:
+        if path not in self._data:
+            self._data[path] = disk.read(path)
+        return self._data[path]
+
+    def document(self, path: str) -> Document | None:
+        if path not in self._documents:
+            data = self.data(path)
+            self._documents[path] = None if data is None else decode(data)
+        return self._documents[path]
+
+    def text(self, path: str) -> str:
+        document = self.document(path)
+        return document.text if document else ""
+
+    def target_path(self, scope: Scope, place: str = "") -> str:
+        if scope == PROJECT:
+            return os.path.join(place or self.project.memory_dir, MEMORY_FILE)
+        if scope == GLOBAL:
+            return self.project.claude_md
+        return os.path.normpath(os.path.join(self.project.tree, place or self._team_file))
+
+    def leads_outside(self, path: str) -> bool:
+        """A cloned repository must not reach the user's other files through a symlink."""
+        tree = self.project.tree
+        is_the_users = disk.is_inside(path, self.project.config) or disk.is_inside(
+            os.path.realpath(os.path.dirname(path)), os.path.realpath(self.project.config)
+        )
+        is_in_tree = disk.is_inside(path, tree) and not is_the_users
+        return is_in_tree and not disk.is_inside(os.path.realpath(path), tree)
