@@ -37,7 +37,7 @@ def _check_readable(path: str, facts: os.stat_result) -> None:
 def read_text(path: str) -> str:
     """The text of a file that only informs us, or nothing if it cannot be read."""
     try:
-        return (read(path) or b"").decode("utf-8-sig", "replace")
+        return (read(path) or b"").decode("utf-8", "replace").removeprefix("\ufeff")
     except Refusal:
         return ""
 

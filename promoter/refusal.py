@@ -37,4 +37,4 @@ class Refusal(Exception):
 
 
 def wrong_usage(message: str) -> Refusal:
-    return Refusal(message, "`promote-memory VERB --help` shows how it is used.", "usage")
+    return Refusal(message, "The verb's --help shows how it is used.", "usage")

@@ -23,6 +23,7 @@ def dispatch(arguments: list[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     verb = arguments[0] if arguments and arguments[0] in VERBS else ""
     # A run makes many objects and few cycles, and ends soon.
+    was_collecting = gc.isenabled()
     gc.disable()
     try:
         return _run(build_parser(verb).parse_args(arguments or ["--help"]))
@@ -32,7 +33,8 @@ def dispatch(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     finally:
-        gc.enable()
+        if was_collecting:
+            gc.enable()
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -58,7 +60,7 @@ def _run(options: argparse.Namespace) -> int:
 
 def _refuse(options: argparse.Namespace, refusal: Refusal) -> int:
     if refusal.code == "usage":
-        options.usage_error(refusal.message)
+        options.usage_error(str(refusal))
     if options.json:
         terminal.print_json({"error": refusal.message, "hint": refusal.hint, "code": refusal.code})
     else:

@@ -33,7 +33,8 @@ def _row(field: Field) -> str:
     else:
         shell = field.flag if field.type is bool else f"{field.flag} {option.value}"
     keyword = field.name + {list: "=[…]", bool: "=True"}.get(field.type, "")
-    return f"| `{shell}` | `{keyword}` | {option.help} |"
+    cells = (cell.replace("|", "\\|") for cell in (f"`{shell}`", f"`{keyword}`", option.help))
+    return f"| {' | '.join(cells)} |"
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ import re
 from itertools import accumulate
 
 from promoter.journal.entry import SELF_IMPROVING, Entry
-from promoter.journal.lines import separator
 from promoter.text.document import Splice, line_ending
 
 _VALUE_END = r"[|｜]|(?<= )\*\*[\w -]{2,24}(?:\*\*[:：]|[:：]\*\*)|\r?$"
@@ -15,8 +14,8 @@ _VALUE_END = r"[|｜]|(?<= )\*\*[\w -]{2,24}(?:\*\*[:：]|[:：]\*\*)|\r?$"
 class Marker:
     def __init__(self, text: str) -> None:
         self.text, self.eol = text, line_ending(text)
-        self.lines = text.split(separator(text))
-        self.lengths_before = [0, *accumulate(map(len, self.lines))]
+        self.lines = text.split(self.eol[-1])
+        self.lengths_before = list(accumulate(map(len, self.lines), initial=0))
 
     def mark(self, entry: Entry, status: str, where: str) -> list[Splice]:
         """The earlier status stays readable, unless it was the native `new`."""

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 from typing import Any, Final, Literal, NamedTuple
 
 from promoter.text import words
@@ -68,9 +69,7 @@ class Lesson(NamedTuple):
     @property
     def text(self) -> str:
         """The lesson as one self-contained statement."""
-        if words.share(words.terms(self.title), words.terms(self.rule)) >= 0.75:
-            return self.rule
-        return inert(f"{self.title}: {self.rule}")
+        return _statement(self.title, self.rule)
 
     @property
     def line(self) -> str:
@@ -81,6 +80,13 @@ class Lesson(NamedTuple):
     def flat(self) -> list[Any]:
         """Only built-in types, for the cache."""
         return list(self._replace(sources=[list(s) for s in self.sources]))  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=4096)
+def _statement(title: str, rule: str) -> str:
+    if words.share(words.terms(title), words.terms(rule)) >= 0.75:
+        return rule
+    return inert(f"{title}: {rule}")
 
 
 def unflatten(values: list[Any]) -> Lesson:

@@ -47,10 +47,11 @@ class NewLessons:
         target, why, is_suggested = self._target(candidate, asked)
         replaces = self._superseded(candidate)
         misses = self._misses.setdefault(target, [])
+        if len(misses) >= MAX_MISSES and not replaces:
+            self.judge.skip(candidate.members, "budget", misses[-1], candidate.group.name)
+            return
         try:
             if not replaces:
-                if len(misses) >= MAX_MISSES:
-                    raise budget.OverBudget(misses[-1], "")
                 self.changes.check_budget(target)
             lesson = self._lesson(candidate, target, decision)
             objection = None if is_named else self._objection(candidate, lesson, replaces)
@@ -159,7 +160,7 @@ class NewLessons:
         return None
 
     def _superseded(self, candidate: Candidate) -> Lesson | None:
-        for member in candidate.members:
+        for member in [m for m in candidate.members if "supersedes" in m.entry.fields]:
             for name in member.entry.superseded_ids():
                 try:
                     lesson = the_one(name, self._named).lesson

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
 from promoter.journal.entry import Entry
@@ -55,7 +54,7 @@ class Group:
         self.known: set[str] = set()
         self.edited: dict[str, Source] = {}
 
-    @cached_property
+    @property
     def name(self) -> str:
         return self.lesson.id if self.lesson else self.members[0].entry.handle
 

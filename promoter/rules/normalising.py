@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 MAX_LINE = 200
+_HEX = "0123456789abcdef"
 SHELLS = ("bash", "sh", "zsh", "dash")
 _TRAILING_PLACES = (" imported from ", " (from line ", " while parsing ", " (@INC contains")
 _ABOUT_A_FILE = ("no such", "not found", "cannot", "can't", "could not", "not exist", "denied")
@@ -64,6 +65,10 @@ def _masked_path(word: str, keeps_name: bool) -> str:
 
 def _masked_numbers(word: str, keep_small: bool) -> str:
     if not any(map(str.isdigit, word)):
+        return word
+    starts = zip(f" {word}", word)
+    has_a_number = any(char in _HEX and not before.isalnum() for before, char in starts)
+    if word.isascii() and not (has_a_number or keep_small):
         return word
     word = re.sub(r"\b(?:0x[0-9a-f]+|(?=[a-f]{0,20}\d)[0-9a-f][0-9a-f-]{6,})\b", "<n>", word)
     if keep_small:

@@ -13,12 +13,8 @@ FILLER = -10
 
 def weight(members: list[Member], occurrences: int, vocabulary: Vocabulary) -> int:
     """Repeats and priority. Recency breaks ties, and needs no storing."""
-    priority = max(
-        [
-            _PRIORITIES.get(vocabulary.priority(m.entry.fields.get("priority", "")), 0)
-            for m in members
-        ]
-    )
+    written = {member.entry.fields.get("priority", "") for member in members}
+    priority = max([_PRIORITIES.get(vocabulary.priority(word), 0) for word in written])
     if all(member.gist.is_vague for member in members):
         return FILLER + priority
     if occurrences == 1:

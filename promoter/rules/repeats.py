@@ -81,12 +81,12 @@ def says_the_same(first: str, second: str) -> bool:
 
 
 def _keys(gist: Gist) -> list[tuple[str, str]]:
-    keys = [("pattern", gist.evidence.get("pattern", ""))]
     if gist.is_error:
-        keys += [("problem", gist.problem_key), ("error", gist.error_key)]
+        keys = [("problem", gist.problem_key)] if gist.problem_key else []
+        keys += [("error", gist.error_key)] if gist.error_key else []
     else:
-        keys.append(("rule", gist.fix_key))
-    return [key for key in keys if key[1]]
+        keys = [("rule", gist.fix_key)] if gist.fix_key else []
+    return [("pattern", gist.evidence["pattern"]), *keys] if gist.evidence.get("pattern") else keys
 
 
 def _same_pattern(a: Gist, b: Gist) -> bool:

@@ -7,7 +7,7 @@ import os
 import sys
 import zlib
 
-from promoter import __version__, disk
+from promoter import __version__
 from promoter.context import Context
 
 TYPE_CHECKING = False
@@ -62,13 +62,13 @@ def _path(context: Context, name: str) -> str:
 def _heading(name: str, stamp: object) -> bytes:
     if not _code_stamp:
         _code_stamp[:] = [__version__, zlib.crc32(marshal.dumps(_source_stamps(_PACKAGE), 0))]
-    return f"{(name, stamp, _code_stamp, sys.version)!a}\n".encode()
+    return f"{(name, stamp, _code_stamp, _PACKAGE, sys.version)!a}\n".encode()
 
 
 def _source_stamps(folder: str) -> list[object]:
     """Every file of the package, so that no result outlives the code that worked it out."""
     return [
-        (name, disk.stamp(path) if "." in name else _source_stamps(path))
-        for name in disk.names(folder)
-        if name != "__pycache__" and (path := f"{folder}{os.sep}{name}")
+        (item.name, _source_stamps(item.path) if item.is_dir() else item.stat().st_mtime_ns)
+        for item in os.scandir(folder)
+        if item.name != "__pycache__"
     ]

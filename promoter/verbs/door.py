@@ -50,6 +50,9 @@ def _checked(field: Field, value: object) -> object:
     if not isinstance(value, field.type) or (field.type is int and isinstance(value, bool)):
         hint = f"Give it {_EXPECTED[field.type]}."
         raise Refusal(f"`{name}` cannot be of type {type(value).__name__}", hint, "usage")
+    choices = getattr(field.option, "choices", ())
+    if choices and value not in choices:
+        raise Refusal(f"`{name}` cannot be {value!r}", f"Use {' or '.join(choices)}.", "usage")
     return value
 
 

@@ -34,7 +34,7 @@ def rule_of(lesson: Lesson) -> Rule:
     if "action" in lesson.evidence:
         claim = f"{lesson.title}; {claim}"
     context = lesson.evidence.get("context", "")[:200]
-    occasion = "" if states_general_scope(context) else context
+    occasion = "" if not context or states_general_scope(context) else context
     return Rule(
         lesson.id, lesson.text, "" if lesson.lacks_a_fix else claim, lesson, lesson.target, occasion
     )
@@ -62,7 +62,7 @@ def rules_in_force(lines: LessonLines) -> list[Rule]:
 
 def conflict_with(rule: Rule, others: list[Rule]) -> tuple[Rule, str] | None:
     """The first rule that it contradicts, and both texts."""
-    for other in others:
+    for other in others if rule.claim else ():
         if rule.contradicts(other):
             return other, f'"{rule.text}" contradicts {other.where}: "{other.text}"'
     return None

@@ -63,8 +63,7 @@ class Project:
 
 
 def directory_key(path: str) -> str:
-    raw = path.encode("utf-16-le", "surrogatepass")
-    units = [raw[index] | raw[index + 1] << 8 for index in range(0, len(raw), 2)]
+    units = [unit for point in map(ord, path) for unit in _utf16_units(point)]
     key = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
     if len(key) <= KEY_LIMIT:
         return key
@@ -76,6 +75,12 @@ def directory_key(path: str) -> str:
         magnitude, digit = divmod(magnitude, 36)
         suffix = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + suffix
     return f"{key[:KEY_LIMIT]}-{suffix or '0'}"
+
+
+def _utf16_units(point: int) -> tuple[int, ...]:
+    """By arithmetic, since loading the codec would cost every hook half a millisecond."""
+    high, low = divmod(point - 0x10000, 0x400)
+    return (point,) if high < 0 else (0xD800 + high, 0xDC00 + low)
 
 
 def _chosen_directory(value: object, context: Context) -> str:

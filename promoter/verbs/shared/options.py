@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, Any, NamedTuple, Optional, get_args, get_origin, get_type_hints
 
 # Python 3.9 cannot evaluate `str | None`, and a request's types are evaluated.
@@ -15,6 +16,7 @@ class Flag(NamedTuple):
     help: str
     value: str = "TEXT"
     name: str = ""
+    choices: tuple[str, ...] = ()
 
 
 class Word(NamedTuple):
@@ -40,6 +42,7 @@ class Field(NamedTuple):
         return named or f"--{self.name.replace('_', '-')}"
 
 
+@cache
 def fields_of(request_type: Any) -> list[Field]:
     defaults = request_type._field_defaults
     fields = []
