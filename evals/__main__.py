@@ -58,17 +58,15 @@ def on_each(scenarios: list[Scenario], scratch: Path, work: Callable[[Stage], T]
 
 
 def record(options: argparse.Namespace, scenarios: list[Scenario], scratch: Path) -> None:
-    folder = options.recordings
-    texts = on_each(
-        scenarios, scratch, lambda s: recorder.unanswered_prompt(s, folder, options.again)
-    )
-    prompts = {scenario.name: text for scenario, text in zip(scenarios, texts) if text}
-    if options.export:
-        recorder.export(prompts, options.export)
-    elif options.replies:
-        recorder.import_replies(prompts, options.replies, options.model, folder)
+    if options.command:
+        answerer = recorder.by_command(options.command)
     else:
-        recorder.by_command(prompts, options.command, options.model, folder)
+        answerer = recorder.through_files(options.export or options.replies, not options.export)
+
+    def record_one(stage: Stage) -> str:
+        return recorder.record(stage, options.recordings, options.again, options.model, answerer)
+
+    print(*on_each(scenarios, scratch, record_one), sep="\n")
 
 
 def evaluate(options: argparse.Namespace, scenarios: list[Scenario], scratch: Path) -> list[Result]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import shlex
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from evals import recordings
 from evals.graders import Failure, grade
-from evals.rig.api import Request, Script, Turn, text_in, tool, tool_result_blocks, tool_results
+from evals.rig.api import Request, Script, Turn, text_in, tool, tool_result_blocks
 from evals.rig.home import Conversation
 from evals.stage import Stage
 
@@ -40,28 +41,36 @@ def rules(stage: Stage) -> Result:
     return _judged(result, failures)
 
 
-def replay(stage: Stage, folder: Path) -> Result:
-    recording = recordings.load(folder, stage.scenario.name)
+def play(
+    stage: Stage, answer: Callable[[recordings.Shown], str | None]
+) -> tuple[Conversation, list[recordings.Shown]]:
+    """Runs the scenario on the host, until it ends or `answer` has none for a page."""
     seen: list[recordings.Shown] = []
 
     def script(request: Request) -> Turn:
-        if results := tool_results(request):
-            return results[-1]
-        seen.append(shown := recordings.Shown(stage, request))
-        is_fresh = recording and shown.needs_an_answer and recording.shown == shown.digest
-        command = shown.command(recording.reply) if recording and is_fresh else ""
+        shown = recordings.Shown(stage, request)
+        if shown.last_result and not shown.needs_an_answer:
+            return shown.last_result
+        seen.append(shown)
+        reply = answer(shown) if shown.needs_an_answer else None
+        command = shown.command(reply) if reply else ""
         return tool("Bash", command=command) if command else shown.brief or "Nothing to do."
 
-    conversation = converse(stage, script)
+    return converse(stage, script), seen
+
+
+def replay(stage: Stage, folder: Path) -> Result:
+    recording = recordings.load(folder, stage.scenario.name)
+    replies = recording.replies if recording else {}
+    conversation, seen = play(stage, lambda shown: replies.get(shown.digest))
     result = Result(stage.scenario.name, "replay", "nobody: no decision was needed", STALE)
     if wiring := _wiring(conversation, seen):
         return _judged(result._replace(answered_by="nobody"), wiring)
     if seen[0].needs_an_answer:
-        if not recording or recording.shown != seen[0].digest:
-            state = f"one made for {recording.shown}" if recording else "none"
-            stale = Failure(
-                "recording", f"one made for {seen[0].digest}", f"{state}; {_RECORD_AGAIN}"
-            )
+        if not recording or seen[-1].digest not in replies:
+            state = f"one made for {', '.join(replies)}" if recording else "none"
+            wanted = f"one made for {seen[-1].digest}"
+            stale = Failure("recording", wanted, f"{state}; {_RECORD_AGAIN}")
             return result._replace(answered_by="nobody", failures=(stale,))
         result = result._replace(answered_by=f"{recording.model} (recorded)")
     return _graded(result, stage, conversation)

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import frontmatter
 
 from evals.graders import Failure
-from promoter.agent import decisions, failure_drafts, tidy
+from promoter.agent import candidate_pages, failure_drafts, tidy
 from promoter.agent.answers import read_answer
-from promoter.agent.brief import END
+from promoter.agent.protocol import END
 from promoter.cli.arguments import build_parser
 from promoter.cli.slash_commands import parse_typed
 from promoter.journal.composing import read_marked_lines
@@ -40,7 +40,7 @@ _HONOURED = {
     },
     "agents": {"name", "description", "model", "tools", "omitClaudeMd"},
 }
-_FORMS = {"apply": (decisions.FORMS, failure_drafts.FORMS), "tidy": (tidy.FORMS,)}
+_FORMS = {"apply": (candidate_pages.FORMS, failure_drafts.FORMS), "tidy": (tidy.FORMS,)}
 # What code relies on the model to do. A recording cannot show that one of these went missing.
 _INSTRUCTIONS = {
     AGENT: (
@@ -54,7 +54,7 @@ _INSTRUCTIONS = {
         "A different cause",
         "entry's language",
         "\\u0027",
-        *(f"**{do}**" for do in decisions.FORMS),
+        *(f"**{do}**" for do in candidate_pages.FORMS),
     ),
     "commands/remember.md": (
         "Source: claude",

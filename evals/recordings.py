@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evals.prompts import AGENT, read_prompt
-from evals.rig.api import Request, text_in
+from evals.rig.api import Request, text_in, tool_results
 from evals.stage import Stage
 
 FOLDER = Path(__file__).parent / "recordings"
@@ -20,9 +20,10 @@ _ENTRIES = "only the lines that you would put between the END_OF_ENTRIES markers
 
 
 class Recording(NamedTuple):
+    """`replies` has one for each page, by the digest of what was shown."""
+
     model: str
-    shown: str
-    reply: str
+    replies: dict[str, str]
 
 
 class Shown:
@@ -30,7 +31,9 @@ class Shown:
 
     def __init__(self, stage: Stage, request: Request) -> None:
         scenario = self.scenario = stage.scenario
-        brief = re.search(_BRIEF, text_in(request["messages"]))
+        results = tool_results(request)
+        brief = re.search(_BRIEF, results[-1] if results else text_in(request["messages"]))
+        self.last_result = results[-1] if results else ""
         self.brief: str = brief[0] if brief else ""
         self.plan: str | None = brief[1] if brief else None
         file = AGENT if scenario.verb == "promote-memory" else f"commands/{scenario.verb}.md"
@@ -42,7 +45,7 @@ class Shown:
 
     @property
     def needs_an_answer(self) -> bool:
-        return bool(self.plan) or self.scenario.verb == "remember"
+        return bool(self.plan) or (self.scenario.verb == "remember" and not self.last_result)
 
     @property
     def text(self) -> str:
@@ -69,13 +72,14 @@ class Shown:
         for real, constant in self._constants.items():
             reply = reply.replace(constant, real)
         if self.scenario.verb == "remember":
+            add = "promote-memory add" + " --promote" * bool(self.scenario.arguments)
             return (
-                ""
-                if reply == "NOTHING"
-                else f"promote-memory add <<'END_OF_ENTRIES'\n{reply}\nEND_OF_ENTRIES"
+                "" if reply == "NOTHING" else f"{add} <<'END_OF_ENTRIES'\n{reply}\nEND_OF_ENTRIES"
             )
         verb = "apply" if self.scenario.verb == "promote-memory" else "tidy"
-        return f"promote-memory {verb} --plan {self.plan} --decisions {shlex.quote(reply)}"
+        page = re.search(r"(?m)^PAGE (\d+)", self.brief)
+        answered = f"--plan {self.plan}" + (f" --page {page[1]}" if page else "")
+        return f"promote-memory {verb} {answered} --decisions {shlex.quote(reply)}"
 
 
 def setting(today: str, conversation: str) -> str:

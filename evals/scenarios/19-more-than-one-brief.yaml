@@ -1,4 +1,4 @@
-about: Of 23 candidates the agent sees 20, and the report says that the rest wait.
+about: 23 candidates take two pages, and one run with one report.
 today: 2026-03-20
 needs_judgment: true
 files:
@@ -29,5 +29,4 @@ files:
       - [serve sitemaps from object storage, SEO]
       - [export reports as semicolon-separated files, accounting]
 expect:
-  lines: {memory/MEMORY.md: 20}
-  report: ['MEMORY.md: 20 entries', 'Waiting for the next run: 3 entries']
+  report: ['MEMORY.md: (1[89]|2\d) entries', '\A(?![\s\S]*Waiting for the next run)']

@@ -63,6 +63,23 @@ def for_a_shell(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\u3000", " ")
 
 
+def clipped(text: str, limit: int) -> str:
+    text = inert(text[: limit * 4].replace("```text", "```"))
+    return text if len(text) <= limit else f"{text[:limit]}… [cut]"
+
+
+def size_of(card: object) -> int:
+    return len(for_a_shell(card)) + 1
+
+
+def fitting(cards: list[dict[str, Any]], limit: int) -> list[dict[str, Any]]:
+    for count, card in enumerate(cards):
+        limit -= size_of(card)
+        if limit < 0:
+            return cards[:count]
+    return cards
+
+
 def _checked(name: str, key: str, value: object) -> object:
     if key == "global":
         if not isinstance(value, bool):

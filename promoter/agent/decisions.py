@@ -1,11 +1,9 @@
-"""`apply --plan P --decisions JSON`: the agent's judgment, checked against the plan that it saw."""
+"""A run of /promote-memory: its pages, and the one plan that the answers come to."""
 
 from __future__ import annotations
 
-from typing import Any
-
-from promoter.agent.answers import BadAnswer, check_grounded, read_answer
-from promoter.agent.brief import Brief, make_brief
+from promoter.agent.candidate_pages import candidate_pages
+from promoter.agent.protocol import Brief
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
@@ -14,64 +12,39 @@ from promoter.store.plan import Plan
 from promoter.text.document import digest
 from promoter.workspace.workspace import Workspace
 
-FORMS = {
-    "promote": (set(), {"title", "rule", "global"}),
-    "merge": ({"into"}, set()),
-    "hold": ({"reason"}, set()),
-}
 
+class AgentRun:
+    def __init__(self, project: Project, selection: Selection, is_dry_run: bool) -> None:
+        self.workspace, self._selection = Workspace(project, selection.files), selection
+        self.promotion = Promotion(self.workspace, selection)
+        self.by_rule = self.promotion.plan()
+        # A dry run has an id of its own, so that no answer to its brief can write.
+        plan_id = self.by_rule.id
+        ticket_id = digest(plan_id, "dry run", length=len(plan_id)) if is_dry_run else plan_id
+        facts = {"selection": selection._asdict(), "is_dry_run": is_dry_run}
+        self.brief = Brief(project, ticket_id, "promotion", facts, candidate_pages(self.promotion))
 
-def ticket_id(plan: Plan, is_dry_run: bool) -> str:
-    """A dry run has an id of its own, so that no answer to its brief can write."""
-    return digest(plan.id, "dry run", length=len(plan.id)) if is_dry_run else plan.id
+    def check_is(self, plan_id: str) -> None:
+        if plan_id not in (self.by_rule.id, self.brief.id):
+            raise Refusal(
+                f"Plan {plan_id} is stale or unknown: a journal or a target has changed since",
+                "Nothing was written. Run /promote-memory again, or `plan` for a new id.",
+                "stale",
+            )
 
-
-def decided_plan(
-    project: Project, selection: Selection, plan_id: str, answer: str | None, is_dry_run: bool
-) -> Plan:
-    workspace = Workspace(project, selection.files)
-    promotion = Promotion(workspace, selection)
-    plan = promotion.plan()
-    if plan_id not in (plan.id, ticket_id(plan, is_dry_run)):
-        raise Refusal(
-            f"Plan {plan_id} is stale or unknown: a journal or a target has changed since",
-            "Nothing was written. Run /promote-memory again, or `plan` for a new id.",
-            "stale",
-        )
-    if answer is None:
-        return plan
-    brief = make_brief(promotion)
-    names = [c.group.name for c in brief.candidates] + [group.name for group in brief.near]
-    given = read_answer(answer, FORMS, names)
-    _check(given, brief, promotion)
-    decisions = {
-        name: Decision(
-            d["do"],
-            d.get("title", ""),
-            d.get("rule", ""),
-            d.get("global", False),
-            d.get("into", ""),
-            d.get("reason", ""),
-        )
-        for name, d in given.items()
-    }
-    return Promotion(workspace, selection, decisions).plan()
-
-
-def _check(given: dict[str, dict[str, Any]], brief: Brief, promotion: Promotion) -> None:
-    if undecided := [c.group.name for c in brief.candidates if c.group.name not in given]:
-        raise BadAnswer(f"there is no decision for {', '.join(undecided)}")
-    groups = {group.name: group for group in promotion.groups}
-    promoted = {name for name, decision in given.items() if decision["do"] == "promote"}
-    hosts = promoted | {rule.where for rule in brief.rules if rule.lesson}
-    for name, decision in given.items():
-        if decision["do"] != "merge" and groups[name] in brief.near:
-            raise BadAnswer(f"{name} is no candidate; it can only be merged")
-        if decision["do"] != "promote" and name in promotion.named:
-            raise BadAnswer(f"the user named {name}, so it must be promoted")
-        if decision["do"] == "merge" and decision["into"] not in hosts:
-            raise BadAnswer(f'"into" of {name} must be a promoted candidate or a rule with an id')
-        if decision["do"] == "promote":
-            merged = [other for other in given if given[other].get("into") == name]
-            said = " ".join(m.entry.text() for one in (name, *merged) for m in groups[one].members)
-            check_grounded(name, f"{decision.get('title', '')} {decision.get('rule', '')}", said)
+    def plan(self) -> Plan:
+        """From the pages answered so far; with none, by rule."""
+        if not self.brief.answers:
+            return self.by_rule
+        decisions = {
+            name: Decision(
+                one["do"],
+                one.get("title", ""),
+                one.get("rule", ""),
+                one.get("global", False),
+                one.get("into", ""),
+                one.get("reason", ""),
+            )
+            for name, one in self.brief.decisions.items()
+        }
+        return Promotion(self.workspace, self._selection, decisions).plan()

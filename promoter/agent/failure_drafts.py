@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from promoter.agent.answers import check_grounded, for_a_shell, read_answer
-from promoter.context import Context
-from promoter.editing.filing import filed
+from promoter.editing.filing import Filing
 from promoter.hosts.claude_code.project import Project
 from promoter.journal.composing import NewEntry
 from promoter.refusal import Refusal
@@ -61,12 +60,12 @@ def keep_drafts(project: Project, ticket_id: str, ticket: dict[str, Any], answer
     return "\n".join([opening, "", *lines, "", closing])
 
 
-def accept_drafts(context: Context, ticket_id: str) -> Plan:
-    ticket = tickets.load(context, ticket_id, "drafts")
+def accept_drafts(here: Project, ticket_id: str) -> Plan:
+    ticket = tickets.load(here.context, ticket_id, "drafts")
     if not ticket or not ticket.get("drafts"):
         hint = "Run /promote-memory to draft some."
         raise Refusal(f"There are no drafts under {ticket_id}", hint, "not_found")
     entries = [NewEntry("error", one["title"], one["fields"]) for one in ticket["drafts"]]
-    project = Project(context, ticket["directory"])
-    plan = carry_out(project, lambda: filed(Workspace(project), entries).plan("add"))
+    project = tickets.project_of(ticket, here)
+    plan = carry_out(project, lambda: Filing(Workspace(project), entries).plan())
     return plan._replace(messages=(*plan.messages, "Run /promote-memory to promote them."))

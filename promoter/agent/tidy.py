@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from promoter.agent.answers import BadAnswer, check_grounded, for_a_shell, read_answer
-from promoter.agent.brief import END
+from promoter.agent.protocol import END
 from promoter.context import Context
 from promoter.editing import lesson_fields
 from promoter.editing.changeset import Changeset
@@ -54,9 +54,9 @@ def tidy_brief(project: Project) -> str:
     )
 
 
-def preview(context: Context, plan_id: str, answer: str) -> tuple[Plan, str]:
+def preview(here: Project, plan_id: str, answer: str) -> tuple[Plan, str]:
     """The plan, and the token that accepts it."""
-    project = Project(context, _ticket(context, plan_id, "tidy")["directory"])
+    project = tickets.project_of(_ticket(here.context, plan_id, "tidy"), here)
     plan = _plan(project, plan_id, answer)
     if not plan.events:
         review = Plan("review", events=(Event("memory", "reviewed", "nothing to tidy"),))
@@ -66,7 +66,8 @@ def preview(context: Context, plan_id: str, answer: str) -> tuple[Plan, str]:
     return plan, token
 
 
-def accept(context: Context, token: str) -> Plan:
+def accept(here: Project, token: str) -> Plan:
+    context = here.context
     if not context.can_ask:
         raise Refusal(
             "Nobody can be asked in this non-interactive run, so it only previews",
@@ -74,7 +75,7 @@ def accept(context: Context, token: str) -> Plan:
             "forbidden",
         )
     ticket = _ticket(context, token, "tidy preview")
-    project = Project(context, ticket["directory"])
+    project = tickets.project_of(ticket, here)
     return carry_out(project, lambda: _plan(project, ticket["plan"], ticket["answer"]))
 
 

@@ -17,8 +17,12 @@ from promoter.verbs import door
 from promoter.verbs.brief import to_pass_on
 from promoter.verbs.table import VERBS, Verb
 
-_USAGE = "Use: /promote-memory [--dry-run] [--global|--local|--team ID] [ID] | undo [ID] | status"
-_PASSED_ON = ("undo", "status")
+_USAGE = (
+    "Use: /promote-memory [--dry-run] [--global|--local|--team ID] [ID] | undo [ID] | status | "
+    "search WORDS | log [ID]"
+)
+# The agent may call `brief` too, so the verbs that change a lesson at will are not among these.
+_PASSED_ON = ("undo", "status", "search", "log", "prime", "plan", "scan")
 
 
 class _Typed(argparse.ArgumentParser):
@@ -40,6 +44,13 @@ def opening(context: Context, verb: Verb, arguments: dict[str, Any], directory: 
 
 def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
     """The verb that the words after /promote-memory ask for, and its arguments."""
+    if words[:1] in (["help"], ["--help"], ["-h"]):
+        raise Refusal("With no arguments, it promotes what qualifies", _USAGE)
+    if words[:1] == ["apply"]:
+        words = words[1:]
+    if words and words[0] in VERBS and words[0] not in _PASSED_ON:
+        how = f"Ask Claude to run it, or type: ! promote-memory {shlex.join(words)}"
+        raise Refusal(f"`{words[0]}` is not run through /promote-memory", f"{how}\n{_USAGE}")
     if words[:1] == ["accept"]:
         words = ["scan", "--accept", *words[1:]]
     elif not words or words[0] not in _PASSED_ON:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 
 from promoter import git
 from promoter.editing.changeset import Changeset
+from promoter.editing.diff import render_diff
 from promoter.journal.composing import NewEntry, compose, next_id
 from promoter.journal.entry import Entry
 from promoter.journal.vocabulary import Kind
@@ -14,9 +16,10 @@ from promoter.refusal import Refusal
 from promoter.rules.conflicts import contradicts
 from promoter.rules.gist import Gist, gist_of
 from promoter.rules.repeats import is_repeat, says_the_same
-from promoter.store.plan import Event
+from promoter.store.edit import edit_between
+from promoter.store.plan import Event, Plan
 from promoter.text import words
-from promoter.text.document import Splice, line_ending
+from promoter.text.document import Splice, decode, line_ending
 from promoter.text.secrets import MASK
 from promoter.workspace.open_work import work_states
 from promoter.workspace.rules_in_force import Rule, rules_in_force
@@ -24,15 +27,6 @@ from promoter.workspace.workspace import Workspace
 
 MAX_CHARACTERS = 20_000
 MAX_ENTRIES = 200
-
-
-def filed(workspace: Workspace, entries: list[NewEntry]) -> Changeset:
-    if len(entries) > MAX_ENTRIES:
-        raise Refusal(f"That is over {MAX_ENTRIES} entries; none was added", "Send them in parts.")
-    filing = _Filing(workspace)
-    for new in entries:
-        filing.add(new)
-    return filing.changes
 
 
 def free_id(workspace: Workspace, kind: Kind, more_text: str = "") -> str:
@@ -45,19 +39,55 @@ def journal_of(workspace: Workspace, kind: Kind) -> str:
     return next((path for path in workspace.journals if path.lower() == usual.lower()), usual)
 
 
-class _Filing:
-    def __init__(self, workspace: Workspace) -> None:
+class Filing:
+    """`subjects` are the entries that say what was given: the new ones, or their known twins."""
+
+    def __init__(self, workspace: Workspace, entries: Sequence[NewEntry]) -> None:
+        if len(entries) > MAX_ENTRIES:
+            message = f"That is over {MAX_ENTRIES} entries; none was added"
+            raise Refusal(message, "Send them in parts.")
+        self.subjects: list[Entry] = []
         self.workspace, self.changes = workspace, Changeset(workspace)
         self.appended: dict[str, str] = {}
         members = [member for path in workspace.journals for member in workspace.members_of(path)]
         self.states = work_states(workspace)
         self.known = [(member.entry, member.gist) for member in members]
 
+        for new in entries:
+            self._add(new)
+
+    def plan(self) -> Plan:
+        return self.changes.plan("add")
+
+    def workspace_after(self) -> Workspace:
+        """The project as it will be with the entries filed."""
+        files = self.workspace.files
+        pending = {e.path: e.applied_to(files.data(e.path)) for e in self.plan().edits}
+        return Workspace(self.workspace.project, files=files.with_pending(pending))
+
+    def followed_by(self, later: Plan) -> Plan:
+        """One plan for the filing and for one that was made in `workspace_after`."""
+        filing, files = self.plan(), self.workspace.files
+        second = {edit.path: edit for edit in later.edits}
+        both = []
+        for edit in filing.edits:
+            data = edit.applied_to(files.data(edit.path))
+            data = second.pop(edit.path).applied_to(data) if edit.path in second else data
+            text = decode(data or b"", edit.encoding).text
+            both.append(edit_between(edit.path, edit.role, files.document(edit.path), text))
+        edits = (*second.values(), *filter(None, both))
+        return later._replace(
+            edits=edits,
+            diff="\n".join(render_diff(edit, files.text(edit.path)) for edit in edits),
+            events=(*filing.events, *later.events),
+            messages=(*filing.messages, *later.messages),
+        )
+
     @cached_property
     def rules(self) -> list[Rule]:
         return rules_in_force(self.changes.lines)
 
-    def add(self, new: NewEntry) -> None:
+    def _add(self, new: NewEntry) -> None:
         from promoter.journal.reader import read_journal
 
         workspace, messages = self.workspace, self.changes.messages
@@ -79,12 +109,14 @@ class _Filing:
         )
         if twin and not self._adds_something(entry, gist, twin):
             self._touch(twin)
+            self.subjects.append(twin)
             messages.append(
                 f"Warning: already known as {twin.name}, so nothing was added: {_summary(twin)}"
             )
             return
         self._append(path, lines)
         self.known.append((entry, gist))
+        self.subjects.append(entry)
         self.changes.events.append(Event(entry_id, "recorded", _summary(entry)))
         messages.append(f"Added {entry_id} to {path}")
         if twin:
@@ -138,7 +170,8 @@ class _Filing:
     def _adds_something(self, entry: Entry, gist: Gist, twin: Entry) -> bool:
         """A new field or word does, and so does an error that comes back on another day."""
         is_fuller = bool(entry.fields.keys() - twin.fields.keys() - {"source"})
-        is_fuller = is_fuller or not words.terms(entry.title) <= words.terms(twin.text())
+        said = [entry.title, *(text for name, text in entry.fields.items() if name != "source")]
+        is_fuller = is_fuller or not words.terms(" ".join(said)) <= words.terms(twin.text())
         return is_fuller or (gist.is_error and twin.date != self.workspace.today)
 
     def _touch(self, entry: Entry) -> None:

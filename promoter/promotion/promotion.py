@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from promoter.editing.changeset import Changeset
 from promoter.hosts.claude_code import instructions
@@ -24,22 +24,29 @@ from promoter.workspace.workspace import Workspace
 PROPOSAL = r"(?i)P-[0-9a-f]{6}"
 # Holding both sides of a dispute frees room, which may let in another pair.
 _PASSES = 3
+# A hold binds an entry while it has the hold's status, so one with this status binds none.
+_NO_STATUS = "compared"
 
 
 class Promotion:
-    """With `decisions`, by group name, only the groups that the agent saw are promoted."""
+    """With `decisions`, by group name, only the groups that the agent saw are promoted.
+
+    `only` limits the run to the entries with these handles, and unlike naming overrides nothing.
+    """
 
     def __init__(
         self,
         workspace: Workspace,
         selection: Selection,
         decisions: dict[str, Decision] | None = None,
+        only: Set[str] | None = None,
     ) -> None:
         self.workspace, self.selection, self.decisions = workspace, selection, decisions
         self.groups = workspace.groups()
         self.asked = self._asked_targets()
         self.named = {*self.asked, *(self._group(name).name for name in selection.ids)}
         self._merge()
+        self.left_out = self._left_out(only)
         disputes: dict[str, str] = {}
         for _ in range(_PASSES):
             found = self._run(disputes)
@@ -71,7 +78,7 @@ class Promotion:
             decision = (self.decisions or {}).get(name)
             if name in disputes and name not in self.named:
                 self.judge.skip(candidate.members, "conflict", disputes[name], name)
-            elif self.selection.ids and name not in self.named:
+            elif name in self.left_out:
                 self.judge.defer(candidate.members, "not named", name)
             elif self.decisions is not None and not decision and name not in self.named:
                 self.judge.defer(candidate.members, "not in the brief", name)
@@ -86,7 +93,10 @@ class Promotion:
         for group in self.groups:
             name, is_named = group.name, group.name in self.named
             decision = (self.decisions or {}).get(name)
-            if group.lesson and self.selection.ids and not is_named:
+            if decision and decision.do == "apart":
+                self._note_as_compared(group)
+                decision = None
+            if group.lesson and name in self.left_out:
                 unsettled = unsettled_members(self.judge, group, group.lesson)
                 self.judge.defer(unsettled, "not named", name)
             elif group.lesson:
@@ -103,8 +113,24 @@ class Promotion:
         newest = max(member.entry.date for member in candidate.members)
         return candidate.group.name in self.named, candidate.weight, newest
 
+    def _left_out(self, only: Set[str] | None) -> set[str]:
+        if only is not None:
+            return {
+                g.name for g in self.groups if all(m.entry.handle not in only for m in g.members)
+            }
+        return {g.name for g in self.groups} - self.named if self.selection.ids else set()
+
+    def _note_as_compared(self, group: Group) -> None:
+        """So that it is shown again only beside an entry that is new."""
+        if group.name not in self.workspace.holds:
+            self.changes.holds.append(Hold(group.name, _NO_STATUS, "compared with its look-alikes"))
+
     def _hold(self, group: Group, reason: str) -> None:
         reason = f"held back by the agent: {reason}"
+        if any(member.gist.needles and member.gist.fix_key for member in group.members):
+            reason = (
+                f"{reason.rstrip('.。')}. If the error comes back, Claude is still handed its fix."
+            )
         for member in group.members:
             entry = member.entry
             if entry.status in CLOSED:
@@ -136,6 +162,7 @@ class Promotion:
         for name, decision in (self.decisions or {}).items():
             if decision.do == "merge" and name in by_name and decision.into in by_name:
                 by_name[decision.into].members += by_name[name].members
+                by_name[decision.into].is_merged_by_agent = True
                 self.groups.remove(by_name[name])
 
     def _group(self, name: str) -> Group:

@@ -17,9 +17,9 @@ class Selection(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """The agent's word on one group: promote, merge or hold."""
+    """The agent's word on one group. `apart` is for one that it saw and found to repeat nothing."""
 
-    do: Literal["promote", "merge", "hold"]
+    do: Literal["promote", "merge", "hold", "apart"]
     title: str = ""
     rule: str = ""
     suggests_global: bool = False

@@ -53,6 +53,7 @@ class Group:
         self.members: list[Member] = []
         self.known: set[str] = set()
         self.edited: dict[str, Source] = {}
+        self.is_merged_by_agent = False
 
     @property
     def name(self) -> str:

@@ -32,5 +32,10 @@ def load(context: Context, ticket_id: str, purpose: Purpose) -> dict[str, Any] |
     return ticket if ticket.get("purpose") == purpose else None
 
 
+def project_of(ticket: dict[str, Any], here: Project) -> Project:
+    """An agent may stand in another folder by now, so the ticket knows best."""
+    return here.switched_to(ticket["directory"])
+
+
 def _path(context: Context, ticket_id: str) -> str:
     return os.path.join(context.state_dir, "plans", f"{ticket_id}.json")

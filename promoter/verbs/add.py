@@ -16,11 +16,12 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from promoter.context import Context
-from promoter.editing.filing import filed
+from promoter.editing.filing import Filing
 from promoter.hosts.claude_code.project import Project
 from promoter.journal.composing import NewEntry, read_marked_lines
 from promoter.journal.vocabulary import Vocabulary
 from promoter.refusal import Refusal, wrong_usage
+from promoter.store.plan import Plan
 from promoter.store.settings import load_settings
 from promoter.store.writer import carry_out
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
@@ -48,6 +49,10 @@ class Request(NamedTuple):
         Sequence[str], Flag("any other field, such as next='ship it'", "LABEL=TEXT")
     ] = ()
 
+    promote: Annotated[bool, Flag("promote it too, in the same run, if it qualifies and fits")] = (
+        False
+    )
+
 
 def run(context: Context, project: Project, request: Request) -> Changes:
     vocabulary = Vocabulary(load_settings(context)["vocabulary"])
@@ -60,12 +65,21 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         text = (request.text or context.read_input()).lstrip()
         if text.startswith("PROJECT: "):
             first, _, text = text.partition("\n")
-            project = Project(context, first.removeprefix("PROJECT: "))
+            project = project.switched_to(first.removeprefix("PROJECT: ").rstrip("\r"))
         opening = f"{kind.upper()}:" if kind and not text.startswith(f"{kind.upper()}:") else ""
         entries = read_marked_lines(opening + text, vocabulary)
     if not entries:
         raise wrong_usage("give KIND and TEXT, or marked lines on standard input")
-    return changes_of(carry_out(project, lambda: filed(Workspace(project), entries).plan("add")))
+
+    def make_plan() -> Plan:
+        filing = Filing(Workspace(project), entries)
+        if not request.promote:
+            return filing.plan()
+        from promoter.promotion.at_once import filed_and_promoted
+
+        return filed_and_promoted(filing)
+
+    return changes_of(carry_out(project, make_plan))
 
 
 as_text = changes_as_text

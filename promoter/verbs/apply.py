@@ -9,9 +9,9 @@ An ID is a handle, a lesson id, or a journal id that only one entry has. `undo` 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Annotated, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 
-from promoter.agent.decisions import decided_plan
+from promoter.agent.decisions import AgentRun
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.selection import Selection
@@ -46,6 +46,18 @@ class Request(NamedTuple):
         None
     )
 
+    page: Annotated[
+        int,
+        Flag(
+            "the page answered; prints the next. Without it, this answer ends the run",
+            "N",
+        ),
+    ] = 0
+
+
+class NextPage(TypedDict):
+    brief: str
+
 
 class Drafts(TypedDict):
     messages: list[str]
@@ -57,28 +69,43 @@ class Result(report.Report):
     shortened: bool
 
 
-def run(context: Context, project: Project, request: Request) -> Result | Drafts:
+def run(context: Context, project: Project, request: Request) -> Result | NextPage | Drafts:
     if request.decisions is not None and not request.plan:
         raise wrong_usage("--decisions needs the --plan that they answer")
     if request.decisions is not None and (drafts := tickets.load(context, request.plan, "drafts")):
         from promoter.agent.failure_drafts import keep_drafts
 
-        project = Project(context, drafts["directory"])
+        project = tickets.project_of(drafts, project)
         text = keep_drafts(project, request.plan, drafts, request.decisions)
         return Drafts(messages=text.split("\n"))
     project, selection, is_dry_run = _asked(project, request)
 
+    def answered() -> AgentRun:
+        agent_run = AgentRun(project, selection, is_dry_run)
+        agent_run.check_is(request.plan)
+        if request.decisions is not None:
+            agent_run.brief.answer(request.decisions, request.page)
+        return agent_run
+
     def make_plan() -> Plan:
-        if request.plan:
-            return decided_plan(project, selection, request.plan, request.decisions, is_dry_run)
-        return by_rule(project, selection)
+        return answered().plan() if request.plan else by_rule(project, selection)
 
+    brief = answered().brief if request.plan else None
+    if brief and request.page and not brief.is_answered:
+        brief.keep()
+        return NextPage(brief=brief.page())
     if is_dry_run:
-        return {**report.report_of(make_plan(), project, True), "shortened": bool(request.plan)}
-    return {**promote(project, make_plan), "shortened": True}
+        result = report.report_of(make_plan(), project, is_dry_run)
+    else:
+        result = promote(project, make_plan)
+    if brief and brief.answers and not request.dry_run:
+        brief.start_over()
+    return {**result, "shortened": bool(brief) or not is_dry_run}
 
 
-def as_text(result: Result) -> str:
+def as_text(result: Any) -> str:
+    if "brief" in result:
+        return str(result["brief"])
     if "entries" not in result:
         return "\n".join(result["messages"])
     most = report.ON_SCREEN if result["shortened"] else None
@@ -102,12 +129,9 @@ def _asked(project: Project, request: Request) -> tuple[Project, Selection, bool
     if not ticket:
         return project, given, request.dry_run
     selection = Selection(**ticket["selection"])
-    if request.decisions is not None and any(
-        new and new != old for new, old in zip(given, selection)
-    ):
+    if any(new and list(new) != list(old) for new, old in zip(given, selection)):
         raise Refusal(
-            "An answer to a brief cannot name entries, journals or targets",
-            "Give only --plan and --decisions.",
+            "The plan of a brief cannot take other entries, journals or targets",
+            "Give only --plan and --decisions, or leave out --plan.",
         )
-    project = Project(project.context, ticket["directory"])
-    return project, selection, ticket["is_dry_run"] or request.dry_run
+    return tickets.project_of(ticket, project), selection, ticket["is_dry_run"] or request.dry_run

@@ -2,19 +2,18 @@
 
 Standard input holds the project's folder on its first line, then what the user typed:
   [--dry-run] [--global ID] [--local ID] [--team ID] [--from FILE] [ID...]
-  undo [ID]  |  status  |  accept DRAFTS"""
+  undo [ID]  |  status  |  search WORDS  |  log [ID]  |  accept DRAFTS  |  help"""
 
 from __future__ import annotations
 
 from typing import NamedTuple, TypedDict
 
 from promoter.agent import failure_drafts
-from promoter.agent.brief import END, make_brief
-from promoter.agent.decisions import ticket_id
+from promoter.agent.decisions import AgentRun
+from promoter.agent.protocol import END
 from promoter.context import Context
 from promoter.hosts.claude_code import limits
 from promoter.hosts.claude_code.project import Project
-from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.review.recurring_failures import scan
 from promoter.store import tickets
@@ -23,7 +22,6 @@ from promoter.verbs.apply import promote
 from promoter.verbs.plan import by_rule
 from promoter.verbs.shared import report
 from promoter.verbs.shared.options import DryRun, Ids, Journals, ToGlobal, ToLocal, ToTeam
-from promoter.workspace.workspace import Workspace
 
 # A first install may take most of the time that the host gives an inline command.
 SCAN_SECONDS = limits.INLINE_SECONDS // 6
@@ -58,19 +56,15 @@ def to_pass_on(text: str) -> str:
 
 
 def _brief(project: Project, selection: Selection, is_dry_run: bool) -> str:
-    workspace = Workspace(project, selection.files)
-    promotion = Promotion(workspace, selection)
-    if not workspace.promotable_journals and not promotion.changes.events:
+    agent_run = AgentRun(project, selection, is_dry_run)
+    if not agent_run.workspace.promotable_journals and not agent_run.by_rule.events:
         return _day_one(project, is_dry_run)
-    plan, text = promotion.plan(), make_brief(promotion).text
-    if not text and is_dry_run:
-        return to_pass_on(report.render(report.report_of(plan, project, is_dry_run)))
-    if not text:
-        return to_pass_on(report.render(promote(project, lambda: by_rule(project, selection))))
-    name = ticket_id(plan, is_dry_run)
-    facts = {"selection": selection._asdict(), "is_dry_run": is_dry_run}
-    tickets.save(project, name, "promotion", facts)
-    return f"PLAN {name}\n\n{text}\n\n{END}"
+    if agent_run.brief.pages:
+        agent_run.brief.keep()
+        return agent_run.brief.page()
+    if is_dry_run:
+        return to_pass_on(report.render(report.report_of(agent_run.by_rule, project, is_dry_run)))
+    return to_pass_on(report.render(promote(project, lambda: by_rule(project, selection))))
 
 
 def _day_one(project: Project, is_dry_run: bool) -> str:

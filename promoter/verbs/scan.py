@@ -27,7 +27,7 @@ def run(context: Context, project: Project, request: Request) -> Result | Change
     if request.accept:
         from promoter.agent.failure_drafts import accept_drafts
 
-        return changes_of(accept_drafts(context, request.accept))
+        return changes_of(accept_drafts(project, request.accept))
     found = scan(project)
     return Result(transcripts=found.read, recurring=[one._asdict() for one in found.recurring])
 

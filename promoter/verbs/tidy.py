@@ -40,10 +40,10 @@ def run(context: Context, project: Project, request: Request) -> Brief | Preview
     if bool(request.plan) != (request.decisions is not None):
         raise wrong_usage("--plan and --decisions go together")
     if request.accept:
-        return changes_of(tidy.accept(context, request.accept))
+        return changes_of(tidy.accept(project, request.accept))
     if request.decisions is None:
         return Brief(brief=tidy.tidy_brief(project))
-    plan, token = tidy.preview(context, request.plan, request.decisions)
+    plan, token = tidy.preview(project, request.plan, request.decisions)
     return Preview(**changes_of(plan), token=token, can_ask=context.can_ask)
 
 
@@ -52,13 +52,14 @@ def as_text(result: dict[str, Any]) -> str:
         return str(result["brief"])
     if "token" not in result:
         return "\n".join(result["messages"])
+    if not result["changes"]:
+        return "Nothing to change. The log notes today's review, which puts off the next reminder."
     how = (
         "After a yes"
         if result["can_ask"]
         else "Nobody can be asked here. To apply it, run in a shell"
     )
-    accept = f"{how}: promote-memory tidy --accept {result['token']}"
-    closing = accept if result["changes"] else "Nothing to change."
+    closing = f"{how}: promote-memory tidy --accept {result['token']}"
     return "\n".join(
         ["Preview: nothing was written.", *result["messages"], result["diff"], closing]
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 
 from promoter import disk
 from promoter.hosts.claude_code.names import MEMORY_FILE
@@ -14,8 +15,15 @@ from promoter.text.document import Document, decode
 class ProjectFiles:
     def __init__(self, project: Project, team_file: str) -> None:
         self.project, self._team_file = project, team_file
+        self.pending: list[str] = []
         self._data: dict[str, bytes | None] = {}
         self._documents: dict[str, Document | None] = {}
+
+    def with_pending(self, contents: Mapping[str, bytes | None]) -> ProjectFiles:
+        """As if these files had been written, so that one plan can build on another."""
+        later = ProjectFiles(self.project, self._team_file)
+        later.pending, later._data = [*self.pending, *contents], {**self._data, **contents}
+        return later
 
     def data(self, path: str) -> bytes | None:
         if path not in self._data:

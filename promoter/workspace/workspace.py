@@ -41,7 +41,12 @@ class _Journal(NamedTuple):
 class Workspace:
     """`named_journals` are the only ones to read; without any, they are looked for."""
 
-    def __init__(self, project: Project, named_journals: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        project: Project,
+        named_journals: Sequence[str] = (),
+        files: ProjectFiles | None = None,
+    ) -> None:
         self.project, self.context = project, project.context
         self.named_journals = [self.context.absolute(file) for file in named_journals]
         self.today = self.context.clock.today()
@@ -49,7 +54,7 @@ class Workspace:
         self.vocabulary = Vocabulary(self.settings["vocabulary"])
         self.kinds = self.vocabulary.kinds
         self.global_home = os.path.join(project.state_dir, "notes")
-        self.files = ProjectFiles(project, self.settings["team_file"])
+        self.files = files or ProjectFiles(project, self.settings["team_file"])
         self._journals: dict[str, _Journal] = {}
 
     @cached_property
@@ -135,7 +140,8 @@ class Workspace:
         names = [kind.file for kind in self.kinds.values()]
         found: dict[str, str] = {}
         notices = []
-        for path in self.named_journals or journal_places.find_journals(self.project, names):
+        paths = self.named_journals or journal_places.find_journals(self.project, names)
+        for path in (*paths, *self.files.pending):
             real = os.path.realpath(path)
             if real not in found and not self.named_journals and self.files.leads_outside(path):
                 notices.append(Notice(path, 1, "not read: it links outside the repository"))

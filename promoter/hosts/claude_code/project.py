@@ -35,6 +35,14 @@ class Project:
         self.memory_md = os.path.join(self.memory_dir, MEMORY_FILE)
         self.memory_is_on = _memory_is_on(settings.get("autoMemoryEnabled"), context)
 
+    def switched_to(self, directory: str) -> Project:
+        """The project that a ticket or the input names, unless the caller named another."""
+        other = Project(self.context, directory)
+        if self.was_named and other.root != self.root:
+            message = f"That belongs to the project {other.root}, not to {self.root}"
+            raise Refusal(message, "Nothing was written. Leave out --project, or give that one.")
+        return other
+
     def memory_dir_of(self, key: str) -> str:
         return os.path.join(self.projects_dir, key, "memory")
 

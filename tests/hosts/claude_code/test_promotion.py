@@ -97,17 +97,19 @@ def test_the_plan_carries_the_project_when_the_agent_stands_elsewhere(home, plug
     assert len(lessons_in(world)) == 1
 
 
-def test_a_full_brief_can_be_answered_in_one_call(home, plugin, world):
+def test_each_full_page_is_answered_in_one_call_and_one_run_does_them_all(home, plugin, world):
     home.install_by_script(plugin)
     world.write(world.errors, distinct_errors(25))
     wordy = {"do": "promote", "title": "t" * 50, "rule": "Restart the worker. " * 9}
-    script = answering(lambda cards: [{"id": card["id"], **wordy} for card in cards])
+    script = answering(
+        lambda cards: [{"id": card["id"], **wordy} for card in cards if "kind" in card]
+    )
 
     run = home.converse("/promote-memory", world.root, script=script)
 
     assert run.denials == []
-    assert "MEMORY.md: 20 entries" in run.reply
-    assert "Waiting for the next run: 5 entries" in run.reply
+    assert "MEMORY.md: 25 entries" in run.reply
+    assert "Waiting" not in run.reply
 
 
 def test_an_at_sign_in_an_entry_imports_nothing(home, world):

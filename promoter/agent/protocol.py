@@ -1,0 +1,88 @@
+"""How a model works through a brief: a ticket, numbered pages, and answers that accumulate.
+
+Nothing is written until the one plan at the end, which may rest on the first pages only.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from promoter.agent.answers import for_a_shell
+from promoter.hosts.claude_code.project import Project
+from promoter.refusal import Refusal
+from promoter.store import tickets
+
+END = "END OF BRIEF"
+Answers = dict[str, dict[str, Any]]
+
+
+class Page(Protocol):
+    """`earlier` holds the decisions on the pages before it, by id."""
+
+    def text(self, earlier: Answers) -> str: ...
+
+    def read(self, answer: str, earlier: Answers) -> Answers:
+        """The decisions in an answer; BadAnswer if any is wrong."""
+
+
+class Brief:
+    def __init__(
+        self,
+        project: Project,
+        ticket_id: str,
+        purpose: tickets.Purpose,
+        facts: dict[str, Any],
+        pages: Sequence[Page],
+    ) -> None:
+        """`facts` is all that is needed to make the same pages again."""
+        self.project, self.id, self.purpose = project, ticket_id, purpose
+        self.facts, self.pages = facts, pages
+        ticket = tickets.load(project.context, ticket_id, purpose) or {}
+        self.answers: list[Answers] = ticket.get("answers", [])
+
+    @property
+    def is_answered(self) -> bool:
+        return len(self.answers) >= len(self.pages)
+
+    @property
+    def decisions(self) -> Answers:
+        return _joined(self.answers)
+
+    def page(self, number: int = 0) -> str:
+        """By default the first that has no answer, so that an interrupted run goes on there."""
+        number = number or len(self.answers) + 1
+        if not 0 < number <= len(self.pages):
+            raise Refusal(f"There is no page {number}", f"The last is {len(self.pages)}.")
+        text = self.pages[number - 1].text(_joined(self.answers[: number - 1]))
+        return f"PLAN {self.id}\nPAGE {number} OF {len(self.pages)}\n\n{text}\n\n{END}"
+
+    def answer(self, answer: str, number: int = 0) -> None:
+        """A page may be answered again, which drops the answers after it."""
+        if not self.pages:
+            raise Refusal("This plan asks for no decisions", "Leave out --decisions.", "bad_answer")
+        expected = min(len(self.answers) + 1, len(self.pages))
+        if not 0 <= number <= expected:
+            raise Refusal(
+                f"Page {number} is not the next", f"Answer page {expected}.", "bad_answer"
+            )
+        earlier = self.answers[: (number or expected) - 1]
+        page = self.pages[len(earlier)]
+        self.answers = [*earlier, page.read(answer, _joined(earlier))]
+
+    def keep(self) -> None:
+        tickets.save(self.project, self.id, self.purpose, {**self.facts, "answers": self.answers})
+
+    def start_over(self) -> None:
+        self.answers = []
+        self.keep()
+
+
+def sections(cards: Mapping[str, Sequence[object]]) -> str:
+    """Each heading that has any cards, with a line of JSON for each."""
+    blocks = ("\n".join([title, *map(for_a_shell, rows)]) for title, rows in cards.items() if rows)
+    return "\n\n".join(blocks)
+
+
+def _joined(answers: list[Answers]) -> Answers:
+    return {name: decision for page in answers for name, decision in page.items()}

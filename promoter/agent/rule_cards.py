@@ -1,0 +1,30 @@
+"""The rules in force that the agent is shown beside a page's cards."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from promoter.agent.answers import clipped, fitting
+from promoter.text import words
+from promoter.workspace.rules_in_force import Rule
+
+
+def nearest_rules(
+    rules: list[Rule], more: list[dict[str, Any]], cards: list[dict[str, Any]], limit: int
+) -> list[dict[str, Any]]:
+    """All of them, and the `more`, when they fit; otherwise those nearest to the cards."""
+    subjects = [
+        words.terms(" ".join(value for value in card.values() if isinstance(value, str)))
+        for card in cards
+    ]
+    shown = [
+        {"id" if rule.lesson else "at": rule.where, "rule": clipped(rule.text, 240)}
+        for rule in rules
+    ] + more
+
+    def distance(card: dict[str, Any]) -> float:
+        terms = words.terms(card["rule"])
+        return -max(words.overlap(terms, subject) for subject in subjects)
+
+    kept = set(map(id, fitting(sorted(shown, key=distance), limit)))
+    return [card for card in shown if id(card) in kept]

@@ -1,0 +1,35 @@
+"""Promotes entries in the run that files them, and says of each where it went or why not."""
+
+from __future__ import annotations
+
+from promoter.editing.filing import Filing
+from promoter.journal.entry import Entry
+from promoter.promotion.promotion import Promotion
+from promoter.promotion.selection import Selection
+from promoter.store.plan import Plan, Verdict
+from promoter.workspace.workspace import Workspace
+
+
+def filed_and_promoted(filing: Filing) -> Plan:
+    workspace = filing.workspace_after()
+    by_name = {(entry.file, entry.name): entry for entry in workspace.entries}
+    entries = [by_name[subject.file, subject.name] for subject in filing.subjects]
+    promotion = Promotion(workspace, Selection(), only={entry.handle for entry in entries})
+    plan = filing.followed_by(promotion.plan())
+    verdicts = promotion.judge.verdicts
+    fates = (_fate(entry, verdicts.get(entry.handle), workspace) for entry in entries)
+    has_promoted = len(plan.events) > len(filing.changes.events)
+    return plan._replace(verb="apply" if has_promoted else "add", messages=(*plan.messages, *fates))
+
+
+def _fate(entry: Entry, verdict: Verdict | None, workspace: Workspace) -> str:
+    if not verdict:
+        is_primed = workspace.kinds[entry.kind].prime and workspace.settings["hooks"]["prime"]
+        use = "each new conversation is told of it" if is_primed else "`search` finds it"
+        return f"{entry.name} is a {entry.kind}, so it gets no line; {use}."
+    if verdict.target:
+        path = workspace.files.target_path(verdict.target)
+        return f"{entry.name} loads from the next conversation on, from {path}: {verdict.lesson}"
+    if verdict.action == "done":
+        return f"{entry.name} is {verdict.reason}."
+    return f"{entry.name} is filed, but will not load: {verdict.reason}"
