@@ -39,10 +39,13 @@ def _install(requirements: str, packages: str, deadline: float) -> None:
     staging, failure = f"{packages}.partial", ""
     if sys.stderr.isatty():
         print("promote-memory: installing its Python packages, once…", file=sys.stderr)
-    for installer in _installers():
+    attempts = _attempts()
+    for tried, installer in enumerate(attempts):
         shutil.rmtree(staging, ignore_errors=True)
         options = ["--quiet", "--require-hashes", "--no-deps", "--target", staging]
-        failure = _run([*installer, *options, "-r", requirements], deadline)
+        # One that waits for a dead index must leave time for the next.
+        seconds = (deadline - time.monotonic()) / (len(attempts) - tried)
+        failure = _run([*installer, *options, "-r", requirements], seconds)
         if not failure:
             compileall.compile_dir(staging, quiet=2)
             os.rename(staging, packages)
@@ -61,11 +64,19 @@ def _install(requirements: str, packages: str, deadline: float) -> None:
     )
 
 
+def _attempts() -> list[list[str]]:
+    """The wheels in PIP_FIND_LINKS come first. They are named, as uv reads no setting of pip's."""
+    installers = list(_installers())
+    links = [f"--find-links={link}" for link in os.environ.get("PIP_FIND_LINKS", "").split()]
+    local = [[*installer, "--no-index", *links] for installer in installers if links]
+    return local + installers
+
+
 def _installers() -> Iterator[list[str]]:
     if uv := shutil.which("uv"):
         yield [uv, "pip", "install", "--python", sys.executable]
     pip = ["install", "--disable-pip-version-check", "--no-input", "--retries=1", "--timeout=15"]
-    if not _run([sys.executable, "-c", "import pip"], time.monotonic() + 20):
+    if not _run([sys.executable, "-c", "import pip"], 20):
         yield [sys.executable, "-m", "pip", *pip]
         return
     bundled = os.path.join(os.path.dirname(os.__file__), "ensurepip", "_bundled")
@@ -76,7 +87,7 @@ def _installers() -> Iterator[list[str]]:
             return
 
 
-def _run(command: list[str], deadline: float) -> str:
+def _run(command: list[str], seconds: float) -> str:
     """The reason that it failed, or nothing. It runs in /, where no project can shadow pip."""
     environment = {**os.environ, "PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
     try:
@@ -86,10 +97,10 @@ def _run(command: list[str], deadline: float) -> str:
             env=environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=max(deadline - time.monotonic(), 1),
+            timeout=max(seconds, 1),
         )
     except subprocess.TimeoutExpired:
-        return f"the installer did not finish in {SECONDS} seconds"
+        return f"the installer did not finish in {seconds:.0f} seconds"
     except OSError as error:
         return str(error)
     lines = done.stderr.decode(errors="replace").strip().splitlines() or ["the installer failed"]

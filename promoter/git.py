@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 # Finding the first commit walks the whole history, and a hook may be waiting.
 _ROOT_COMMIT_SECONDS = 4
+# What HEAD names in a repository whose real head lies in binary tables.
+_KEPT_IN_REFTABLE = ".invalid"
 
 
 def work_tree(directory: str) -> str:
@@ -41,17 +43,19 @@ def all_trees(root: str) -> list[str]:
     return [root, *(os.path.dirname(link) for link in links if link)]
 
 
-def branch(tree: str) -> str:
+def branch(tree: str, variables: Mapping[str, str] | None = None) -> str:
     """Empty when the head is detached, or outside git."""
-    dot_git = os.path.join(tree, ".git")
-    head = disk.read_text(os.path.join(_pointer(dot_git, "gitdir:") or dot_git, "HEAD"))
-    return head.partition("ref: refs/heads/")[2].strip()
+    head = disk.read_text(os.path.join(_git_dir(tree), "HEAD"))
+    name = head.partition("ref: refs/heads/")[2].strip()
+    if name == _KEPT_IN_REFTABLE:
+        return (_git(tree, variables or {}, "branch", "--show-current") or "").strip()
+    return name
 
 
-def origin(root: str) -> str:
-    section = disk.read_text(os.path.join(_common_dir(root), "config")).partition('"origin"]')[2]
-    url = section.partition("\n[")[0].partition("url = ")[2].partition("\n")[0]
-    return url.strip().removesuffix(".git")
+def head_stamp(tree: str) -> object:
+    """Changes whenever the branch does, and starts no process."""
+    folder = _git_dir(tree)
+    return [disk.stamp(os.path.join(folder, name)) for name in ("HEAD", "reftable/tables.list")]
 
 
 def main_remote(root: str) -> str:
@@ -103,6 +107,11 @@ def _git(
     if done.returncode:
         return "" if b"not a git repository" in done.stderr else None
     return done.stdout.decode(errors="replace")
+
+
+def _git_dir(tree: str) -> str:
+    dot_git = os.path.join(tree, ".git")
+    return _pointer(dot_git, "gitdir:") or dot_git
 
 
 def _common_dir(root: str) -> str:

@@ -1,12 +1,17 @@
 import json
+import select
 import shutil
+import socket
+import subprocess
 import sys
 
 import pytest
 
 import promoter
 from evals.rig.home import REPOSITORY, TOOLS
-from tests.world import LAUNCHER
+from launcher import dependencies
+from launcher.start import REQUIREMENTS
+from tests.world import COMMITTER, FIXTURES, LAUNCHER
 
 
 def install(home, plugin, *arguments, **variables):
@@ -111,6 +116,54 @@ def test_the_launcher_can_use_ensurepip(home, bare):
     home.must(sys.executable, "-m", "venv", "--copies", "--without-pip", "venv")
     done = home.run(LAUNCHER, "demo", PROMOTER_PYTHON=str(home.path / "venv/bin/python"))
     assert done.returncode == 0, done.stderr
+
+
+@pytest.fixture
+def silent_index(home):
+    """An index on loopback that never answers, for both pip and uv."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/simple"
+        del home.environment["PIP_NO_INDEX"], home.environment["UV_OFFLINE"]
+        home.environment.update(PIP_INDEX_URL=url, UV_DEFAULT_INDEX=url)
+        yield server
+
+
+@pytest.mark.parametrize("has_uv", [False, True])
+def test_local_wheels_are_tried_before_any_index(home, bare, silent_index, has_uv):
+    if has_uv:
+        (bare / "uv").symlink_to(TOOLS / "current" / "bin" / "uv")
+    assert "✅" in home.must(LAUNCHER, "demo")
+    assert select.select([silent_index], [], [], 0)[0] == []
+
+
+def test_an_installer_that_hangs_leaves_time_for_the_next(home, monkeypatch):
+    monkeypatch.setenv("PATH", str(TOOLS / "current" / "bin"))
+    monkeypatch.delenv("PIP_FIND_LINKS")
+    allowed = []
+
+    def time_out(command, timeout, **_):
+        if "install" not in command:
+            return subprocess.CompletedProcess(command, 0, b"", b"")
+        allowed.append(timeout)
+        raise subprocess.TimeoutExpired(command, timeout)
+
+    monkeypatch.setattr(subprocess, "run", time_out)
+    with pytest.raises(promoter.Refusal, match="did not finish"):
+        dependencies.install(REQUIREMENTS, str(home.path / "cache" / "packages"))
+    by_uv, _by_pip = allowed
+    assert by_uv <= dependencies.SECONDS / 2
+
+
+def test_a_clone_with_autocrlf_starts_and_keeps_the_fixtures_exact(home, plugin):
+    source = shutil.copytree(plugin, home.path / "source")
+    for step in (["init", "-q"], ["add", "-Af"], ["commit", "-qm", "all"]):
+        home.must("git", *COMMITTER, *step, cwd=source)
+    home.must("git", "clone", "-q", "-c", "core.autocrlf=true", source, "clone")
+    clone = home.path / "clone"
+    assert promoter.__version__ in home.must(clone / "bin" / "promote-memory", "--version")
+    assert "Would: install" in install(home, clone, "--dry-run").stdout
+    for path in FIXTURES.rglob("*.md"):
+        assert (clone / path.relative_to(REPOSITORY)).read_bytes() == path.read_bytes()
 
 
 def test_without_a_network_it_says_what_to_do(home, bare):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project
 from promoter.rules.matching import failure_needle, match_strength
-from promoter.rules.signature import signature
-from promoter.store import identity
+from promoter.rules.signature import red_test_signatures, signature
+from promoter.store import cache, identity, muted
 from promoter.store.failures import Failures
 
 TYPE_CHECKING = False
@@ -34,7 +34,7 @@ def respond(event: HookEvent, project: Project, known: Callable[[], dict[str, An
     """The count is kept even if `known` fails, as it does before any package is installed."""
     name, conversation = signature(*event.failed_command()), event.conversation
     if not name:
-        return ""
+        return _fix_for_red_tests(event, project, known)
     project_id = identity.id_for_writing(project.context, project.root)
     failures = Failures(project.context, writing=True)
     try:
@@ -43,27 +43,68 @@ def respond(event: HookEvent, project: Project, known: Callable[[], dict[str, An
         index = known()
         entry, fix = best_match(name, index)
         seen = failures.conversations(project_id, name)
-        is_worth_saying = (fix or seen > 1) and entry not in index["withdrawn"]
-        if not is_worth_saying or not failures.is_first_remark(
-            conversation, entry if fix else name
+        if (
+            not (fix or seen > 1)
+            or entry in index["withdrawn"]
+            or is_muted(project, project_id, name)
         ):
             return ""
+        if fix:
+            return _fix_once(failures, conversation, entry, fix)
+        if not failures.is_first_remark(conversation, name):
+            return ""
+        if entry:
+            how = f"and its entry {entry} is still open, add them there (see {index['journal']})."
+        else:
+            new_id = _unoffered_id(failures, project_id, index["free_id"])
+            how = _NEW_ENTRY.format(journal=index["journal"], id=new_id, signature=_escaped(name))
         failures.commit()
+        return _REQUEST.format(count=seen, how=how)
     finally:
         failures.close()
-    return _advice(name, seen, entry, fix, index)
 
 
-def _advice(name: str, seen: int, entry: str, fix: str, known: dict[str, Any]) -> str:
-    if fix:
-        return f"[promote-memory] A note from the journal ({entry}) on this failure: {fix}"
-    if entry:
-        how = f"and its entry {entry} is still open, add them there (see {known['journal']})."
-    else:
-        # The signature is tool output, so it must not pass for one of the host's tags.
-        quoted = name.replace("<", "&lt;").replace("&lt;n>", "<n>").replace("&lt;path>", "<path>")
-        how = _NEW_ENTRY.format(journal=known["journal"], id=known["free_id"], signature=quoted)
-    return _REQUEST.format(count=seen, how=how)
+def is_muted(project: Project, project_id: str, name: str) -> bool:
+    return name in muted.signatures(project.context, project_id)
+
+
+def _fix_for_red_tests(
+    event: HookEvent, project: Project, known: Callable[[], dict[str, Any]]
+) -> str:
+    names = red_test_signatures(*event.failed_command())
+    index = known() if names else {}
+    for name in names:
+        entry, fix = best_match(name, index)
+        if fix and not is_muted(project, identity.id_of(project.context, project.root), name):
+            failures = Failures(project.context, writing=True)
+            try:
+                if advice := _fix_once(failures, event.conversation, entry, fix):
+                    return advice
+            finally:
+                failures.close()
+    return ""
+
+
+def _fix_once(failures: Failures, conversation: str, entry: str, fix: str) -> str:
+    """A fix that has changed is news, even in the same conversation."""
+    if not failures.is_first_remark(conversation, f"{entry} {cache.short_name(fix)}"):
+        return ""
+    failures.commit()
+    return f"[promote-memory] A note from the journal ({entry}) on this failure: {fix}"
+
+
+def _unoffered_id(failures: Failures, project_id: str, free_id: str) -> str:
+    """An id that an earlier request offered may yet be written, so it is not offered again."""
+    stem, _, digits = free_id.rpartition("-")
+    number = int(digits)
+    while not failures.is_first_remark(f"ids of {project_id}", f"{stem}-{number:03}"):
+        number += 1
+    return f"{stem}-{number:03}"
+
+
+def _escaped(name: str) -> str:
+    """The signature is tool output, so it must not pass for one of the host's tags."""
+    return name.replace("<", "&lt;").replace("&lt;n>", "<n>").replace("&lt;path>", "<path>")
 
 
 def best_match(name: str, known: dict[str, Any]) -> tuple[str, str]:

@@ -22,7 +22,7 @@ def fixes(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
         return fix_index(project)
 
     index: dict[str, Any] = cache.remembered(
-        project.context, f"fixes {project.directory}", _stamp(project, settings), build
+        project.context, f"fixes {project.directory}", _stamp(project, settings, ("errors",)), build
     )
     return index
 
@@ -36,9 +36,9 @@ def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
     databases = (os.path.join(project.state_dir, name) for name in ("history.db", "failures.db"))
     files = [disk.stamp(path) for path in (project.memory_md, project.claude_md, *databases)]
     stamp = (
-        _stamp(project, settings),
+        _stamp(project, settings, ("errors", "learnings")),
         files,
-        git.branch(project.tree),
+        git.head_stamp(project.tree),
         project.memory_is_on,
     )
     index: dict[str, Any] = cache.remembered(
@@ -47,12 +47,14 @@ def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
     return index
 
 
-def _stamp(project: Project, settings: dict[str, Any]) -> object:
+def _stamp(project: Project, settings: dict[str, Any], note_folders: tuple[str, ...]) -> object:
+    """Each note counts, since a folder does not change when a file in it is edited in place."""
     names = [kind["file"] for kind in settings["vocabulary"]["kinds"].values()]
     homes = (project.memory_dir, os.path.join(project.state_dir, "notes"))
     paths = [
         *journal_places.find_journals(project, names),
-        *(os.path.join(home, folder) for home in homes for folder in ("errors", "learnings")),
         settings_path(project.state_dir),
     ]
-    return project.context.clock.today(), [(path, disk.stamp(path)) for path in paths]
+    folders = [os.path.join(home, folder) for home in homes for folder in note_folders]
+    notes = [disk.stamp(f"{folder}{os.sep}{n}") for folder in folders for n in disk.names(folder)]
+    return project.context.clock.today(), [(path, disk.stamp(path)) for path in paths], notes

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from promoter import clock
 from promoter.editing.filing import free_id, journal_of
+from promoter.hooks.reminders import ANNOUNCED_DAYS
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
@@ -14,6 +16,7 @@ from promoter.rules.wording import flattened
 from promoter.text.inert import inert
 from promoter.text.shorten import shortened
 from promoter.verbs.prime import prime
+from promoter.workspace.open_work import archived_entries
 from promoter.workspace.workspace import Workspace
 
 _FIX_LIMIT = 400
@@ -22,8 +25,8 @@ _FIX_LIMIT = 400
 def fix_index(project: Project) -> dict[str, Any]:
     """`errors` holds needles, name and fix (empty if it has none yet); the best come first."""
     workspace = Workspace(project)
-    live = {source.handle for one in workspace.lessons if not one.retired for source in one.sources}
-    retired = {source.handle for one in workspace.lessons for source in one.sources} - live
+    live = {s.handle: one for one in workspace.lessons if not one.retired for s in one.sources}
+    retired = {source.handle for one in workspace.lessons for source in one.sources} - set(live)
     errors = [
         (needles_of(lesson.evidence), lesson.id, "" if lesson.lacks_a_fix else lesson.text)
         for lesson in workspace.lessons
@@ -39,6 +42,8 @@ def fix_index(project: Project) -> dict[str, Any]:
             fix = "" if is_withdrawn or gist.is_garbled else gist.evidence.get("fix", "")
             caveat = " (not confirmed yet)" if fix and entry.status == "open" else ""
             row = (gist.needles, entry.name, inert(shortened(flattened(fix), _FIX_LIMIT)) + caveat)
+            if fix and (lesson := live.get(entry.handle)) and not lesson.lacks_a_fix:
+                row = (gist.needles, lesson.id, lesson.text)
             # An entry that was edited a moment ago knows better than its lesson.
             if fix and entry.status == "promoted" and entry.handle not in live:
                 errors.insert(0, row)
@@ -62,6 +67,11 @@ def start_index(project: Project) -> dict[str, Any]:
         "ready": sum(len(candidate.members) for candidate in ready),
         "repeated": [
             c.lead.entry.name for c in ready if c.lead.gist.is_error and c.occurrences > 1
+        ],
+        "archived": [
+            entry.name
+            for entry, day in archived_entries(workspace)
+            if clock.days_between(day, workspace.today) < ANNOUNCED_DAYS
         ],
         "tidy": reason_to_tidy(workspace),
         "prime": prime(workspace),

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 ENOUGH_READY = 5
 TIDY_EVERY_DAYS = 7
+# For how long after it happened an archiving is still announced, once.
+ANNOUNCED_DAYS = 30
 
 
 def before_set_up(event: HookEvent, project: Project) -> str:
@@ -31,6 +33,9 @@ def before_set_up(event: HookEvent, project: Project) -> str:
 
 def at_start(project: Project, known: dict[str, Any]) -> str:
     """The same reminder comes at most once a day, and the one to tidy once a week."""
+    if archived := [name for name in known["archived"] if _is_due(project, name, ANNOUNCED_DAYS)]:
+        names = ", ".join(archived[:3]) + (f" and {len(archived) - 3} more" if archived[3:] else "")
+        return f"promote-memory: archived as untouched: {names}; see `promote-memory status`."
     if shadowed := _shadowed(project):
         text, days = shadowed, 1
     elif known["ready"] >= ENOUGH_READY:
@@ -47,21 +52,25 @@ def at_start(project: Project, known: dict[str, Any]) -> str:
 
 def at_stop(event: HookEvent, project: Project, settings: dict[str, Any]) -> str:
     from promoter.hooks import failure, index
+    from promoter.rules.signature import as_quoted
     from promoter.store import identity
     from promoter.store.failures import Failures
 
     conversation = event.conversation
     failures = Failures(project.context, writing=True)
     try:
-        recurring = failures.recurring(identity.id_of(project.context, project.root), conversation)
+        project_id = identity.id_of(project.context, project.root)
+        recurring = failures.recurring(project_id, conversation)
         known = index.fixes(project, settings) if recurring else {}
         for name, count in recurring.items():
-            is_recorded = failure.best_match(name, known)[0]
-            if not is_recorded and failures.is_first_remark(conversation, "stop"):
+            if failure.best_match(name, known)[0] or failure.is_muted(project, project_id, name):
+                continue
+            if failures.is_first_remark(conversation, "stop"):
                 failures.commit()
                 return (
-                    f"promote-memory: “{name}” has failed in {count} conversations and is not "
-                    "recorded. /remember its cause and fix to have it handed back next time."
+                    f"promote-memory: “{as_quoted(name)}” has failed in {count} conversations and "
+                    "is not recorded. /remember its cause and fix to have it handed back next "
+                    "time, or silence it with `promote-memory mute WORDS`."
                 )
     finally:
         failures.close()

@@ -20,18 +20,22 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_EVENT_BYTES = 4 * 2**20
+# No hook of this name will ever succeed, so any that does clears its fault.
+_UNKNOWN = "unknown"
 
 
 def run(hook: str) -> int:
     context = this_process()
     try:
+        if hook not in _HOOKS:
+            raise ValueError(f"there is no hook {hook!r}; there are: {', '.join(_HOOKS)}")
         event = HookEvent(
             json.loads(sys.stdin.buffer.read(MAX_EVENT_BYTES).decode(errors="replace"))
         )
         project = Project(context, session.launch_directory(context.variables) or event.directory)
         if output := _HOOKS[hook](event, project):
             print(json.dumps(output), flush=True)
-        faults.clear(context.state_dir, hook)
+        faults.clear(context.state_dir, hook, _UNKNOWN)
     except Exception as error:
         _leave_fault(context.state_dir, hook, error)
     return 0
@@ -82,7 +86,7 @@ def _leave_fault(state_dir: str, hook: str, error: Exception) -> None:
         faults.NOT_SET_UP if isinstance(error, ImportError) else f"{type(error).__name__}: {error}"
     )
     with suppress(Exception):
-        faults.record(state_dir, hook if hook in _HOOKS else "unknown", masked(what[:500]))
+        faults.record(state_dir, hook if hook in _HOOKS else _UNKNOWN, masked(what[:500]))
 
 
 _HOOKS = {"failure": _failure, "start": _start, "stop": _stop}

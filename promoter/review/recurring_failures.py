@@ -11,7 +11,7 @@ from typing import NamedTuple
 from promoter.hosts.claude_code import transcripts
 from promoter.hosts.claude_code.project import Project
 from promoter.rules.signature import programs_in, signature
-from promoter.store import identity
+from promoter.store import identity, muted
 from promoter.store.failures import Failures
 from promoter.text.inert import printable
 from promoter.text.secrets import masked
@@ -36,6 +36,7 @@ class Recurring(NamedTuple):
 class Scan(NamedTuple):
     read: int
     recurring: list[Recurring]
+    muted: list[str]
 
 
 class _Seen:
@@ -68,6 +69,7 @@ def scan(
                     for at in set(times):
                         failures.see(project_id, name, conversation, at)
             failures.commit()
+    silenced = muted.signatures(project.context, identity.id_of(project.context, project.root))
     recurring = [
         Recurring(
             name,
@@ -76,9 +78,10 @@ def scan(
             max(one.fixes, key=one.fixes.__getitem__, default=""),
         )
         for name, one in seen.items()
-        if len(one.conversations) > 1
+        if len(one.conversations) > 1 and name not in silenced
     ]
-    return Scan(read, sorted(recurring, key=lambda one: (-one.conversations, one.signature)))
+    recurring.sort(key=lambda one: (-one.conversations, one.signature))
+    return Scan(read, recurring, silenced)
 
 
 def _read(

@@ -50,6 +50,7 @@ _BROKEN_SETUP = (
     "command not found",
     "importerror",
 )
+_MOST_LINES = 10
 
 
 @lru_cache(maxsize=8)
@@ -72,6 +73,21 @@ def error_line(output: str) -> str:
     last = (specific or lines or [""])[-1]
     # Anything else may be ordinary output, which is never kept.
     return last if len(lines) <= 3 and (": " in last or last.endswith(".")) else ""
+
+
+def error_lines(output: str) -> list[str]:
+    """The first few messages in a test run, which may hold one for each test."""
+    found = {}
+    for text in output.split("\n"):
+        line = text[:1000].strip()
+        if line.startswith(("FAILED ", "ERROR ")):
+            line = line.partition(" - ")[2]
+        is_marked = line.startswith("E   ")
+        line = line.removeprefix("E   ").strip()
+        names_an_error = is_marked or any(cue in line.lower() for cue in _STRONG)
+        if ": " in line and names_an_error and not line.lower().startswith((*_UNSPECIFIC, ">")):
+            found[line] = True
+    return list(found)[:_MOST_LINES]
 
 
 def is_red_test(output: str) -> bool:

@@ -8,8 +8,9 @@ from __future__ import annotations
 import re
 
 from promoter.hosts.claude_code.events import output_in
-from promoter.rules.error_line import error_line, is_red_test
+from promoter.rules.error_line import error_line, error_lines, is_red_test
 from promoter.rules.normalising import SHELLS, normalised
+from promoter.rules.shown_text import without_shown_text
 from promoter.text.secrets import masked
 
 _WRAPPERS = ("sudo", "time", "env", "exec", "command", "timeout", "nohup", "npx", "xargs", "run")
@@ -26,11 +27,7 @@ _FAMILIES = {
 
 def signature(command: str, error: str) -> str:
     """`program: line`, or nothing for a failure that can teach nothing."""
-    output = output_in(error)
-    if len(output) > 20_000:
-        output = f"{output[:10_000]}\n{output[-10_000:]}"
-    if "\x1b" in output:
-        output = re.sub(r"\x1b\[[0-9;]{0,40}[A-Za-z]", "", output)
+    output = _own_output(command, error)
     if is_red_test(output.lower()):
         return ""
     line = error_line(masked(output))
@@ -38,6 +35,30 @@ def signature(command: str, error: str) -> str:
         return ""
     program = _program(masked(command[:2000]), line, output)
     return f"{program}: {normalised(line)}"
+
+
+def red_test_signatures(command: str, error: str) -> list[str]:
+    """Of each error that failing tests met. None is counted, but one may have a known fix."""
+    output = _own_output(command, error)
+    if not is_red_test(output.lower()):
+        return []
+    lines = [masked(line) for line in error_lines(output)]
+    return [f"{_program(command[:2000], line, output)}: {normalised(line)}" for line in lines]
+
+
+def as_quoted(name: str) -> str:
+    """For a person: many programs start their message with their own name already."""
+    program, _, line = name.partition(": ")
+    return line if line.startswith((f"{program}: ", f"{program} ")) else name
+
+
+def _own_output(command: str, error: str) -> str:
+    output = output_in(error)
+    if len(output) > 20_000:
+        output = f"{output[:10_000]}\n{output[-10_000:]}"
+    if "\x1b" in output:
+        output = re.sub(r"\x1b\[[0-9;]{0,40}[A-Za-z]", "", output)
+    return without_shown_text(command[:2000], output)
 
 
 def _family(program: str) -> str:

@@ -5,30 +5,56 @@ from __future__ import annotations
 import os
 import time
 
-# The same classes as in `sqlite3`, which also imports datetime: a tenth of a hook's time.
-import _sqlite3 as sqlite3  # isort: skip
-
 from promoter.refusal import Refusal
 
+try:
+    # The same classes as in `sqlite3`, which also imports datetime: a tenth of a hook's time.
+    import _sqlite3 as sqlite3
+except ImportError:
+    # The refusal waits for the first use, where a front end can show it.
+    _HAS_SQLITE = False
+    DatabaseError: type[Exception] = OSError
+else:
+    _HAS_SQLITE = True
+    DatabaseError = sqlite3.Error
+
 FORMAT = 2
-DatabaseError = sqlite3.Error
+_OTHER_PYTHON = "Set PROMOTER_PYTHON to another Python, or install promote-memory with one."
 _NOT_DAMAGE = ("locked", "unable to open", "readonly", "disk I/O", "disk is full")
+
+
+def require_sqlite(oldest: tuple[int, ...] = ()) -> None:
+    if not _HAS_SQLITE:
+        raise Refusal("This Python was built without its sqlite3 module", _OTHER_PYTHON)
+    if tuple(map(int, sqlite3.sqlite_version.split("."))) < oldest:
+        needed = ".".join(map(str, oldest))
+        message = f"This Python has SQLite {sqlite3.sqlite_version}; {needed} or later is needed"
+        raise Refusal(message, _OTHER_PYTHON)
 
 
 def connect(path: str, patience: float) -> sqlite3.Connection:
     """A new file is private. Only SQLite opens it: closing it elsewhere would drop its locks."""
+    require_sqlite()
     if os.path.exists(path):
         return sqlite3.connect(path, timeout=patience)
     from promoter.store.files import private_folder
 
     private_folder(os.path.dirname(path))
     connection = sqlite3.connect(path, timeout=patience)
-    os.chmod(path, 0o600)
+    try:
+        os.chmod(path, 0o600)
+    except OSError as error:
+        connection.close()
+        raise Refusal(
+            f"The file system of {os.path.dirname(path)} refuses to make a file private",
+            "Keep that folder on a file system that has permissions.",
+            "not_writable",
+        ) from error
     return connection
 
 
 def is_busy(error: Exception) -> bool:
-    return isinstance(error, sqlite3.OperationalError) and "locked" in str(error)
+    return _HAS_SQLITE and isinstance(error, sqlite3.OperationalError) and "locked" in str(error)
 
 
 class Database:
@@ -38,6 +64,7 @@ class Database:
     """
 
     def __init__(self, path: str, schema: str, writing: bool, patience: float = 30) -> None:
+        require_sqlite()
         self.path, self.damage = path, ""
         self._schema, self._patience = schema, patience
         if os.path.exists(path) and not os.path.isfile(path):

@@ -7,7 +7,7 @@ import os
 
 from promoter.context import Context
 from promoter.store import identity
-from promoter.store.database import Database
+from promoter.store.database import Database, require_sqlite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_SIGHTINGS = 3000
 MAX_REMARKS = 1000
+_FIRST_WITH_UPSERT = (3, 24)
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS sightings (
     project TEXT, signature TEXT, conversation TEXT, first TEXT, last TEXT,
@@ -40,6 +41,7 @@ class Failures(Database):
         upgrade_failures(connection, lambda root: id_of(self._context, root))
 
     def see(self, project_id: str, signature: str, conversation: str, at: str) -> None:
+        require_sqlite(_FIRST_WITH_UPSERT)
         self.sql.execute(
             "INSERT INTO sightings VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT (project, signature, conversation) DO UPDATE "

@@ -15,9 +15,10 @@ def record(state_dir: str, hook: str, message: str) -> None:
     files.write_private(_path(state_dir, hook), message[:500].encode(errors="replace"))
 
 
-def clear(state_dir: str, hook: str) -> None:
-    if os.path.exists(_path(state_dir, hook)):
-        os.unlink(_path(state_dir, hook))
+def clear(state_dir: str, *hooks: str) -> None:
+    for hook in disk.names(os.path.join(state_dir, "faults")):
+        if hook in hooks:
+            os.unlink(_path(state_dir, hook))
 
 
 def latest(state_dir: str) -> dict[str, str]:

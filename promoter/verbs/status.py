@@ -18,8 +18,10 @@ from promoter.refusal import Refusal
 from promoter.review import audit, usage
 from promoter.review.outcomes import outcomes
 from promoter.store.settings import settings_path
+from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
 from promoter.verbs.shared.status_text import render_overview, render_status
+from promoter.workspace.open_work import archived_entries
 from promoter.workspace.projects import Known, known_projects
 from promoter.workspace.workspace import Workspace
 
@@ -46,6 +48,7 @@ class Result(Overview):
     cost: dict[str, int]
     lessons: list[dict[str, Any]]
     retired: list[dict[str, Any]]
+    archived: list[dict[str, str]]
     findings: list[dict[str, Any]]
     warnings: list[dict[str, Any]]
     tidy: str
@@ -111,6 +114,10 @@ def _status(project: Project) -> Result:
             {"id": lesson.id, "text": lesson.text, "on": lesson.retired, "reason": lesson.reason}
             for lesson in workspace.lessons
             if lesson.retired
+        ],
+        "archived": [
+            {"id": entry.name, "text": inert(" ".join(entry.title.split())), "on": day}
+            for entry, day in archived_entries(workspace)
         ],
         "findings": [finding._asdict() for finding in audit.findings(workspace, live, records)],
         "warnings": [notice._asdict() for notice in warnings],

@@ -30,6 +30,7 @@ _ROWS = (
     Verb("demo", "run a real promotion on an example, in a temporary folder"),
     Verb("add", "record an error, learning, rule, decision, task or handoff", writes=True),
     Verb("scan", "find failures that recur in past conversations", writes=True),
+    Verb("mute", "keep the hooks silent about one failure", writes=True),
     Verb("edit", "reword, restore or pin a lesson", writes=True),
     Verb("retire", "take a lesson out of its target, or close a task", writes=True),
     Verb("log", "tell what happened, when and why"),

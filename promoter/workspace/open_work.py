@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+from datetime import date, timedelta
 
 from promoter import clock
 from promoter.journal.entry import Entry
 from promoter.journal.headers import find_date
-from promoter.journal.vocabulary import CLOSED
+from promoter.journal.vocabulary import CLOSED, Kind
 from promoter.workspace.workspace import Workspace
 
 
@@ -39,7 +40,7 @@ def work_states(workspace: Workspace) -> dict[str, str]:
             state = "replaced"
         elif entry.status in (*CLOSED, "resolved"):
             state = "closed"
-        elif 0 < kind.archive_days <= idle:
+        elif "" < archive_day(entry, kind) <= workspace.today:
             state = "archived"
         else:
             state = "stale" if 0 < kind.stale_days <= idle else "open"
@@ -49,6 +50,29 @@ def work_states(workspace: Workspace) -> dict[str, str]:
     return states
 
 
+def archived_entries(workspace: Workspace) -> list[tuple[Entry, str]]:
+    """Each with the day on which it was archived, the latest first."""
+    states = work_states(workspace)
+    archived = [
+        (entry, archive_day(entry, workspace.kinds[entry.kind]))
+        for entry in recorded_entries(workspace)
+        if states[entry.handle] == "archived"
+    ]
+    return sorted(archived, key=lambda pair: pair[1], reverse=True)
+
+
+def archive_day(entry: Entry, kind: Kind) -> str:
+    """Empty if never. A later date in its text, such as a deadline, postpones it."""
+    if kind.archive_days <= 0 or not _touched(entry):
+        return ""
+    dated = (find_date(word) for word in entry.text().split() if "20" in word)
+    last = date.fromisoformat(max([_touched(entry), *dated])[:10])
+    return (last + timedelta(min(kind.archive_days, (date.max - last).days))).isoformat()
+
+
 def idle_days(entry: Entry, today: str) -> int:
-    touched = find_date(entry.first("updated")) or entry.date
-    return clock.days_between(touched, today) if touched else 0
+    return clock.days_between(_touched(entry), today) if _touched(entry) else 0
+
+
+def _touched(entry: Entry) -> str:
+    return find_date(entry.first("updated")) or entry.date

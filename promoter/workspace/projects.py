@@ -32,7 +32,7 @@ class Known(NamedTuple):
     @property
     def repository(self) -> str:
         """The same for two clones, and for the older plugin's key of the same folder."""
-        return (self.root and git.origin(self.root)) or directory_key(self.name)
+        return (self.root and git.main_remote(self.root)) or directory_key(self.name)
 
     def opened(self, context: Context) -> Project | None:
         """None if its folder is gone, or now has another memory directory."""

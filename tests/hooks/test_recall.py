@@ -147,6 +147,13 @@ def test_a_hooks_fault_breaks_nothing_and_shows_in_status(world):
     assert world.findings() == {}
 
 
+def test_the_fault_of_a_hook_that_does_not_exist_clears_with_any_good_one(world):
+    world.hook("nosuch")
+    assert "no hook 'nosuch'" in world.findings()["hook_fault"]["message"]
+    world.hook("stop")
+    assert world.findings() == {}
+
+
 def test_a_hook_installs_nothing_and_still_counts(world, home):
     event = {
         "tool_name": "Bash",

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.entries import error, learning
 from tests.world import World
 
@@ -100,6 +102,33 @@ def test_a_task_is_closed_flagged_and_archived(world):
     assert "Rotate" in world.on("2026-04-19").ok("prime")
     assert world.on("2026-04-29").ok("prime") == ""
     assert world.json("search", "cron")["results"][0]["status"] == "archived"
+
+
+def test_a_task_is_not_archived_before_the_date_that_it_names(world):
+    world.on("2026-03-01").ok("add", "task", "Renew the 2025-05-01 certificate before 2026-05-01")
+    assert "Renew" in world.on("2026-04-05").ok("status")
+    assert "to be archived on 2026-05-31): Renew" in world.ok("prime")
+    assert "Renew" in world.on("2026-05-30").ok("prime")
+    assert world.on("2026-05-31").ok("prime") == ""
+
+
+def test_archiving_is_announced_once_and_stays_in_status(world):
+    world.ok("add", "task", "Rotate keys")
+    assert world.on("2026-04-18").json("status")["archived"] == []
+    said = world.on("2026-04-21").hook("start", source="startup")["systemMessage"]
+    assert "archived as untouched: TASK-20260320-001" in said
+    assert world.on("2026-04-22").hook("start", source="startup") == {}
+    assert "TASK-20260320-001 (on 2026-04-19) Rotate keys" in world.ok("status", "--check")
+
+
+def test_a_handoff_keeps_to_its_branch_in_a_reftable_repository(world, home):
+    if home.run("git", "init", "-q", "-b", "main", "--ref-format=reftable", world.root).returncode:
+        pytest.skip("reftable needs git 2.45")
+    world.commit()
+    world.ok("add", "handoff", "Port billing", "--field", "branch=main")
+    assert "Port billing" in str(world.hook("start", source="clear"))
+    world.git("switch", "-qc", "other")
+    assert (world.ok("prime"), world.hook("start", source="clear")) == ("", {})
 
 
 def test_each_branch_has_its_latest_handoff(world):

@@ -7,6 +7,8 @@ from typing import Any
 
 from promoter.hosts.claude_code.names import USER_FILE
 
+_ARCHIVED_LISTED = 5
+
 
 def render_status(result: Mapping[str, Any]) -> str:
     cost = result["cost"]
@@ -33,6 +35,9 @@ def render_status(result: Mapping[str, Any]) -> str:
         flags += [] if lesson["loaded"] else ["not loaded"]
         lines.append(f"  {lesson['id']} ({', '.join(flags)}) {lesson['text']}")
         lines += [f"      {lesson['outcome']}"] if lesson["outcome"] else []
+    if archived := result["archived"]:
+        lines += ["", f"Archived as untouched: {len(archived)}. To take one up, `add` it again."]
+        lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]
     lines += ["", "Needs attention:" if result["findings"] else "Nothing needs attention."]
     for finding in result["findings"]:
         lines += [f"  {finding['code']}: {finding['message']}", f"      fix: {finding['fix']}"]

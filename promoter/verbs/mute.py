@@ -1,0 +1,71 @@
+"""Keeps the hooks silent about one failure in this project. Name it by any words of its line, as
+`scan` or a hook quoted it. Without words, it lists what is muted.
+
+  promote-memory mute 'no remote called origin'
+  promote-memory mute --off 'no remote called origin'"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Annotated, NamedTuple, TypedDict
+
+from promoter.context import Context
+from promoter.hosts.claude_code.project import Project
+from promoter.refusal import Refusal, wrong_usage
+from promoter.rules.normalising import normalised
+from promoter.rules.signature import as_quoted
+from promoter.store import identity, muted
+from promoter.store.failures import Failures
+from promoter.verbs.shared.options import Flag, Word
+
+_LISTED = 5
+
+
+class Request(NamedTuple):
+    failure: Annotated[str, Word("words of the failure's line", "WORDS", is_phrase=True)] = ""
+    off: Annotated[bool, Flag("let the hooks speak of it again")] = False
+
+
+class Result(TypedDict):
+    messages: list[str]
+    muted: list[str]
+
+
+def run(context: Context, project: Project, request: Request) -> Result:
+    words, messages = request.failure.strip(), []
+    project_id = identity.id_of(context, project.root)
+    if request.off and not words:
+        raise wrong_usage("say which failure is no longer to be muted")
+    if words:
+        names = muted.signatures(context, project_id)
+        if request.off:
+            name = _named(words, names, "muted failure", "`promote-memory mute` lists them.")
+            messages.append(f"No longer muted: {name}")
+        else:
+            with closing(Failures(context)) as failures:
+                names += [sighting[0] for sighting in failures.sightings(project_id)]
+            name = _named(words, names, "failure", "`promote-memory scan` lists those that recur.")
+            messages += [f"Muted: {name}", "`mute --off` with the same words takes that back."]
+        project_id = identity.id_for_writing(context, project.root)
+        muted.set_muted(context, project_id, name, not request.off)
+    return {"messages": messages, "muted": muted.signatures(context, project_id)}
+
+
+def as_text(result: Result) -> str:
+    listed = [f"Muted: {name}" for name in result["muted"]] or ["No failure is muted."]
+    return "\n".join(result["messages"] or listed)
+
+
+def _named(words: str, names: Iterable[str], what: str, hint: str) -> str:
+    """The words may be those of the output itself, with its paths and numbers."""
+    names, forms = sorted(set(names)), (words.lower(), normalised(words).lower())
+    exact = [name for name in names if words in (name, as_quoted(name))]
+    found = exact or [name for name in names if any(f and f in name.lower() for f in forms)]
+    if not found:
+        raise Refusal(f"No {what} of this project has the words {words!r}", hint, "not_found")
+    if found[1:]:
+        listed = "".join(f"\n  {name}" for name in found[:_LISTED])
+        message = f"{len(found)} failures have the words {words!r}:{listed}"
+        raise Refusal(message, "Give more words, or the whole line.", "ambiguous")
+    return found[0]
