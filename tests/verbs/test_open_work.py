@@ -122,9 +122,10 @@ def test_archiving_is_announced_once_and_stays_in_status(world):
 
 
 def test_a_handoff_keeps_to_its_branch_in_a_reftable_repository(world, home):
+    (world.root / ".git").rmdir()
     if home.run("git", "init", "-q", "-b", "main", "--ref-format=reftable", world.root).returncode:
         pytest.skip("reftable needs git 2.45")
-    world.commit()
+    world.git("commit", "-q", "--allow-empty", "-m", "work")
     world.ok("add", "handoff", "Port billing", "--field", "branch=main")
     assert "Port billing" in str(world.hook("start", source="clear"))
     world.git("switch", "-qc", "other")
