@@ -43,12 +43,12 @@ def all_trees(root: str) -> list[str]:
     return [root, *(os.path.dirname(link) for link in links if link)]
 
 
-def branch(tree: str, variables: Mapping[str, str] | None = None) -> str:
+def branch(tree: str, variables: Mapping[str, str]) -> str:
     """Empty when the head is detached, or outside git."""
     head = disk.read_text(os.path.join(_git_dir(tree), "HEAD"))
     name = head.partition("ref: refs/heads/")[2].strip()
     if name == _KEPT_IN_REFTABLE:
-        return (_git(tree, variables or {}, "branch", "--show-current") or "").strip()
+        return (_git(tree, variables, "branch", "--show-current") or "").strip()
     return name
 
 

@@ -95,7 +95,7 @@ class Filing:
         if kind.one_per_branch:
             tree = workspace.project.tree
             position = {
-                "branch": git.branch(tree),
+                "branch": git.branch(tree, workspace.context.variables),
                 "commit": git.commit(tree, workspace.context.variables),
             }
             new = new._replace(fields={**position, **new.fields})

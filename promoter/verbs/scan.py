@@ -21,6 +21,7 @@ class Request(NamedTuple):
 class Result(TypedDict):
     transcripts: int
     recurring: list[dict[str, Any]]
+    muted: list[str]
 
 
 def run(context: Context, project: Project, request: Request) -> Result | Changes:
@@ -29,7 +30,8 @@ def run(context: Context, project: Project, request: Request) -> Result | Change
 
         return changes_of(accept_drafts(project, request.accept))
     found = scan(project)
-    return Result(transcripts=found.read, recurring=[one._asdict() for one in found.recurring])
+    recurring = [one._asdict() for one in found.recurring]
+    return Result(transcripts=found.read, recurring=recurring, muted=found.muted)
 
 
 def as_text(result: dict[str, Any]) -> str:
@@ -45,4 +47,5 @@ def as_text(result: dict[str, Any]) -> str:
             f"  worked next: {one['worked_next'] or '(nothing seen)'}",
         ]
     lines += ["", "--json lists the rest."] if len(recurring) > _LISTED else []
+    lines += ["", *(f"Muted: {name}" for name in result["muted"])] if result["muted"] else []
     return "\n".join([*lines, "", "Record a lesson with /remember, or with `promote-memory add`."])

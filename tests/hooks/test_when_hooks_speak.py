@@ -122,9 +122,10 @@ def test_mute_needs_words_that_name_one_failure(world):
     assert world.json("mute")["muted"] == []
 
 
-def test_scan_does_not_offer_a_muted_failure(world):
+def test_scan_lists_a_muted_failure_apart(world):
     for name in "ab":
         write_transcript(world, world.root, f"{name}.jsonl", name)
     (found,) = world.json("scan")["recurring"]
     world.ok("mute", found["signature"])
     assert world.json("scan")["recurring"] == []
+    assert f"Muted: {found['signature']}" in world.ok("scan")

@@ -126,7 +126,7 @@ def test_a_handoff_keeps_to_its_branch_in_a_reftable_repository(world, home):
     if home.run("git", "init", "-q", "-b", "main", "--ref-format=reftable", world.root).returncode:
         pytest.skip("reftable needs git 2.45")
     world.git("commit", "-q", "--allow-empty", "-m", "work")
-    world.ok("add", "handoff", "Port billing", "--field", "branch=main")
+    world.ok("add", "handoff", "Port billing")
     assert "Port billing" in str(world.hook("start", source="clear"))
     world.git("switch", "-qc", "other")
     assert (world.ok("prime"), world.hook("start", source="clear")) == ("", {})
