@@ -9,6 +9,7 @@ from promoter.hosts.claude_code.names import MEMORY_FILE, MEMORY_ON_HINT, USER_F
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
 from promoter.lessons.target import Target
 from promoter.refusal import Refusal
+from promoter.store.plan import Verdict
 from promoter.workspace.workspace import Workspace
 
 _TIDY = "Make room with /tidy-memory or `promote-memory retire ID`."
@@ -21,6 +22,14 @@ class OverBudget(Refusal):
         super().__init__(message, hint, "over_budget")
 
 
+class UnusableTarget(OverBudget):
+    """The target takes no line at all, and making room would not help."""
+
+
+class BlockedVerdict(Verdict):
+    """The verdict on an entry whose target is unusable."""
+
+
 def label(scope: Scope, workspace: Workspace) -> str:
     if scope == TEAM:
         return str(workspace.settings["team_file"])
@@ -30,11 +39,11 @@ def label(scope: Scope, workspace: Workspace) -> str:
 def check_usable(target: Target, workspace: Workspace) -> None:
     name = os.path.basename(target.path)
     if target.fault:
-        raise OverBudget(f"{name} cannot take a line: {target.fault}", f"Edit {target.path}.")
+        raise UnusableTarget(f"{name} cannot take a line: {target.fault}", f"Edit {target.path}.")
     if target.scope == TEAM and workspace.files.leads_outside(target.path):
-        raise OverBudget(f"{name} links outside the repository", "Choose another `team_file`.")
+        raise UnusableTarget(f"{name} links outside the repository", "Choose another `team_file`.")
     if target.path == workspace.project.memory_md and not workspace.project.memory_is_on:
-        raise OverBudget(
+        raise UnusableTarget(
             "auto-memory is switched off, so MEMORY.md would not load",
             f"To switch it on, {MEMORY_ON_HINT}.",
         )

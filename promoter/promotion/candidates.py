@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
+from promoter.editing.budget import BlockedVerdict, OverBudget, UnusableTarget
 from promoter.journal.entry import NATIVE
 from promoter.journal.lines import GARBLED
 from promoter.journal.vocabulary import CLOSED
@@ -62,6 +63,20 @@ class Judge:
             verdict = Verdict(member.entry, "skip", code, reason, group=group)
             self.verdicts[member.entry.handle] = verdict
 
+    def turn_away(self, members: list[Member], refusal: OverBudget, group: str) -> None:
+        make = BlockedVerdict if isinstance(refusal, UnusableTarget) else Verdict
+        for member in members:
+            verdict = make(member.entry, "skip", "budget", refusal.message, group=group)
+            self.verdicts[member.entry.handle] = verdict
+
+    def leave_to_agent(self, candidate: Candidate, flaw: str) -> None:
+        reason = (
+            f"{flaw}; run /promote-memory to have it worded, or name it: "
+            f"promote-memory apply {candidate.lead.entry.handle}"
+        )
+        self.skip(candidate.members, "held", reason, candidate.group.name)
+        self.unworded.append(candidate)
+
     def close(self, member: Member, reason: str = "", group: str | None = None) -> None:
         reason = reason or f"already {member.entry.status}"
         verdict = Verdict(member.entry, "done", "closed", reason, group=group)
@@ -78,10 +93,11 @@ class Judge:
         return free
 
     def candidate(self, group: Group, is_named: bool, is_worded: bool) -> Candidate | None:
+        """For a group with no lesson, so an entry that is marked promoted may be named again."""
         members = []
         for member in group.members:
             entry = member.entry
-            if entry.status in CLOSED and not (is_named and self.workspace.is_stranded(entry)):
+            if entry.status in CLOSED and not (is_named and entry.status == "promoted"):
                 self.close(member)
             else:
                 members.append(member)

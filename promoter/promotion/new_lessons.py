@@ -6,7 +6,7 @@ from functools import cached_property
 
 from promoter.editing import budget, lesson_fields
 from promoter.editing.changeset import Changeset
-from promoter.journal.entry import Notice
+from promoter.journal.entry import NATIVE, Notice
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson, Scope
 from promoter.promotion.candidates import Candidate, Judge
 from promoter.promotion.existing_lessons import promote
@@ -15,6 +15,7 @@ from promoter.promotion.selection import Decision
 from promoter.refusal import Refusal
 from promoter.rules.criteria import VerdictCode
 from promoter.rules.groups import Group
+from promoter.rules.line_check import flaw_of
 from promoter.rules.repeats import says_the_same
 from promoter.rules.wording import word
 from promoter.store.plan import Event
@@ -35,7 +36,7 @@ class NewLessons:
         self.disputes: dict[str, str] = {}
         self.waiting: dict[Scope, Candidate] = {}
         self.placed: dict[str, Candidate] = {}
-        self._misses: dict[str, list[str]] = {}
+        self._misses: dict[str, list[budget.OverBudget]] = {}
         self._older = OlderLessons(changes)
 
     def place(
@@ -48,12 +49,15 @@ class NewLessons:
         replaces = self._superseded(candidate)
         misses = self._misses.setdefault(target, [])
         if len(misses) >= MAX_MISSES and not replaces:
-            self.judge.skip(candidate.members, "budget", misses[-1], candidate.group.name)
+            self.judge.turn_away(candidate.members, misses[-1], candidate.group.name)
             return
         try:
             if not replaces:
                 self.changes.check_budget(target)
             lesson = self._lesson(candidate, target, decision)
+            if not (is_named or decision) and (flaw := _flaw(candidate, lesson)):
+                self.judge.leave_to_agent(candidate, flaw)
+                return
             objection = None if is_named else self._objection(candidate, lesson, replaces)
             if objection:
                 self.judge.skip(candidate.members, *objection, candidate.group.name)
@@ -63,9 +67,10 @@ class NewLessons:
             )
             self.changes.put(lesson, "promoted", reason, replaces)
         except budget.OverBudget as refusal:
-            misses.append(refusal.message)
-            self.waiting.setdefault(target, candidate)
-            self.judge.skip(candidate.members, "budget", refusal.message, candidate.group.name)
+            misses.append(refusal)
+            if not isinstance(refusal, budget.UnusableTarget):
+                self.waiting.setdefault(target, candidate)
+            self.judge.turn_away(candidate.members, refusal, candidate.group.name)
             return
         promote(self.changes, self.judge, candidate.members, lesson, reason)
         if is_named and not replaces and (clash := conflict_with(rule_of(lesson), self.rules)):
@@ -181,3 +186,14 @@ class NewLessons:
             if member.may_mark and member.entry.status != "promoted":
                 self.changes.events.append(Event(member.entry.name, "marked", reason))
                 self.changes.mark(member.entry, "promoted", where)
+
+
+def _flaw(candidate: Candidate, lesson: Lesson) -> str:
+    return flaw_of(
+        lesson.title,
+        lesson.rule,
+        candidate.evidence(),
+        is_native=candidate.lead.entry.dialect == NATIVE,
+        is_error=candidate.lead.gist.is_error,
+        has_recurred=candidate.occurrences > 1,
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from promoter.rules.scope import is_only_about_scope
+from promoter.rules.titles import topic, undecorated
 from promoter.text import words
 from promoter.text.imperative import is_imperative, states_a_rule
 from promoter.text.inert import inert, inert_title
@@ -14,7 +15,18 @@ AIM = 200
 MOST = 240
 NEVER_OVER = 275
 _SHORT_CODE = 160
-_SEE_NOTE = "too long for a line; the note has it"
+SEE_NOTE = "too long for a line; the note has it"
+CONDITION = (
+    r"(?i)\b(?:when(?:ever)?|if|unless|except|only|before|after|until|while|once|quand|si)\b"
+    r"|如果|除非|[时時前后後]|場合"
+)
+EXCEPTION = (
+    r"(?i)(?:^|[.!;,:—(]\s*|\n\W*)((?:but (?:not|never|only)|unless|except|exception:"
+    r"|(?:never|not|only) (?:on|in|for|when|if|against|during)"
+    r"|(?:never|do not|don't|only) \w+ (?:this|that|it) (?:on|in|for|when|if))(?: [^\s.;]+){1,5})"
+    r"|((?-i:NEVER) (?:on|in|for|when|if)(?: [^\s.;]+){1,5}|除非..|但不..)"
+)
+_LINK = r"(`[^`]*`)|(?<![\w\]])!?\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)"
 
 
 def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[str, str]:
@@ -31,8 +43,9 @@ def word(evidence: dict[str, str], is_error: bool, occurrences: int) -> tuple[st
         if is_only_about_scope(context):
             context = ""
         title, rule, aside = _learning(problem, fix, action, context)
+    title = undecorated(title)
     if not title or words.key(title) == words.key(rule):
-        title = label(rule)
+        title = topic(rule)
     title, rule = _fitted(title, rule, is_learning=not is_error)
     if aside and len(title + rule + aside) <= AIM:
         is_chinese = words.has_cjk(aside)
@@ -102,6 +115,8 @@ def _add_prose(pieces: list[str], line: str) -> None:
 
 
 def _unemphasised(line: str) -> str:
+    if "](" in line:
+        line = re.sub(_LINK, lambda match: match[1] or f"{match[2]} ({match[3]})", line)
     return re.sub(
         r"(?<![/*`\w])\*\*(?=[^\s/*])((?:[^*]|\*(?!\*)){1,400})\*\*", r"\1", line, flags=re.ASCII
     )
@@ -130,18 +145,30 @@ def label(rule: str) -> str:
     return subject[1] if subject and not is_imperative(rule) else headline(rule, 30)
 
 
+def _stands_for(title: str, rule: str) -> bool:
+    """Whether a heading instructs as the rule does, with no condition lost."""
+    is_conditional = re.search(CONDITION, "".join(sentences(rule)[:1]))
+    is_whole = re.search(CONDITION, title) if is_conditional else len(title.split()) > 3
+    return bool(is_whole) and is_imperative(title) and len(title) <= AIM
+
+
 def _fitted(title: str, rule: str, is_learning: bool) -> tuple[str, str]:
     """An imperative heading, whole, is better than a rule that had to be cut."""
-    short_title = headline(title, 110)
+    short_title = first_clause = headline(title, 110)
     short_rule = shortened(rule, min(max(AIM - len(short_title), 135), 150))
-    if len(rule) <= AIM - len(short_title):
+    is_needed_whole = "…" in short_rule or re.search(EXCEPTION, rule)
+    if len(rule) <= (MOST if is_needed_whole else AIM - len(short_title)):
         short_rule = rule
     if is_learning and short_rule != rule and not states_a_rule(short_rule):
         short_rule = shortened(from_its_rule(rule), 150)
     is_poor = len(short_title + short_rule) > MOST or "…" in short_rule
-    if is_poor and is_learning and is_imperative(title) and len(title) <= AIM:
-        return label(title), title
+    if is_poor and is_learning and _stands_for(title, rule):
+        return topic(title), title
     for most, least in ((MOST, 65), (NEVER_OVER, 35)):
         if len(short_title + short_rule) > most:
             short_title = headline(title, max(AIM - len(short_rule), least))
-    return short_title if short_title != "…" else "", short_rule if short_rule != "…" else _SEE_NOTE
+    if "…" in short_title and len(first_clause + short_rule) <= NEVER_OVER:
+        short_title = first_clause
+    if "…" in short_title and "…" not in title and re.match(CONDITION, short_rule):
+        short_title = topic(short_rule)
+    return short_title if short_title != "…" else "", short_rule if short_rule != "…" else SEE_NOTE

@@ -13,6 +13,8 @@ _INVISIBLE = (
     "\U000e0000-\U000e007f]"
 )
 _ANY_TAG = r"<(?=[/A-Za-z][^>]{0,300}>)"
+# Shown as code it links nowhere, and TOML's `[[bin]]` keeps its brackets.
+_WIKI_LINK = r"(?<![\w`\[\]\\])\[\[(\w[^\[\]`]{0,200})\]\](?![`\[])"
 _ACTIVE_TAG = (
     r"(?i)<(?=[!?]|/?[a-z][a-z0-9]{0,40}[-_:]|/?(?:a|img|iframe|system|human|user|assistant"
     r"|instructions?|important|thinking|invoke|env|memory)\b)"
@@ -42,7 +44,7 @@ def inert(text: str) -> str:
     if "](" in text:
         text = re.sub(r"(`[^`]*`)|\]\(", _without_link, text)
     if "[[" in text:
-        text = re.sub(r"\[\[(?=\w)", r"[\\[", text)
+        text = re.sub(f"(`[^`]*`)|{_WIKI_LINK}", lambda match: match[1] or f"`{match[0]}`", text)
     if "@" in text:
         text = " ".join(map(_without_import, text.split(" ")))
     opens_a_block = text.startswith(("#", ">", "~~~", "---", "===", "- ", "+ ", "* ")) or (
@@ -73,4 +75,6 @@ def _without_import(word: str) -> str:
 
 def inert_title(text: str) -> str:
     """Also safe between the brackets of a link."""
+    if "[[" in text:
+        text = re.sub(f"(`[^`]*`)|{_WIKI_LINK}", lambda match: match[1] or match[2], text)
     return inert(inert(text).replace("[", "(").replace("]", ")").rstrip("\\ "))

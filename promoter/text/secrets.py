@@ -11,10 +11,19 @@ _LONG_VALUE = 100
 _KEY = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%%[0-9A-F]{2}))(%s)"
 _MIXED = r"(?=[\w-]{0,60}[0-9A-Z])"
 _ASSIGNED = (
-    r"(?i:%s(?:[_-]?key)?(?:_[a-z0-9]{1,12}){0,2})(?:[\"'`]\]?|\*\*)?(?:: str)?"
+    r"(?i:%s(?:[_-]?key)?(?P<suffix>(?:_[a-z0-9]{1,20}){0,8}))(?:[\"'`]\]?|\*\*)?(?:: str)?"
     r"(?:[ \t]{0,3}(?P<sign>=>?|:=?|：|是|为|>)(?:\*\*)?(?:[ \t]{0,3}|\n[ \t]{1,8})| (?:is |was )?)"
-    r"(?:(?P<quote>[\"'`])(?P<quoted>[^\"'`\n]{3,4096})(?P=quote)"
-    r"|[\"'`]?(?P<bare>[!#-&(-;=-_a-~]{4,4096}))"
+    r"(?:(?P<quote>[\"'`])(?P<quoted>(?:(?!(?P=quote))[^`\n]){3,4096})(?P=quote)"
+    r"|[\"'`]?(?P<bare>(?!<)(?:[!#-&(-;=-_a-~\u00c0-\u052f]|<(?!/)|[\"'](?=[A-Za-z0-9])){4,4096}))"
+)
+# `token_type` and `SECRET_NAME` say something about a secret, and do not hold it.
+_DESCRIBES_A_SECRET = frozenset(
+    """age alg algorithm arn attempts audience backend cmd column command count dir directory
+    enabled encoding encryption endpoint engine env expiration expires expiry field file filename
+    format hasher hashers header helper issuer kind label len length lifetime limit location
+    manager method minutes mode model ms name names namespace param path policy prefix prompt
+    provider ref region required rounds scheme scope scopes seconds size source storage store
+    strategy timeout ttl type types uri url validators var version""".split()
 )
 _PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "密码", "パスワード")
 _SECRET_NAMES = ("secret", "token", "apikey", "api-key", "api_key", "api key", "密钥", "令牌")
@@ -53,6 +62,7 @@ _SHAPES = (
         r"://[^\s:/@]{0,100}:(?![$<{\[]|\d{1,5}[/?#]|[\w.]{1,20}@sha)"
         r"([^\s\"'`]{1,600}?)@(?![^\s/]{0,100}@)",
     ),
+    ("://", r"://[^\s:/@]{1,100}@[^\s:/@]{1,100}:(?![$<{\[])([^\s\"'`/]{1,600})@"),
     ("://", r"://(?=[\w-]{0,60}\d)([\w-]{20,200})@"),
     ("/api/webhooks/", r"/api/webhooks/\d{6,30}/([\w-]{20,})"),
     *(
@@ -70,7 +80,7 @@ _SHAPES = (
 )
 _NAMES_A_VALUE = (
     r"[$<{%\[]|[*x.]+$|~?\.{0,2}/[\w.-]{1,19}(?:/|$)|https?://|[A-Z]{2,}(?:_[A-Z]+)+$"
-    r"|(?i:none|null|true|false|undefined|str|string)\W*$"
+    r"|(?i:none|null|true|false|undefined|str|string)\W*$|[A-Z][A-Za-z]{2,20}<[A-Za-z&]{1,30}>\W*$"
     r"|[A-Za-z_.]{1,80}[(\[]|[a-z_]{2,20}(?:\.[A-Za-z_]{2,30}){1,4}$"
 )
 
@@ -111,6 +121,10 @@ def _assigned(match: re.Match[str], name: str) -> tuple[int, int] | None:
     if len(value) < 3 or (re.match(_NAMES_A_VALUE, value) and not is_base64):
         return None
     looks_random = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
+    if _describes_a_secret(match["suffix"]) and not (
+        looks_random and re.search(r"[A-Za-z0-9+=]{16}", value)
+    ):
+        return None
     is_password = name in _PASSWORD_NAMES or match[0].startswith("PASS=")
     is_prose = match["sign"] != "=" and group == "bare"
     if not match["sign"]:
@@ -127,3 +141,9 @@ def _assigned(match: re.Match[str], name: str) -> tuple[int, int] | None:
         least = 8 if match["sign"] == "=" else 20 if is_prose else 14
         is_secret = len(value) >= (6 if looks_random else least)
     return (match.start(group), match.start(group) + len(value)) if is_secret else None
+
+
+def _describes_a_secret(suffix: str) -> bool:
+    """In `PASSWORD_FOR_BACKEND`, the words after "for" only say whose secret it is."""
+    own_words = suffix.lower().partition("_for_")[0]
+    return own_words.rpartition("_")[2] in _DESCRIBES_A_SECRET

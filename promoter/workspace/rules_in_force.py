@@ -24,9 +24,11 @@ class Rule(NamedTuple):
     lesson: Lesson | None
     scope: Scope
     occasion: str = ""
+    problem: str = ""
 
     def contradicts(self, other: Rule) -> bool:
-        return contradicts(self.claim, other.claim, (self.occasion, other.occasion))
+        occasions, problems = (self.occasion, other.occasion), (self.problem, other.problem)
+        return contradicts(self.claim, other.claim, occasions, problems)
 
 
 def rule_of(lesson: Lesson) -> Rule:
@@ -35,9 +37,9 @@ def rule_of(lesson: Lesson) -> Rule:
         claim = f"{lesson.title}; {claim}"
     context = lesson.evidence.get("context", "")[:200]
     occasion = "" if not context or states_general_scope(context) else context
-    return Rule(
-        lesson.id, lesson.text, "" if lesson.lacks_a_fix else claim, lesson, lesson.target, occasion
-    )
+    problem = lesson.title if {"cause", "error"} & lesson.evidence.keys() else ""
+    claim = "" if lesson.lacks_a_fix else claim
+    return Rule(lesson.id, lesson.text, claim, lesson, lesson.target, occasion, problem)
 
 
 def rules_in_force(lines: LessonLines) -> list[Rule]:

@@ -112,3 +112,13 @@ def test_a_long_fix_is_cut_only_at_its_joints(fix, kept):
 )
 def test_commands_come_through_whole_or_not_at_all(fix, rule):
     assert word({"problem": "It fails", "fix": fix}, True, 1)[1] == rule
+
+
+@pytest.mark.parametrize("content", ["<!-- promote-memory:begin -->\n", "# Mine".encode("utf-16")])
+def test_a_target_that_takes_no_line_is_not_out_of_room(world, content):
+    world.write(world.claude_md, content)
+    world.write(world.errors, distinct_errors(12, scope="global"))
+    counts = world.json("plan")["counts"]
+    assert (counts["blocked"], counts["out_of_room"], counts["skipped"]) == (12, 0, 0)
+    assert set(world.codes()) == {"budget"}
+    assert "Target cannot take a line: 12 entries" in world.ok("plan")

@@ -58,6 +58,11 @@ HARMLESS = [
     "use sk-learn-compatible-estimators",
     "commit 3f786850e387550fdab836ed7e6dc881de23001b",
     "sort_key=created_at",
+    "password_encryption=scram-sha-256",
+    "SECRET_NAME=billing-db",
+    "token_type=refresh_token",
+    "password: Option<String>",
+    "ssh://git@example.com:team/repo@v1",
 ]
 
 
@@ -91,3 +96,19 @@ def test_a_secret_reaches_no_output(world, secret):
 @pytest.mark.parametrize("text", HARMLESS)
 def test_harmless_mentions_pass(text):
     assert masked(text) == text
+
+
+@pytest.mark.parametrize(
+    ("form", "secret"),
+    [
+        ("smtp://me@example.com:{}@mail.example.com", "fake0fake0"),
+        ("SECRET_ACCESS_KEY_FOR_PROD_EU={}", "fake0fake0fake0"),
+        ("PASSWORD_FOR_BACKEND={}", "fake0fake0"),
+        ("TOKEN_HEADER={}", BODY),
+        ("set password={} there", "F@ke<n0t>real"),
+        ('password="{}"', "it's n0t real"),
+        ("<password>{}</password>", "fake0fake0"),
+    ],
+)
+def test_a_secret_is_masked_whole(form, secret):
+    assert masked(form.format(secret)) == form.format("[redacted]")

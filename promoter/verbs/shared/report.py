@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any, TypedDict
 
+from promoter.editing.budget import BlockedVerdict
 from promoter.hosts.claude_code import journal_places
 from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE, USER_FILE_IN_FULL
 from promoter.hosts.claude_code.project import Project
@@ -135,12 +136,14 @@ def _counts(plan: Plan) -> dict[str, int]:
     skips = [v for v in verdicts if v.action == "skip"]
     waiting = sum(v.is_waiting for v in skips)
     held = sum(v.code in ("held", "conflict") for v in skips) - waiting
-    out_of_room = sum(v.code == "budget" for v in skips)
+    blocked = sum(isinstance(v, BlockedVerdict) for v in skips)
+    out_of_room = sum(v.code == "budget" for v in skips) - blocked
     return {
         **{target: promoted(target) for target in _WHERE},
-        "skipped": len(skips) - waiting - held - out_of_room,
+        "skipped": len(skips) - waiting - held - out_of_room - blocked,
         "held": held,
         "out_of_room": out_of_room,
+        "blocked": blocked,
         "waiting": waiting,
     }
 
@@ -156,6 +159,7 @@ def _tally(counts: dict[str, int], is_dry_run: bool) -> list[str]:
         TEAM: f"{verb} to the team file",
         "held": "Held back",
         "out_of_room": "Out of room",
+        "blocked": "Target cannot take a line",
         "waiting": "Waiting for the next run",
     }
     shown = {**always, **{key: label for key, label in when_any.items() if counts[key]}}
