@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from promoter.rules import criteria, scope
 from promoter.rules.groups import Group, Member
 from promoter.rules.matching import failure_needle, match_strength
 from promoter.rules.rank import weight
-from promoter.rules.wording import from_its_rule
+from promoter.rules.wording import CONDITION, from_its_rule
 from promoter.store.plan import Verdict
 from promoter.workspace.workspace import Workspace
 
@@ -126,7 +127,7 @@ class Judge:
             reasons.append("worded by the agent from its text")
         rank = weight(members, occurrences, self.workspace.vocabulary) if reasons or is_prose else 0
         if reasons:
-            return Candidate(group, members, lead, reasons[0], occurrences, rank)
+            return Candidate(group, members, _with_condition(lead), reasons[0], occurrences, rank)
         for member, (code, reason) in zip(lead_first, judged):
             self.skip([member], code, reason + (UNWORDED if is_prose else ""), group.name)
         if is_prose and lead.entry.status in ("new", "resolved"):
@@ -178,6 +179,16 @@ def has_prose(member: Member) -> bool:
     entry = member.entry
     is_unlabelled = not {"cause", "error"} & entry.fields.keys() and entry.dialect != NATIVE
     return is_unlabelled and bool(entry.prose or not entry.fields) and GARBLED not in entry.prose
+
+
+def _with_condition(lead: Member) -> Member:
+    """A bullet's bold lead is no whole rule when the text after it says when it holds."""
+    entry, gist = lead.entry, lead.gist
+    if entry.dialect != "bullets" or gist.evidence.get("fix") != entry.title:
+        return lead
+    if GARBLED in entry.prose or not re.search(CONDITION, entry.prose):
+        return lead
+    return lead._replace(gist=gist._replace(evidence={**gist.evidence, "fix": entry.prose}))
 
 
 def _context(member: Member) -> dict[str, str]:

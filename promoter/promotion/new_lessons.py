@@ -86,7 +86,7 @@ class NewLessons:
         is_suggested = is_suggested or bool(decision and decision.suggests_global)
         if is_suggested and target == PROJECT and not asked:
             self.changes.messages.append(
-                f'"{lesson.title}" may suit every project. To move it to CLAUDE.md: '
+                f'"{lesson.text}" may suit every project. To move it to CLAUDE.md: '
                 f"promote-memory apply --global {candidate.lead.entry.handle}"
             )
 

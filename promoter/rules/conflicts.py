@@ -35,7 +35,10 @@ _RIVALS = tuple(
 _ANY_RIVAL = frozenset(name for rivals in _RIVALS for name in rivals)
 # Words that say where or when a rule holds, or of whom, and ask for nothing themselves.
 _OCCASION = r"\s*(?:when(?:ever)?|if|before|after|while|during|in|on|for)\b|.*[前后後时時中]\s*$"
-_SUBJECT = r"(?:(?!\buse\b|用).)+?(?:\b(?:must|should)(?: not|n't| never)\b|不要|不能|不得|不应|不可|禁止|切勿)"
+_SUBJECT = (
+    r"(?:(?!\buse\b|用).)+?"
+    r"(?:\b(?:must|should)(?: not|n't| never)\b|不要|不能|不得|不应|不可|禁止|切勿)"
+)
 _SETS_A_VALUE = (
     r"\b(?:use|set|pin|keep|limit|cap|target|require|indent|wrap|stay|is|be|most|least|with"
     r"|size|timeout|version|port|length|width|max\w*)\b|=|[用设設为]"

@@ -13,8 +13,8 @@ _OUR_ASIDE = r" ?[(（](?:cause: |原因：|fix not confirmed).*"
 _POINTS_AWAY = (
     r"(?i)\b(?:see|as|same as|shown|described|listed|mentioned|steps?|code|commands?|snippet"
     r"|example|the) (?:above|below)\b(?! (?:\d|the\b|an?\b))"
-    r"|\b(?:as follows|like (?:this|so)|the following(?: \w+)?)\W*$|^(?:ditto|same as (?:before|last))"
-    r"|见上|同上|如上|见下|如下\W*$|上記|下記"
+    r"|\b(?:as follows|like (?:this|so)|the following(?: \w+)?)\W*$"
+    r"|^(?:ditto|same as (?:before|last))|见上|同上|如上|见下|如下\W*$|上記|下記"
 )
 _BARE_PRONOUN = (
     r"(?i)(?:it|they|(?:this|that|these|those) (?:is|was|are|were|must|should|will|can|needs?))\b"
@@ -29,7 +29,8 @@ _REPORTS_A_CHANGE = (
     rf"(?i)(?:(?:i|we)(?:'ve| have)? )?(?:{'|'.join(_CHANGED.split())})\b"
     # "Renamed files must be staged" is a rule.
     r"(?!(?: \w+){1,2}(?::| (?:must|should|needs?|is|are|can|do|have)\b))"
-    r"|(?:[^\s,.;]+ ){1,5}(?:now \w+s|(?:has|have) been \w+ed|(?:was|were) (?:fixed|added|changed))\b"
+    r"|(?:[^\s,.;]+ ){1,5}"
+    r"(?:now \w+s|(?:has|have) been \w+ed|(?:was|were) (?:fixed|added|changed))\b"
     r"|已(?:经|修|添|将|改|在|更|完)|(?:修复|添加|修改|增加|新增|更新|删除|完成)了|.*(?:しました|済み)。?$"
 )
 _PROGRESS = (
@@ -82,7 +83,7 @@ def _is_cut(line: str, rule: str, source: str) -> bool:
     exceptions = (match[1] or match[2] for match in re.finditer(EXCEPTION, source))
     if any(not words.terms(exception) <= kept for exception in exceptions):
         return True
-    steps = re.findall(r"(?m)^\s{0,3}\d[.)] +(.+)", source)
+    steps = re.findall(r"(?m)(?:^\s{0,3}\d[.)]|\. Then,?) +((?:(?!\. ).)+)", source)
     if steps and words.share(words.terms(flattened(steps[-1])), kept) < 0.5:
         return True
     introduces_code = re.match(r"[^\n]{0,60}[:：]\s*```", source)
@@ -101,6 +102,8 @@ def _lacks_an_occasion(title: str, rule: str, evidence: dict[str, str], is_error
     subject = {term for term in words.terms(title) - _EMPTY_TITLE if not term[0].isdigit()}
     if re.match(_BARE_PRONOUN, rule) and subject <= words.terms(rule):
         return True
-    is_cut = title.endswith("…") and "…" not in evidence.get("problem", "")
-    has_its_own = re.search(CONDITION, rule) or re.search(_OUR_ASIDE, rule)
-    return is_error and (is_cut or not subject) and not has_its_own
+    if not is_error or re.search(_OUR_ASIDE, rule):
+        return False
+    if title.endswith("…") and "…" not in evidence.get("problem", ""):
+        return len(subject) < 6 and not re.match(CONDITION, rule)
+    return not subject and not re.search(CONDITION, rule)

@@ -10,7 +10,7 @@ _NO_TOPIC = frozenset(
     """a after all always an and any are as at avoid be because before but by can do does don't
     each ensure ever every first for from has have if in instead into is it its keep make must
     need needs never no not of on only or over prefer rather run should so sure than that the
-    their them then these this to unless use using via was we were when whenever while will with
+    their them then these this to under unless use using via was we were when whenever while will with
     without you your jamais ne toujours quand le la les un une de""".split()
 )
 _CJK_DIRECTIVE = (
@@ -24,6 +24,11 @@ _LONE_BOLD = r"(`[^`]*`)|(?<![\w/*])\*\*(?=[A-Z`]|[^\x00-\x7f])|(?<=[\w`])\*\*(?
 def undecorated(title: str) -> str:
     title = re.sub(_ORNAMENTS, "", title)
     return re.sub(_LONE_BOLD, lambda match: match[1] or "", title) if "**" in title else title
+
+
+def echoes(title: str, rule: str) -> bool:
+    """Whether the title was taken from the rule, and so must change with it."""
+    return rule.startswith(title.rstrip("…")) or title == topic(rule)
 
 
 def topic(rule: str) -> str:
