@@ -10,8 +10,8 @@ _NO_TOPIC = frozenset(
     """a after all always an and any are as at avoid be because before but by can do does don't
     each ensure ever every first for from has have if in instead into is it its keep make must
     need needs never no not of on only or over prefer rather run should so sure than that the
-    their them then these this to under unless use using via was we were when whenever while will with
-    without you your jamais ne toujours quand le la les un une de""".split()
+    their them then these this to under unless use using via was we were when whenever while will
+    with without you your jamais ne toujours quand le la les un une de""".split()
 )
 _CJK_DIRECTIVE = (
     r"必须|必須|不要|不能|不得|禁止|务必|应该|避免|一定要|始终|总是|使用|必ず|[，。：；、はを]"
