@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from promoter.rules.titles import echoes
 from promoter.rules.wording import AIM, CONDITION, EXCEPTION, SEE_NOTE, flattened
 from promoter.text import words
 from promoter.text.imperative import is_imperative, states_a_rule
@@ -100,7 +101,7 @@ def _instructs(prose: str) -> bool:
 
 def _lacks_an_occasion(title: str, rule: str, evidence: dict[str, str], is_error: bool) -> bool:
     subject = {term for term in words.terms(title) - _EMPTY_TITLE if not term[0].isdigit()}
-    if re.match(_BARE_PRONOUN, rule) and subject <= words.terms(rule):
+    if re.match(_BARE_PRONOUN, rule) and (not subject or echoes(title, rule)):
         return True
     if not is_error or re.search(_OUR_ASIDE, rule):
         return False
