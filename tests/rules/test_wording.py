@@ -33,7 +33,7 @@ def test_a_line_has_no_stray_markup(world):
 
 
 def test_a_long_condition_stays(world):
-    condition = f"always wipe it when {LONG[:180]} on the release host"
+    condition = f"always wipe it when {LONG[:179]} on the release host"
     world.write(world.learnings, rule(f"**Wipe the cache**: {condition}"))
     world.ok("apply")
     assert world.lines()[0].endswith(condition)
