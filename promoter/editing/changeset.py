@@ -8,9 +8,19 @@ from promoter.editing import budget
 from promoter.editing.diff import render_diff
 from promoter.journal.entry import Entry, Notice
 from promoter.journal.marking import Marker
-from promoter.lessons.lesson import PROJECT, Lesson, Scope
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson, Scope
 from promoter.lessons.target import Placement, Target
-from promoter.store.edit import JOURNAL, TARGET, edit_between, edit_of
+from promoter.refusal import Refusal
+from promoter.store.edit import (
+    ABSENT,
+    JOURNAL,
+    REWRITTEN,
+    TARGET,
+    Edit,
+    Role,
+    edit_between,
+    edit_of,
+)
 from promoter.store.plan import Event, EventAction, Hold, Mark, NoteChange, Plan
 from promoter.text.document import Splice
 from promoter.text.secrets import masked
@@ -28,6 +38,7 @@ class Changeset:
         self._original = dict(self.lessons)
         self._markers: dict[str, Marker] = {}
         self._splices: dict[str, list[Splice]] = {}
+        self._rewritten: dict[str, str | None] = {}
 
     @property
     def lessons(self) -> Mapping[str, Lesson]:
@@ -69,9 +80,12 @@ class Changeset:
         )
         if placement and stays:
             self._tell_if_edited(target, placement)
-        if earlier and not stays:
-            self._remove_line(earlier)
+        stray = earlier and self.lines.stray_line(earlier)
+        if earlier and not stays and not earlier.retired:
+            self._remove_row(earlier, self.lines.target_of(earlier), placement)
         self._set(changed)
+        if earlier and stray:
+            self._remove_row(earlier, self.lines.target(PROJECT, earlier.home), stray)
         if replaces:
             gone = replaces._replace(
                 retired=self.workspace.today, reason=f"replaced by {lesson.id}"
@@ -88,14 +102,52 @@ class Changeset:
         self.events.append(Event(lesson.id, action, reason, self.lessons.get(lesson.id), lesson))
         self.lines = self.lines.with_lessons({**self.lessons, lesson.id: lesson})
 
+    def text(self, path: str) -> str:
+        """A file after the rewrites and the changes to lines so far."""
+        if path in self.lines.targets:
+            return self.lines.targets[path].document.text
+        return self._rewritten.get(path, self.workspace.files.text(path)) or ""
+
+    def rewrite(self, path: str, text: str | None) -> None:
+        """Gives any file a new text, made from `self.text(path)`. None deletes it.
+
+        The writer keeps a copy, from which `undo` reverses the change line by line.
+        """
+        if self.workspace.files.leads_outside(path):
+            raise Refusal(f"{path} links outside the repository", "Change that file by hand.")
+        self._rewritten[path] = text
+        targets = (
+            *map(self.lines.target, SCOPES),
+            *map(self.lines.target_of, self.lessons.values()),
+        )
+        if target := next((target for target in targets if target.path == path), None):
+            self._set(Target(target.scope, path, target.document._replace(text=text or "")))
+
+    def reword_line(self, lesson: Lesson, line: str) -> bool:
+        """Changes the line only. False if it is gone, or not as we wrote it."""
+        placement = self.lines.placement(lesson)
+        if not placement or placement.is_edited:
+            return False
+        self._set(self.lines.target_of(lesson).replaced(placement.row, line))
+        return True
+
+    def remove_stray_line(self, lesson: Lesson) -> None:
+        if stray := self.lines.stray_line(lesson):
+            self._remove_row(lesson, self.lines.target(PROJECT, lesson.home), stray)
+
+    def remove_line(self, lesson: Lesson) -> None:
+        if not lesson.retired:
+            self._remove_row(lesson, self.lines.target_of(lesson), self.lines.placement(lesson))
+        self.remove_stray_line(lesson)
+
     def retire(self, lesson: Lesson, reason: str) -> None:
-        self._remove_line(lesson)
+        self.remove_line(lesson)
         gone = lesson._replace(retired=self.workspace.today, reason=reason)
         self.annotate(gone, "retired", reason)
 
     def drop(self, lesson: Lesson, reason: str) -> None:
         """As if it had never been promoted."""
-        self._remove_line(lesson)
+        self.remove_line(lesson)
         self.events.append(Event(lesson.id, "undone", reason, self.lessons[lesson.id]))
         rest = {name: other for name, other in self.lessons.items() if name != lesson.id}
         self.lines = self.lines.with_lessons(rest)
@@ -121,19 +173,21 @@ class Changeset:
 
     def plan(self, verb: str) -> Plan:
         document = self.workspace.files.document
-        targets = (
-            edit_between(path, TARGET, document(path), target.document.text)
-            for path, target in self.lines.targets.items()
-        )
+        if both := self._splices.keys() & self._rewritten.keys():
+            message = f"{min(both)} cannot be marked and rewritten in one run"
+            raise Refusal(message, "Make the two changes one after the other.")
+        notes = tuple(self._note_changes())
         journals = (
             edit_of(path, JOURNAL, document(path), sorted(splices, key=lambda splice: splice.start))
             for path, splices in self._splices.items()
         )
-        edits = tuple(edit for edit in (*targets, *journals) if edit)
+        # A file goes last, so that text which moves out of it has landed by then.
+        texts = sorted(self._text_edits(notes), key=lambda edit: edit.after == ABSENT)
+        edits = (*texts, *journals)
         return Plan(
             verb,
             edits=edits,
-            notes=tuple(self._note_changes()),
+            notes=notes,
             diff="\n".join(
                 render_diff(edit, self.workspace.files.text(edit.path)) for edit in edits
             ),
@@ -142,6 +196,22 @@ class Changeset:
             notices=tuple(dict.fromkeys(self.notices)),
             messages=tuple(dict.fromkeys(self.messages)),
         )
+
+    def _text_edits(self, notes: tuple[NoteChange, ...]) -> Iterator[Edit]:
+        # Beside a note there must be a MEMORY.md, or the host builds one that lists every note.
+        needed = {
+            self.lines.target(PROJECT, note.lesson.home).path
+            for note in notes
+            if note.lesson and note.lesson.target != GLOBAL
+        }
+        note_paths = {note.path for note in notes}
+        for path in {**self._rewritten, **self.lines.targets}:
+            before, text = self.workspace.files.document(path), self.text(path)
+            exists = self._rewritten.get(path, before) is not None or path in needed
+            role: Role = REWRITTEN if path in self._rewritten else TARGET
+            edit = edit_between(path, role, before, text if text or exists else None)
+            if edit and path not in note_paths:
+                yield edit
 
     def _note_changes(self) -> Iterator[NoteChange]:
         document = self.workspace.files.document
@@ -152,7 +222,7 @@ class Changeset:
                     after.path,
                     document(after.path),
                     after,
-                    self.workspace.files.text((before or after).path),
+                    self.text((before or after).path),
                 )
             if before and (not after or after.path != before.path):
                 yield NoteChange(before.path, document(before.path))
@@ -170,11 +240,7 @@ class Changeset:
             line = masked(target.lines[placement.row][:600])
             self.messages.append(f"This edited line goes, and `undo` brings it back: {line}")
 
-    def _remove_line(self, lesson: Lesson) -> None:
-        target = self.lines.target_of(lesson)
-        placement = (
-            self.lines.stray_line(lesson) if lesson.retired else self.lines.placement(lesson)
-        )
+    def _remove_row(self, lesson: Lesson, target: Target, placement: Placement | None) -> None:
         if placement and placement.is_ours and not self.workspace.files.leads_outside(target.path):
             self._tell_if_edited(target, placement)
             self._set(target.removed(placement.row))

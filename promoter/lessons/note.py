@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from promoter import clock, disk
 from promoter.hosts.claude_code.names import FEEDBACK
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Source
+from promoter.text.document import BOM, line_ending
 from promoter.text.inert import inert, inert_title, printable
 from promoter.text.secrets import masked
 
@@ -24,6 +25,12 @@ _LABELS = {
     "pattern": "Pattern-Key",
 }
 _OPTIONAL = ("cites", "pinned", "retired", "reason", "reworded", "team-file", "project-id")
+_NOTHING = ("", "~", "null", "false")
+_PARAGRAPH = r"(?m)^\*\*([\w -]{1,20}):\*\* (.*(?:\n {4}.*)*)"
+
+
+class NewerFormat(ValueError):
+    """The note is sound, but a later version wrote it."""
 
 
 class OtherNote(NamedTuple):
@@ -45,8 +52,12 @@ def read_note(text: str, path: str) -> Lesson | OtherNote:
     if "lesson-id" not in facts:
         note_type = str(facts.get("type", ""))
         return OtherNote(path, inert(name), inert(description), note_type, masked(body[:4000]))
-    if facts.get("format") != FORMAT:
-        raise ValueError(f"it has format {facts.get('format')}; upgrade promote-memory")
+    version = str(facts.get("format"))
+    if version.isdecimal() and int(version) > FORMAT:
+        raise NewerFormat(f"it has format {version}; upgrade promote-memory")
+    if version != str(FORMAT) or not description:
+        raise ValueError("its `format` or `description` is missing")
+    facts = {k: v for k, v in facts.items() if k not in _OPTIONAL or str(v).lower() not in _NOTHING}
     try:
         lesson = Lesson(
             id=inert(str(facts["lesson-id"])),
@@ -58,10 +69,10 @@ def read_note(text: str, path: str) -> Lesson | OtherNote:
             project=str(facts["source-project"]),
             promoted=str(facts["promoted"]).replace(" ", "T"),
             evidence=_read_evidence(masked(body)),
-            sources=tuple(_read_source(line) for line in facts.get("sources") or ()),
-            cites=tuple(map(str, facts.get("cites") or ())),
+            sources=tuple(_read_source(line) for line in _listed(facts, "sources")),
+            cites=tuple(map(str, _listed(facts, "cites"))),
             weight=int(facts.get("weight", 0)),
-            pinned=facts.get("pinned") is True,
+            pinned=str(facts.get("pinned")).lower() in ("true", "yes", "on"),
             retired=str(facts.get("retired") or "")[:10],
             reason=inert(str(facts.get("reason") or "")),
             reworded=str(facts.get("reworded") or "").replace(" ", "T"),
@@ -77,11 +88,18 @@ def read_note(text: str, path: str) -> Lesson | OtherNote:
     return lesson
 
 
-def render_note(lesson: Lesson, existing: str = "") -> str:
-    """Keys and text that someone else put in the existing note stay."""
-    import frontmatter
+def render_note(lesson: Lesson, existing: str = "", written: Lesson | None = None) -> str:
+    """Keys, comments and text that someone else put in the existing note stay.
 
-    head, body = _parse(existing)
+    `written` has the evidence as we wrote it, which alone may be replaced outright.
+    """
+    from promoter.lessons import front_matter
+
+    yaml_text, body = front_matter.split(printable(existing))
+    try:
+        head = front_matter.load(yaml_text)
+    except ValueError:
+        yaml_text, head = "", {}
     nested = head.get("metadata")
     others = nested if isinstance(nested, dict) else {}
     facts = {
@@ -107,26 +125,44 @@ def render_note(lesson: Lesson, existing: str = "") -> str:
     }
     metadata = {k: v for k, v in {**others, **facts}.items() if v or k not in _OPTIONAL}
     slug = "-".join(re.findall(r"[^\W_]+", lesson.title.lower())[:8])[:60] or lesson.id
-    post = frontmatter.Post(_body(lesson.evidence, body))
-    post.metadata = {"name": slug, **head, "description": lesson.rule, "metadata": metadata}
-    return str(frontmatter.dumps(post, sort_keys=False, width=10_000)) + "\n"
+    wanted = {"name": slug, **head, "description": lesson.rule, "metadata": metadata}
+    wanted["name"] = wanted["name"] or slug
+    body = _body(lesson.evidence, body, written.evidence if written else {})
+    text = f"---\n{front_matter.updated(yaml_text, wanted)}---\n\n{body}".rstrip() + "\n"
+    return BOM * existing.startswith(BOM) + text.replace("\n", line_ending(existing))
 
 
-def holds_other_text(lesson: Lesson, text: str) -> bool:
-    return _parse(text)[1] not in ("", _parse(render_note(lesson))[1])
+def own_lines(lesson: Lesson, written: Lesson | None) -> set[str]:
+    """The lines that its note would have if nobody else had written in it."""
+    words = written or lesson._replace(title="", rule="", evidence={})
+    untouched = lesson._replace(title=words.title, rule=words.rule, evidence=words.evidence)
+    return set(plain_lines(render_note(untouched)))
+
+
+def plain_lines(text: str) -> list[str]:
+    """Without the indentation or quoting that a line gains when it is carried along."""
+    lines = (line.lstrip(f"{BOM}> \t").rstrip() for line in text.split("\n"))
+    return [line for line in lines if line]
 
 
 def _parse(text: str) -> tuple[dict[str, Any], str]:
-    import frontmatter
-    import yaml
+    from promoter.lessons import front_matter
 
+    yaml_text, body = front_matter.split(printable(text.replace("\r\n", "\n").replace("\r", "\n")))
     try:
-        head, body = frontmatter.parse(printable(text), handler=frontmatter.YAMLHandler())
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        head = front_matter.load(yaml_text)
+    except ValueError:
         if "lesson-id" in text:
-            raise ValueError("its front matter is not valid YAML") from error
+            raise
         return {}, printable(text)
-    return dict(head), str(body)
+    if not head and re.search(r"(?m)^\W{0,8}lesson-id:", body):
+        raise ValueError("its front matter is not at the top, between two lines of `---`")
+    return head, body
+
+
+def _listed(facts: dict[str, Any], key: str) -> list[str]:
+    values = facts.get(key) or []
+    return [values] if isinstance(values, str) else list(values)
 
 
 def _read_source(line: str) -> Source:
@@ -135,18 +171,35 @@ def _read_source(line: str) -> Source:
 
 def _read_evidence(body: str) -> dict[str, str]:
     fields = {label: field for field, label in _LABELS.items()}
-    found = re.findall(r"(?m)^\*\*([\w -]{1,20}):\*\* (.*(?:\n {4}.*)*)", body)
+    found = re.findall(_PARAGRAPH, body)
     return {fields[label]: text.replace("\n    ", "\n") for label, text in found if label in fields}
 
 
-def _body(evidence: dict[str, str], existing: str) -> str:
-    rendered = _render_evidence(evidence)
-    earlier = _render_evidence(_read_evidence(existing))
-    if earlier == rendered:
-        return existing
-    if earlier and earlier in existing:
-        return existing.replace(earlier, rendered)
-    return f"{existing}\n\n{rendered}".strip()
+def _body(evidence: dict[str, str], body: str, written: dict[str, str]) -> str:
+    """A paragraph that someone edited stays, as a quotation below the one that replaces it."""
+    if body in ("", _render_evidence(written)):
+        return _render_evidence(evidence)
+    found = _read_evidence(masked(body))
+    for field, label in _LABELS.items():
+        new, old, ours = (
+            _render_evidence({field: texts.get(field, "")}) for texts in (evidence, found, written)
+        )
+        if new == old:
+            continue
+        if new:
+            body = body.replace(f"\n\n{_quoted(new)}", "")
+        matches = [match for match in re.finditer(_PARAGRAPH, body) if match[1] == label]
+        if not matches:
+            body = f"{body}\n\n{new}"
+        for match in reversed(matches[-1:] if new else matches):
+            kept = "" if match[0] == ours else _quoted(match[0])
+            replacement = f"{new}\n\n{kept}".strip()
+            body = body[: match.start()] + replacement + body[match.end() :]
+    return body.strip()
+
+
+def _quoted(paragraph: str) -> str:
+    return "> " + paragraph.replace("\n", "\n> ")
 
 
 def _render_evidence(evidence: dict[str, str]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -43,7 +44,7 @@ class Target:
     @cached_property
     def loaded(self) -> set[int]:
         if self.scope == PROJECT:
-            return set(loading.loaded_from_memory(self.lines, self.layout.shown))
+            return set(loading.loaded_from_memory(self._raw, self.layout.shown))
         return set(self.layout.shown)
 
     @property
@@ -87,6 +88,7 @@ class Target:
             for link in re.findall(_NOTE_LINK, self.lines[index])
         }
         found, lost = {}, []
+        lessons = list(lessons)
         for lesson in lessons:
             index = exact.get(lesson.line, linked.get(lesson.link))
             if index is None:
@@ -98,7 +100,19 @@ class Target:
             index = self._reworded(lesson, [index for index in shown if index not in taken])
             if index is not None:
                 found[lesson.id] = self._placement(index, lesson)
-        return found
+        if not lost:
+            return found
+        owners = {found[lesson.id].row: lesson for lesson in lessons if lesson.id in found}
+        for lesson in (lesson for lesson in lost if lesson.id not in found):
+            rows = sorted({*taken, *owners})
+            index = next((i for i in rows if self._is_folded(lesson, i, owners.get(i))), None)
+            if index is not None:
+                found[lesson.id] = self._placement(index, lesson)._replace(is_ours=False)
+        sharing = Counter(placement.row for placement in found.values())
+        return {
+            name: one._replace(is_ours=False) if one.is_edited and sharing[one.row] > 1 else one
+            for name, one in found.items()
+        }
 
     def rules(self) -> list[tuple[int, str]]:
         """Every loaded or cut line that may state a rule, as plain words."""
@@ -155,6 +169,16 @@ class Target:
         links_only_ours = re.findall(_ANY_LINK, line) == [f"]({lesson.link})"]
         is_ours = index in self.block if self.block else not is_edited or links_only_ours
         return Placement(index, is_edited, index in self.loaded, is_ours)
+
+    def _is_folded(self, lesson: Lesson, index: int, owner: Lesson | None) -> bool:
+        """Whether the words that another lesson's line has gained state this one."""
+        if owner and self.lines[index].rstrip() == owner.line:
+            return False
+        known = words.terms(owner.text if owner else "")
+        line = words.terms(re.sub(_ANY_LINK, "]", self.lines[index][:2000]))
+        parts = (lesson.text, lesson.rule, lesson.evidence.get("fix", "")[:400])
+        distinct = (words.terms(part) - known for part in parts[: 3 if owner else 1])
+        return any(terms and words.share(terms, line) >= 0.5 for terms in distinct)
 
     def _reworded(self, lesson: Lesson, free: list[int]) -> int | None:
         whole, rule = words.terms(lesson.text), words.terms(lesson.rule)

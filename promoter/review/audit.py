@@ -17,6 +17,7 @@ from promoter.rules.coverage import is_in_older_section, note_link, older_sectio
 from promoter.rules.groups import Member
 from promoter.rules.repeats import says_the_same
 from promoter.store import faults
+from promoter.workspace.lost_notes import damaged_lessons
 from promoter.workspace.open_work import idle_days, recorded_entries, work_states
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
@@ -32,6 +33,8 @@ FindingCode = Literal[
     "path_gone",
     "recurring",
     "retired_loads",
+    "loads_twice",
+    "bad_note",
     "dead_link",
     "conflict",
     "duplicate",
@@ -57,6 +60,7 @@ def findings(
         *_of_setup(workspace),
         *about_lessons,
         *_stray_lines(workspace),
+        *_damaged_notes(workspace),
         *_dead_links(workspace),
         *_of_pairs(workspace),
         *_of_entries(workspace),
@@ -124,6 +128,16 @@ def _stray_lines(workspace: Workspace) -> Iterator[Finding]:
         if lesson.retired and workspace.lines.stray_line(lesson):
             fix = f"promote-memory retire {lesson.id} --reason {shlex.quote(lesson.reason)}"
             yield Finding("retired_loads", lesson.id, f'"{lesson.title}" is back in MEMORY.md', fix)
+        elif workspace.lines.stray_line(lesson):
+            message = f'"{lesson.title}" is in MEMORY.md as well as in the team file'
+            fix = f"promote-memory edit {lesson.id} --restore"
+            yield Finding("loads_twice", lesson.id, message, fix)
+
+
+def _damaged_notes(workspace: Workspace) -> Iterator[Finding]:
+    for lesson in damaged_lessons(workspace):
+        message = f'{lesson.path} can no longer be read as the note of "{lesson.title}"'
+        yield Finding("bad_note", lesson.id, message, f"promote-memory edit {lesson.id} --restore")
 
 
 def _dead_links(workspace: Workspace) -> Iterator[Finding]:

@@ -8,10 +8,11 @@ from typing import Final, Literal, NamedTuple
 
 from promoter.text.document import Document, Splice, decode, digest, inverse
 
-Role = Literal["note", "target", "journal"]
+Role = Literal["note", "target", "journal", "rewritten"]
 NOTE: Final = "note"
 TARGET: Final = "target"
 JOURNAL: Final = "journal"
+REWRITTEN: Final = "rewritten"
 ABSENT = "absent"
 
 
@@ -51,7 +52,7 @@ def edit_of(
 
 def edit_between(path: str, role: Role, before: Document | None, after: str | None) -> Edit | None:
     text = before.text if before else ""
-    if after == text or (after is None and not before):
+    if after == (text if before else None):
         return None
     return edit_of(path, role, before, _line_splices(text, after or ""), deletes=after is None)
 

@@ -30,13 +30,16 @@ def private_folder(path: str) -> None:
         os.makedirs(path, 0o700, exist_ok=True)
 
 
-def write_private(path: str, data: bytes) -> None:
+def write_private(path: str, data: bytes, is_durable: bool = False) -> None:
     """For our own files, which need no check and which the last writer may win."""
     private_folder(os.path.dirname(path))
     temporary = f"{path}.{os.getpid()}-{get_ident()}.tmp"
     try:
         with open(temporary, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)
+            if is_durable:
+                file.flush()
+                os.fsync(file.fileno())
         _put_in_place(temporary, path, lambda: True)
     finally:
         remove(temporary)

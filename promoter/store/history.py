@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
+from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
 from promoter.store import identity
 from promoter.store.database import Database, DatabaseError
@@ -99,6 +100,22 @@ class History(Database):
         )
         with self._reading():
             return [(Run(*run), event_from(json.loads(event))) for *run, event in rows]
+
+    def as_written(self, lesson_ids: Collection[str]) -> dict[str, Lesson]:
+        """Each lesson in the words that runs gave it, without any that they found in its note."""
+        rows = self.sql.execute(
+            "SELECT subject, event FROM events JOIN runs ON run = id "
+            f"WHERE verb != 'undo' AND {_IN_FORCE} ORDER BY events.rowid"
+        )
+        with self._reading():
+            events = [event_from(json.loads(text)) for name, text in rows if name in lesson_ids]
+        written: dict[str, Lesson] = {}
+        for event in events:
+            if event.after and not event.before:
+                written[event.subject] = event.after
+            elif event.after and event.before and event.subject in written:
+                written[event.subject] = event.applied_to(written[event.subject])
+        return written
 
     def holds(self, project_id: str) -> dict[str, Hold]:
         rows = self.sql.execute(

@@ -65,6 +65,18 @@ class Event(NamedTuple):
     after: Lesson | None = None
     marks: tuple[Mark, ...] = ()
 
+    def applied_to(self, lesson: Lesson) -> Lesson:
+        """The lesson with just those fields changed that this event changed."""
+        assert self.before and self.after
+        old, new = self.before.evidence, self.after.evidence
+        changed = {
+            name: new.get(name, "") for name in {**old, **new} if old.get(name) != new.get(name)
+        }
+        evidence = {name: text for name, text in {**lesson.evidence, **changed}.items() if text}
+        fields = zip(lesson, self.before, self.after)
+        merged = Lesson._make(own if was == now else now for own, was, now in fields)
+        return merged._replace(evidence=evidence)
+
 
 class Hold(NamedTuple):
     """It lapses when the entry changes: an edit changes the handle. An empty status means any."""
@@ -81,9 +93,10 @@ class NoteChange(NamedTuple):
     before: Document | None
     lesson: Lesson | None = None
     earlier_text: str = ""
+    written: Lesson | None = None
 
     def edit(self) -> Edit | None:
-        after = render_note(self.lesson, self.earlier_text) if self.lesson else None
+        after = render_note(self.lesson, self.earlier_text, self.written) if self.lesson else None
         return edit_between(self.path, NOTE, self.before, after)
 
 

@@ -9,9 +9,9 @@ from contextlib import closing, suppress
 from promoter import disk
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
-from promoter.store import files, identity
+from promoter.store import copies, files, identity
 from promoter.store.database import DatabaseError
-from promoter.store.edit import NOTE, TARGET, Edit, fingerprint
+from promoter.store.edit import NOTE, REWRITTEN, TARGET, Edit, fingerprint
 from promoter.store.history import History, Run, storable
 from promoter.store.lock import locked
 from promoter.store.plan import Plan
@@ -35,11 +35,11 @@ def carry_out(project: Project, make_plan: Callable[[], Plan]) -> Plan:
                 # It is a second try at that undo, and must not go one run further back.
                 plan = Plan("undo")
             try:
-                _commit(plan, history, project)
+                kept = _commit(plan, history, project)
             except files.Changed as changed:
                 busy = str(changed)
             else:
-                return plan._replace(messages=(*told, *plan.messages))
+                return plan._replace(messages=(*told, *plan.messages, *kept))
     raise Refusal(f"{busy} keeps changing", "Retry when the other writer has finished.", "busy")
 
 
@@ -47,10 +47,19 @@ def _is_undo_of(project: Project, run: Run) -> bool:
     return run.verb == "undo" and run.root == storable(project.root)
 
 
-def _commit(plan: Plan, history: History, project: Project) -> None:
-    plan = plan._replace(edits=plan.steps(), notes=())
+def _commit(plan: Plan, history: History, project: Project) -> list[str]:
+    """Returns the messages that name the copies that it kept."""
+    changed = {event.subject for event in plan.events if event.before}
+    written = history.as_written(changed) if changed else {}
+    notes = tuple(
+        note._replace(written=written.get(note.lesson.id)) if note.lesson else note
+        for note in plan.notes
+    )
+    plan = plan._replace(edits=plan._replace(notes=notes).steps(), notes=())
     if not (plan.edits or plan.events or plan.holds or plan.takes_back):
-        return
+        return []
+    taken_back = history.edits(plan.takes_back) if plan.takes_back else []
+    kept = copies.keep(plan, written, taken_back, project.state_dir)
     run = history.begin(plan, project)
     for count, edit in enumerate(plan.edits):
         try:
@@ -64,6 +73,7 @@ def _commit(plan: Plan, history: History, project: Project) -> None:
                 error.filename = edit.path
             raise
     history.finish(run)
+    return kept
 
 
 def _settle(run: Run, history: History, project: Project) -> bool:
@@ -101,7 +111,9 @@ def _take_back(edits: Sequence[Edit], project: Project) -> None:
 
 def _holds_our_text(edit: Edit, data: bytes | None) -> bool:
     added = [splice.new.strip().encode(errors="replace") for splice in edit.splices]
-    return edit.role == TARGET and any(text and text in (data or b"") for text in added)
+    return edit.role in (TARGET, REWRITTEN) and any(
+        text and text in (data or b"") for text in added
+    )
 
 
 def _write(edit: Edit, project: Project, run: int) -> None:

@@ -6,7 +6,6 @@ promote-memory edit ERR-20260301-001 --restore"""
 from __future__ import annotations
 
 import os
-from contextlib import closing
 from typing import Annotated, NamedTuple
 
 from promoter.context import Context
@@ -17,12 +16,12 @@ from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal, wrong_usage
 from promoter.rules.coverage import note_path
-from promoter.store.history import History
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
 from promoter.verbs.shared.options import Flag, Word
-from promoter.workspace.lookup import lesson_named, open_work_named
+from promoter.workspace.lookup import by_name, lesson_named, open_work_named
+from promoter.workspace.lost_notes import lost_lessons
 from promoter.workspace.workspace import Workspace
 
 
@@ -75,15 +74,26 @@ def _restore(changes: Changeset, lesson: Lesson) -> None:
         )
     if not placement or placement.is_edited:
         changes.put(lesson._replace(retired="", reason=""), "restored", "by you")
+    elif changes.lines.stray_line(lesson):
+        changes.remove_stray_line(lesson)
+        changes.annotate(lesson, "restored", "its second line, in MEMORY.md, was taken out")
 
 
-def _lost_note(workspace: Workspace, link: str) -> Lesson | None:
-    path = note_path(workspace.project.memory_dir, link)
-    if "/" not in link or os.path.exists(path):
+def _lost_note(workspace: Workspace, name: str) -> Lesson | None:
+    """By its link, or by the lesson's or an entry's id."""
+    path = note_path(workspace.project.memory_dir, name)
+    is_link = "/" in name
+    if not is_link and any(
+        group.lesson for group in by_name(workspace.groups()).get(name.lower(), ())
+    ):
         return None
-    with closing(History(workspace.context)) as history:
-        states = [event.after for _, event in history.events() if event.after]
-    lesson = next((state for state in reversed(states) if state.path == path), None)
-    if not lesson:
-        raise Refusal(f"History holds no note {link}", "Remove its line from MEMORY.md by hand.")
-    return lesson
+    for lesson in lost_lessons(workspace):
+        names = (
+            lesson.id,
+            *(one for source in lesson.sources for one in (source.id, source.handle)),
+        )
+        if lesson.path == path or name.lower() in map(str.lower, names):
+            return lesson
+    if is_link and not os.path.exists(path):
+        raise Refusal(f"History holds no note {name}", "Remove its line from MEMORY.md by hand.")
+    return None

@@ -1,5 +1,5 @@
 """Takes a lesson's line out of its target. Its note and entries stay, and `edit ID --restore`
-brings it back. Given a task, decision or handoff, it closes that.
+brings it back. Given a task, a decision or an entry that is no lesson yet, it closes that.
 
   promote-memory retire ERR-20260301-001 --reason 'we no longer use vitest'"""
 
@@ -13,12 +13,13 @@ from promoter.hosts.claude_code.project import Project
 from promoter.journal.entry import Entry
 from promoter.journal.vocabulary import CLOSED
 from promoter.lessons.lesson import Lesson
+from promoter.rules.groups import Member
 from promoter.store.plan import Event, Plan
 from promoter.store.writer import carry_out
 from promoter.text.inert import inert
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
 from promoter.verbs.shared.options import Flag, Word
-from promoter.workspace.lookup import lesson_named, open_work_named
+from promoter.workspace.lookup import group_named, lesson_named, open_work_named
 from promoter.workspace.workspace import Workspace
 
 
@@ -37,10 +38,20 @@ as_text = changes_as_text
 def _plan(workspace: Workspace, request: Request) -> Plan:
     changes, reason = Changeset(workspace), inert(request.reason[:500]) or "no reason given"
     if entry := open_work_named(request.id, workspace):
-        _close(changes, entry, reason)
+        _close(changes, entry, reason, "done")
+        return changes.plan("retire")
+    groups = workspace.groups()
+    group = group_named(request.id, groups)
+    if not group.lesson and all(_can_be_closed(member) for member in group.members):
+        for member in group.members:
+            _close(changes, member.entry, reason, "retired")
     else:
-        _retire(changes, lesson_named(request.id, workspace.groups()), reason)
+        _retire(changes, lesson_named(request.id, groups), reason)
     return changes.plan("retire")
+
+
+def _can_be_closed(member: Member) -> bool:
+    return member.may_mark and member.entry.status != "promoted"
 
 
 def _retire(changes: Changeset, lesson: Lesson, reason: str) -> None:
@@ -51,10 +62,10 @@ def _retire(changes: Changeset, lesson: Lesson, reason: str) -> None:
     changes.messages += [f"Retired {lesson.id}: {lesson.text}", f"Its note stays at {lesson.path}"]
 
 
-def _close(changes: Changeset, entry: Entry, reason: str) -> None:
-    if entry.status in (*CLOSED, "resolved"):
+def _close(changes: Changeset, entry: Entry, reason: str, status: str) -> None:
+    if entry.status in CLOSED or (entry.status, status) == ("resolved", "done"):
         changes.messages.append(f"{entry.name} is closed already.")
         return
     changes.events.append(Event(entry.name, "closed", reason))
-    changes.mark(entry, "done")
+    changes.mark(entry, status)
     changes.messages.append(f"Closed {entry.name}: {entry.title}")

@@ -1,7 +1,7 @@
 """Takes back this project's last run, or one lesson. Run it again to go further back.
 
-Files that nobody touched since get their earlier bytes. From the others only our unedited lines
-are removed, and the rest is reported. Undone entries are held back until you name or change them.
+Files that nobody touched since get their earlier bytes. In the others the run is reversed line by
+line, and what was written since stays. Undone entries are held back until you name or change them.
 An entry that `add` filed is taken back only when you name it."""
 
 from __future__ import annotations
@@ -11,18 +11,32 @@ from typing import Annotated, NamedTuple
 from promoter.context import Context
 from promoter.editing.reversal import reversal
 from promoter.hosts.claude_code.project import Project
+from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
-from promoter.verbs.shared.options import Word
+from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.workspace import Workspace
 
 
 class Request(NamedTuple):
     id: Annotated[str, Word("a lesson, or its entry", "ID")] = ""
+    dry_run: Annotated[bool, Flag("show what would be taken back, and write nothing")] = False
 
 
-def run(context: Context, project: Project, request: Request) -> Changes:
-    return changes_of(carry_out(project, lambda: reversal(Workspace(project), request.id)))
+class Result(Changes):
+    dry_run: bool
 
 
-as_text = changes_as_text
+def run(context: Context, project: Project, request: Request) -> Result:
+    def make_plan() -> Plan:
+        return reversal(Workspace(project), request.id)
+
+    plan = make_plan() if request.dry_run else carry_out(project, make_plan)
+    return {**changes_of(plan), "dry_run": request.dry_run}
+
+
+def as_text(result: Result) -> str:
+    text = changes_as_text(result)
+    if not result["dry_run"]:
+        return text
+    return f"Dry run: nothing was written. `undo` would say:\n{text}\n\n{result['diff']}".rstrip()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from promoter.lessons.lesson import PROJECT, Lesson, Scope
+from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson, Scope
 from promoter.lessons.target import Placement, Target
 from promoter.text.document import Document
 from promoter.workspace.files import ProjectFiles
@@ -44,11 +44,18 @@ class LessonLines:
     def placement(self, lesson: Lesson) -> Placement | None:
         return self.placements(self.target_of(lesson)).get(lesson.id)
 
-    def stray_line(self, retired: Lesson) -> Placement | None:
-        """When MEMORY.md is missing, the host rebuilds it from every note, retired or not."""
-        target = self.target_of(retired)
-        is_linked = retired.target == PROJECT and f"({retired.link})" in target.document.text
-        return target.locate([retired]).get(retired.id) if is_linked else None
+    def stray_line(self, lesson: Lesson) -> Placement | None:
+        """The line in MEMORY.md of a retired or team lesson.
+
+        When that file is missing, the host rebuilds it from every note.
+        """
+        if lesson.target == GLOBAL or (lesson.target == PROJECT and not lesson.retired):
+            return None
+        memory = self.target(PROJECT, lesson.home)
+        if f"({lesson.link})" not in memory.document.text:
+            return None
+        others = (self.lessons[name] for name in self.placements(memory) if name != lesson.id)
+        return memory.locate([lesson._replace(target=PROJECT), *others]).get(lesson.id)
 
     def with_lessons(self, lessons: Mapping[str, Lesson]) -> LessonLines:
         return LessonLines(self.files, lessons, self.targets)

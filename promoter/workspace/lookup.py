@@ -38,7 +38,11 @@ def the_one(name: str, named: dict[str, list[Group]]) -> Group:
 
 
 def lesson_named(name: str, groups: list[Group]) -> Lesson:
-    lesson = group_named(name, groups).lesson
+    group = group_named(name, groups)
+    lesson = group.lesson
+    if not lesson and any(member.entry.status == "promoted" for member in group.members):
+        hint = f"To have it back: promote-memory edit {name} --restore, or apply {name}"
+        raise Refusal(f"{name} is marked as promoted, but no readable note names it", hint)
     if not lesson:
         raise Refusal(f"{name} is no lesson yet", f"Promote it: promote-memory apply {name}")
     return lesson

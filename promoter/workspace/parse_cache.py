@@ -58,8 +58,8 @@ def load_notes(context: Context, paths: list[str]) -> Notes:
         lessons, others, notices = [], [], []
         for path in paths:
             try:
-                note = read_note(disk.read_text(path), path)
-            except ValueError as error:
+                note = read_note(decode(disk.read(path) or b"").text, path)
+            except (ValueError, Refusal) as error:
                 notices.append((path, 1, f"this note is not read: {error}"))
                 continue
             if isinstance(note, Lesson):

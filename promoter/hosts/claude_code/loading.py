@@ -45,9 +45,11 @@ def layout(lines: list[str]) -> Layout:
 
 
 def loaded_from_memory(lines: list[str], shown: list[int]) -> list[int]:
+    """Each line comes with its carriage return, which the host counts unless it ends the text."""
     units = -1
     for count, index in enumerate(shown):
-        units += utf16_length(lines[index]) + 1
+        line = lines[index].removeprefix("\ufeff")
+        units += utf16_length(line.rstrip() if index == shown[-1] else line) + 1
         if count == MEMORY_LINES or units > MEMORY_UNITS:
             return shown[:count]
     return shown
