@@ -172,7 +172,11 @@ def _read_source(line: str) -> Source:
 def _read_evidence(body: str) -> dict[str, str]:
     fields = {label: field for field, label in _LABELS.items()}
     found = re.findall(_PARAGRAPH, body)
-    return {fields[label]: text.replace("\n    ", "\n") for label, text in found if label in fields}
+    return {
+        fields[label]: "\n".join(line.rstrip() for line in text.split("\n    "))
+        for label, text in found
+        if label in fields
+    }
 
 
 def _body(evidence: dict[str, str], body: str, written: dict[str, str]) -> str:

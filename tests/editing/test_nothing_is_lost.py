@@ -6,10 +6,14 @@ import pytest
 from promoter.editing.changeset import Changeset
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
+from promoter.lessons.note import read_note
 from promoter.lessons.target import Target
+from promoter.promotion.selection import Selection
+from promoter.store.edit import JOURNAL, edit_between
 from promoter.store.plan import Event
 from promoter.store.writer import carry_out
 from promoter.text.document import Document
+from promoter.verbs.plan import by_rule
 from promoter.workspace.workspace import Workspace
 from tests.entries import error
 from tests.world import World
@@ -233,10 +237,6 @@ def test_a_rewrite_composes_with_a_change_to_a_lesson_in_the_same_file(world, no
 
 
 def test_undo_of_a_run_that_filed_and_promoted_leaves_the_entry(world):
-    from promoter.promotion.selection import Selection
-    from promoter.store.edit import JOURNAL, edit_between
-    from promoter.verbs.plan import by_rule
-
     project = Project(this_process(), str(world.root))
     world.write(world.errors, ENTRY)
     plan = by_rule(project, Selection())
@@ -247,3 +247,8 @@ def test_undo_of_a_run_that_filed_and_promoted_leaves_the_entry(world):
     carry_out(project, lambda: plan._replace(edits=edits, events=events))
     world.ok("undo")
     assert (world.snapshot(), world.codes()) == ({str(world.errors): ENTRY.encode()}, ["held"])
+
+
+def test_trailing_spaces_in_a_note_are_no_part_of_its_evidence(world, note):
+    lesson = read_note(world.read(note).replace("\n", " \n"), str(note))
+    assert lesson.evidence["fix"] == "delete build.lock"

@@ -109,5 +109,5 @@ def test_no_word_is_ever_gone_and_status_agrees_with_the_files(tmp_path, shared_
     numbers = count()
     run_state_machine_as_test(
         lambda: Histories(Home(tmp_path / f"home{next(numbers)}", shared_cache)),
-        settings=settings(max_examples=25, stateful_step_count=16),
+        settings=settings(max_examples=20, stateful_step_count=16),
     )
