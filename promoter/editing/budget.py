@@ -9,7 +9,6 @@ from promoter.hosts.claude_code.names import MEMORY_FILE, MEMORY_ON_HINT, USER_F
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
 from promoter.lessons.target import Target
 from promoter.refusal import Refusal
-from promoter.store.plan import Verdict
 from promoter.workspace.workspace import Workspace
 
 _TIDY = "Make room with /tidy-memory or `promote-memory retire ID`."
@@ -24,10 +23,6 @@ class OverBudget(Refusal):
 
 class UnusableTarget(OverBudget):
     """The target takes no line at all, and making room would not help."""
-
-
-class BlockedVerdict(Verdict):
-    """The verdict on an entry whose target is unusable."""
 
 
 def label(scope: Scope, workspace: Workspace) -> str:

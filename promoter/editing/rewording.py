@@ -6,7 +6,7 @@ from promoter.editing import lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
-from promoter.rules.wording import label
+from promoter.rules.titles import echoes, topic
 
 MAX_RULE = 300
 MAX_TITLE = 120
@@ -20,8 +20,7 @@ def reword(changes: Changeset, lesson: Lesson, title: str, rule: str, reason: st
         )
     rule = rule.strip() or lesson.rule
     # A title that only echoes the old rule would go on loading it.
-    echoes = lesson.rule.startswith(lesson.title.rstrip("…"))
-    title = title.strip() or (label(rule) if echoes else lesson.title)
+    title = title.strip() or (topic(rule) if echoes(lesson.title, lesson.rule) else lesson.title)
     after = lesson_fields.worded(changes, lesson, (title, rule))
     if after.line != lesson.line:
         after = after._replace(reworded=changes.workspace.context.clock.now())

@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from promoter.editing.budget import BlockedVerdict, OverBudget, UnusableTarget
+from promoter.editing.budget import OverBudget, UnusableTarget
 from promoter.journal.entry import NATIVE
 from promoter.journal.lines import GARBLED
 from promoter.journal.vocabulary import CLOSED
@@ -65,10 +65,10 @@ class Judge:
             self.verdicts[member.entry.handle] = verdict
 
     def turn_away(self, members: list[Member], refusal: OverBudget, group: str) -> None:
-        make = BlockedVerdict if isinstance(refusal, UnusableTarget) else Verdict
+        is_blocked = isinstance(refusal, UnusableTarget)
         for member in members:
-            verdict = make(member.entry, "skip", "budget", refusal.message, group=group)
-            self.verdicts[member.entry.handle] = verdict
+            verdict = Verdict(member.entry, "skip", "budget", refusal.message, group=group)
+            self.verdicts[member.entry.handle] = verdict._replace(is_blocked=is_blocked)
 
     def leave_to_agent(self, candidate: Candidate, flaw: str) -> None:
         reason = (
@@ -102,7 +102,7 @@ class Judge:
                 self.close(member)
             else:
                 members.append(member)
-        if self.workspace.holds and not is_named:
+        if self.workspace.holds and not (is_named or group.is_merged_by_agent):
             members = self.unheld(members, group.name)
         if not members:
             return None
@@ -125,6 +125,8 @@ class Judge:
             reasons.append("named by you")
         elif is_worded and is_prose:
             reasons.append("worded by the agent from its text")
+        elif group.is_merged_by_agent and can_be_worded and lead.gist.fix_key:
+            reasons.append(f"it was noted {occurrences} times")
         rank = weight(members, occurrences, self.workspace.vocabulary) if reasons or is_prose else 0
         if reasons:
             return Candidate(group, members, _with_condition(lead), reasons[0], occurrences, rank)

@@ -56,7 +56,7 @@ def update_lesson(
     except budget.OverBudget as refusal:
         if not unsettled:
             raise
-        judge.skip(unsettled, "budget", refusal.message, lesson.id)
+        judge.turn_away(unsettled, refusal, lesson.id)
         return
     promote(changes, judge, group.members if is_moving else unsettled, after, reason)
 

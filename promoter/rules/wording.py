@@ -139,12 +139,6 @@ def _learning(problem: str, fix: str, action: str, context: str) -> tuple[str, s
     return (context, fix, "") if 0 < len(context) <= 90 else ("", fix, context)
 
 
-def label(rule: str) -> str:
-    """For a text with no title: its subject, or its opening words."""
-    subject = re.match(r"([^,.;:`]{8,50}?) (?:must|should|needs?|is|are|has|have)\b", rule)
-    return subject[1] if subject and not is_imperative(rule) else headline(rule, 30)
-
-
 def _stands_for(title: str, rule: str) -> bool:
     """Whether a heading instructs as the rule does, with no condition lost."""
     is_conditional = re.search(CONDITION, "".join(sentences(rule)[:1]))

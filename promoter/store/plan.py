@@ -34,7 +34,10 @@ EventAction = Literal[
 
 
 class Verdict(NamedTuple):
-    """`is_waiting`: nothing is wrong with the entry, but this run did not get to it."""
+    """`is_waiting`: nothing is wrong with the entry, but this run did not get to it.
+
+    `is_blocked`: its target takes no line at all, so making room would not help.
+    """
 
     entry: Entry
     action: VerdictAction
@@ -44,6 +47,7 @@ class Verdict(NamedTuple):
     lesson: str | None = None
     group: str | None = None
     is_waiting: bool = False
+    is_blocked: bool = False
 
 
 class Mark(NamedTuple):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from typing import Any, TypedDict
 
-from promoter.editing.budget import BlockedVerdict
 from promoter.hosts.claude_code import journal_places
 from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE, USER_FILE_IN_FULL
 from promoter.hosts.claude_code.project import Project
@@ -136,7 +135,7 @@ def _counts(plan: Plan) -> dict[str, int]:
     skips = [v for v in verdicts if v.action == "skip"]
     waiting = sum(v.is_waiting for v in skips)
     held = sum(v.code in ("held", "conflict") for v in skips) - waiting
-    blocked = sum(isinstance(v, BlockedVerdict) for v in skips)
+    blocked = sum(v.is_blocked for v in skips)
     out_of_room = sum(v.code == "budget" for v in skips) - blocked
     return {
         **{target: promoted(target) for target in _WHERE},
