@@ -6,6 +6,7 @@ import mistune
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from promoter.journal.composing import NewEntry, compose
 from promoter.journal.marking import Marker
 from promoter.journal.reader import read_journal
 from promoter.journal.vocabulary import CLOSED, Vocabulary
@@ -100,6 +101,77 @@ def test_apply_twice_is_apply_once_and_undo_restores_the_bytes(home, data, memor
     assert world.snapshot() == before, first
     for path in before:
         os.unlink(path)
+
+
+SHAPES = [
+    "Never use {}.",
+    "The {} is slow.",
+    "- Never use {}.",
+    "  - never use {}",
+    "Fix: use {}",
+    "**Cause**: {} died",
+    "## Never use {} here",
+    "### Never use {} here",
+    "## ERR-20260301-001 | status:new | {} hangs",
+    "| {0} | {0} |",
+    '{{"rule": "{}"}}',
+    "1. Never use {}.",
+    "## Tips",
+    "## 2026-03-01: Notes",
+    "### Solution",
+    "---",
+    "§",
+    "",
+]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(SHAPES), min_size=1, max_size=10))
+def test_every_line_is_in_an_entry_or_in_a_warning(shapes):
+    lines = [shape.format(f"word{number}x") for number, shape in enumerate(shapes, 1)]
+    entries, notices = read_journal("\n".join(["", *lines]), "errors.md", "errors.md", VOCABULARY)
+    said = " ".join(entry.text() for entry in entries)
+    warned = set()
+    for notice in notices:
+        last = re.search(r"to line (\d+)", notice.message)
+        warned.update(range(notice.line - 1, int(last[1]) if last else notice.line))
+    lost = [
+        line
+        for number, line in enumerate(lines, 1)
+        if "word" in line and f"word{number}x" not in said and number not in warned
+    ]
+    assert lost == []
+
+
+POSING = [
+    *SHAPES,
+    "Status: rejected",
+    "~~a~~",
+    "[REJECTED]",
+    "a | status: done",
+    "```",
+    "<!--",
+    "-->",
+    "Fix: |",
+    "    a",
+    "<<<<<<< a",
+    "a <!-- status:rejected -->",
+    "a. Rule: b",
+    "[TEMPLATE] a",
+    "Title: |",
+]
+posing_text = st.lists(st.sampled_from(POSING), max_size=4).map(
+    lambda lines: "\n".join([*lines, "end"]).strip()
+) | st.sampled_from(POSING).map(lambda line: f"{line} end".strip())
+
+
+@settings(max_examples=400)
+@given(posing_text, posing_text, posing_text)
+def test_what_is_composed_reads_back_the_same(title, cause, solution):
+    fields = {"cause": cause, "solution": solution}
+    lines = compose("ERR-20260301-002", NewEntry("error", title, fields), VOCABULARY)
+    entries = read(decode("\n".join([*lines, "", *lines]).encode()))
+    assert [(e.title, e.status, e.fields) for e in entries] == [(title, "new", fields)] * 2
 
 
 def tokens_in(tokens):

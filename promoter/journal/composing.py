@@ -11,6 +11,8 @@ from promoter.refusal import Refusal
 from promoter.text.inert import printable
 from promoter.text.secrets import masked
 
+_FENCES = ("```", "~~~")
+
 
 class NewEntry(NamedTuple):
     kind: str
@@ -25,48 +27,82 @@ def next_id(kind: Kind, day: str, journal_texts: Iterable[str]) -> str:
 
 
 def compose(entry_id: str, new: NewEntry, vocabulary: Vocabulary) -> list[str]:
-    """Every value takes one line, so that none can open a fence or pose as a header."""
+    """Text is written plainly if it reads back the same, and else as an indented block."""
+    from promoter.journal.literals import TITLE, as_literal
+
     kind = vocabulary.kinds[new.kind]
-    title = _one_line(new.text)
-    fields = {name: _one_line(value) for name, value in new.fields.items() if value.strip()}
+    title = _cleaned(new.text)
+    fields = {name: _cleaned(value) for name, value in new.fields.items() if value.strip()}
     if kind.main and kind.main not in fields:
         fields[kind.main], title = title, ""
-    order = dict.fromkeys((*kind.fields, *FIELDS_OF_EVERY_KIND, *fields))
-    labelled = [
-        f"{vocabulary.label(name, kind)}: {fields[name]}" for name in order if fields.get(name)
-    ]
-    return [f"## {entry_id} | status:new" + (f" | {title}" if title else ""), *labelled]
+    header = f"## {entry_id} | status:new"
+    plain, literal = [f"{header} | {title}"], [header, *as_literal(TITLE, title)]
+    lines = _plain_if_safe([], plain, literal, vocabulary) if title else [header]
+    for name in dict.fromkeys((*kind.fields, *FIELDS_OF_EVERY_KIND, *fields)):
+        if value := fields.get(name):
+            label = vocabulary.label(name, kind)
+            gap = "\n" if value.startswith(_FENCES) else " "
+            plain = f"{label}:{gap}{value}".split("\n")
+            lines += _plain_if_safe([header], plain, as_literal(label, value), vocabulary)
+    return lines
+
+
+def _plain_if_safe(
+    above: list[str], plain: list[str], literal: list[str], vocabulary: Vocabulary
+) -> list[str]:
+    from promoter.journal.reader import read_journal
+
+    def read(lines: list[str]) -> object:
+        text = "\n".join([*above, *lines, "Tags: a later field"])
+        entries, notices = read_journal(text, "", "", vocabulary)
+        return entries, [notice.message for notice in notices]
+
+    # What these mean depends on the rest of the journal.
+    is_risky = re.search(r"<!--|-->|\n\W{0,8}[A-Za-z]{1,12}-\d|\n##|\n[<=>]{7}", "\n".join(plain))
+    return literal if is_risky or read(plain) != read(literal) else plain
 
 
 def read_marked_lines(text: str, vocabulary: Vocabulary) -> list[NewEntry]:
-    """`TASK: text` opens an entry, and `Label: value` lines fill it."""
+    """`TASK: text` opens an entry, and `Label: value` lines fill it. A fence is only text."""
     markers = {name.upper(): name for name in vocabulary.kinds}
-    entries: list[NewEntry] = []
-    field = ""
+    entries: list[tuple[str, dict[str, list[str]]]] = []
+    current: list[str] = []
+    field, is_fenced = "", False
     for number, line in enumerate(text.splitlines(), 1):
-        name, colon, value = line.replace("：", ": ", 1).strip().removeprefix("- ").partition(":")
-        name, value = name.strip("*"), value.removeprefix("**") if name.count("**") == 1 else value
+        name, value = ("", "") if is_fenced else _label_and_value(line)
+        is_fenced ^= line.count("```") % 2 == 1
         # "Error:" under an entry is its field; only "ERROR:" opens another.
-        is_marker = name.isupper() or not (entries and vocabulary.field(name))
-        if colon and name.upper() in markers and is_marker:
-            entries.append(NewEntry(markers[name.upper()], value.strip(), {}))
-            field = ""
-        elif not line.strip():
-            continue
-        elif not entries:
+        if name.upper() in markers and (name.isupper() or not (entries and vocabulary.field(name))):
+            field, current = "", [value]
+            entries.append((markers[name.upper()], {field: current}))
+        elif not entries and line.strip():
             raise Refusal(
                 f"Line {number} of the input has no marker; nothing was added",
                 f"Start each entry with one of {', '.join(f'{marker}:' for marker in markers)}",
             )
-        elif colon and vocabulary.field(name) not in ("", "other", "status", "promoted", field):
+        elif name and vocabulary.field(name) not in ("", "other", "status", "promoted", field):
             field = vocabulary.field(name)
-            entries[-1].fields[field] = f"{entries[-1].fields.get(field, '')} {value}".strip()
-        elif field:
-            entries[-1].fields[field] += f"\n{line}"
+            current = entries[-1][1].setdefault(field, [])
+            current.append(value)
         else:
-            entries[-1] = entries[-1]._replace(text=f"{entries[-1].text} {line}")
-    return entries
+            current.append(line)
+    if is_fenced:
+        raise Refusal("A code fence in the input is never closed; nothing was added", "Close it.")
+    return [_new_entry(kind, parts) for kind, parts in entries]
 
 
-def _one_line(text: str) -> str:
-    return " ".join(re.sub("`{3,}", "`", masked(printable(text))).split())
+def _label_and_value(line: str) -> tuple[str, str]:
+    name, colon, value = line.replace("：", ": ", 1).strip().removeprefix("- ").partition(":")
+    if not colon:
+        return "", ""
+    return name.strip("*"), (value.removeprefix("**") if name.count("**") == 1 else value).strip()
+
+
+def _new_entry(kind: str, parts: dict[str, list[str]]) -> NewEntry:
+    fields = {name: "\n".join(lines).strip() for name, lines in parts.items()}
+    return NewEntry(kind, fields.pop(""), fields)
+
+
+def _cleaned(text: str) -> str:
+    lines = masked(printable("\n".join(text.splitlines()))).split("\n")
+    return "\n".join(line.rstrip() for line in lines).strip()

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 NATIVE = "native"
 SELF_IMPROVING = "self-improving-agent"
+DOCUMENT = "document"
 
 
 class Entry(NamedTuple):
@@ -13,6 +14,7 @@ class Entry(NamedTuple):
     the journal's own word. `slot` says how the status is, or would be, written on `slot_line`:
     in the `header`, as a `field`, as a `new-field`, or `inline` at the end of a list item.
     `slot_label` is the status label as written, or for a new field the pattern of a line.
+    `flaw` says why its text cannot be trusted to be whole, which keeps it from being promoted.
     """
 
     file: str
@@ -30,6 +32,7 @@ class Entry(NamedTuple):
     slot: str
     slot_line: int
     slot_label: str
+    flaw: str = ""
 
     @property
     def name(self) -> str:

@@ -12,7 +12,7 @@ from promoter.journal.vocabulary import Vocabulary
 STATES_A_LESSON = frozenset(
     ("cause", "solution", "rule", "action", "content", "summary", "error", "symptom")
 )
-_ONE_LINE = frozenset(
+ONE_LINE = frozenset(
     """status promoted date updated priority scope source supersedes pattern_key recurrence tags
     signature branch commit""".split()
 )
@@ -31,13 +31,18 @@ class Label(NamedTuple):
 
 
 class Body(NamedTuple):
-    """`stray` is the line where a second entry's fields begin without a heading, or 0."""
+    """`stray` is the line where a second entry's fields begin without a heading, or 0.
+
+    Reading went up to `stop`. `unread` are the rows on the way that reached no value.
+    """
 
     fields: dict[str, str]
     prose: str
     labels: list[Label]
     statuses: list[str]
     stray: int
+    stop: int
+    unread: tuple[int, ...] = ()
 
 
 class FieldReader:
@@ -49,6 +54,8 @@ class FieldReader:
         labels: list[Label] = []
         seen: set[str] = set()
         prose: list[str] = []
+        unread: list[int] = []
+        dropped: list[str] = []
         current, field, section, ruled, stray = prose, "", "", False, 0
         for index in range(start, stop):
             line, line_type = self.lines[index], self.blocks.line_types[index]
@@ -56,9 +63,10 @@ class FieldReader:
                 continue
             if line_type == FENCED or not line:
                 current.append(line)
+                unread += [index] * (current is dropped)
                 continue
             if line[0] in "-*_" and RULE_LINE.match(line):
-                current, field, section, ruled = [], "", "", True
+                current, field, section, ruled = dropped, "", "", True
                 continue
             found = self.labels_on(index)
             is_heading = index in self.blocks.headings
@@ -76,16 +84,17 @@ class FieldReader:
                     else:
                         prose.append(line)
                         current = prose
-                if field in _ONE_LINE and current[0]:
+                if field in ONE_LINE and current[0]:
                     current, field = prose, ""
             elif GARBLED not in line or self.lines[index - 1] or not any(current):
                 if field == "status" and not any(current):
                     labels[-1] = labels[-1]._replace(row=index, written="")
                 current.append(line)
-                if field in _ONE_LINE:
+                unread += [index] * (current is dropped)
+                if field in ONE_LINE:
                     current, field = prose, ""
         fields, statuses = self._filled(values)
-        return Body(fields, "\n".join(prose).strip(), labels, statuses, stray)
+        return Body(fields, "\n".join(prose).strip(), labels, statuses, stray, stop, tuple(unread))
 
     def labels_on(self, index: int) -> list[tuple[Label, str]]:
         """Known labels and unknown bold ones, each with the value that follows it."""
@@ -98,6 +107,8 @@ class FieldReader:
         if not match:
             return []
         name, value = match["label"], match["value"]
+        if name.startswith(("{", '"', "[{")):
+            return []
         field, stars = self.vocabulary.field(name), name.count("**") + name.count("__")
         if not field and not (stars and name.startswith("**") and name.strip("*").count("**") == 0):
             return []
@@ -117,11 +128,25 @@ class FieldReader:
             for match in _FURTHER_LABEL.finditer(value):
                 field = self.vocabulary.field(match[1])
                 is_bold = "**" in match[0]
-                if field and (is_bold or match[0][0] == "|" or field in ("rule", "solution")):
+                if (
+                    not field
+                    or (value.count("`", 0, match.start()) % 2
+                    and "`" in value[match.end() :])
+                ):
+                    continue
+                is_a_column = match[0][0] == "|" and self._is_a_column(
+                    label, field, value[match.end() :]
+                )
+                if is_bold or is_a_column or field in ("rule", "solution"):
                     found.append((label, value[position : match.start()].strip(" \t|·")))
                     label = label._replace(field=field, written=match[1].strip())
                     position = match.end() + 2 * (match[0].count("**") == 1)
         return [*found, (label, value[position:].strip())]
+
+    def _is_a_column(self, before: Label, field: str, rest: str) -> bool:
+        """In "run jobs | status: all" the bar is a pipe."""
+        is_in_a_lesson = before.field in STATES_A_LESSON
+        return not (is_in_a_lesson and field == "status" and not self.vocabulary.status(rest))
 
     def _starts_field(self, label: Label, field: str, section: str, seen: set[str]) -> bool:
         """Values hold colons too: a pasted "Error: x", or a bold "Option A:" in a list."""

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from promoter import clock
-from promoter.journal.vocabulary import Vocabulary
+from promoter.journal.vocabulary import CLOSED, Vocabulary, plain
 
 _ID = re.compile(
     r"[^\w\[]{0,8}(?P<bracket>\[)?(?P<id>(?P<prefix>[A-Za-z]{1,12})-"
@@ -23,7 +23,18 @@ _NUMBERING = r"(?i)^(?:(?:lesson|learning|error|bug|rule|pattern) ?#?\d{0,4} ?[:
 _EDGES = " \t:：—–-|·"
 
 
+_STRUCK = ("~~", "<del>", "<s>")
+_LABELLED_TAG = r"(?:[(\[（]|[—–|,-] )\**(\w{2,12})\**[:：]([^()\[\]（）|`]{1,40})(?:[)\]）]|$)"
+_TAG = (
+    r"^\W{0,3}[(\[【]([^()\[\]]{2,20})[)\]】]|[(\[（]([^()\[\]]{2,20})[)\]）]\W{0,3}$"
+    r"|^\W{0,3}([A-Z][A-Z_' ]{3,20}) ?[:—–-] |[—–-] ([A-Z][A-Z_' ]{3,20})$"
+)
+_PIPE_OUTSIDE_CODE = r"[|｜](?=[^`]*(?:`[^`]*`[^`]*)*$)"
+
+
 class Header(NamedTuple):
+    """`tags` are the statuses that it shows apart from `status`, which is the one we rewrite."""
+
     id: str = ""
     title: str = ""
     date: str = ""
@@ -33,6 +44,8 @@ class Header(NamedTuple):
     is_bracketed: bool = False
     is_numbered: bool = False
     is_template: bool = False
+    is_document: bool = False
+    tags: tuple[str, ...] = ()
 
 
 def read_header(text: str, vocabulary: Vocabulary) -> Header:
@@ -41,12 +54,13 @@ def read_header(text: str, vocabulary: Vocabulary) -> Header:
         return _with_id(match, text[match.end() :].strip(), vocabulary)
     title = re.sub(_DATE_PART, "", text).strip(_EDGES) if "20" in text else text
     unnumbered = re.sub(_NUMBERING, "", title).strip(_EDGES)
-    return Header(
+    header = Header(
         title=unnumbered,
         date=find_date(text),
         is_numbered=unnumbered != title.strip(_EDGES),
         is_template="YYYY" in text[:12] or _opens_with_a_date_label(text, vocabulary),
     )
+    return _with_tags(header, text, vocabulary)
 
 
 def bare_header(line: str, vocabulary: Vocabulary) -> Header | None:
@@ -59,7 +73,13 @@ def bare_header(line: str, vocabulary: Vocabulary) -> Header | None:
     rest = line[match.end() :].strip()
     header = _with_id(match, rest, vocabulary)
     starts_line = not line[: match.start("id")].strip()
-    return header if header.status or (starts_line and (header.is_piped or not rest)) else None
+    return (
+        header
+        if header.status
+        or (header.tags and header.is_piped)
+        or (starts_line and (header.is_piped or not rest))
+        else None
+    )
 
 
 def has_id(line: str, vocabulary: Vocabulary) -> bool:
@@ -97,17 +117,21 @@ def _is_id(match: re.Match[str], text: str, vocabulary: Vocabulary) -> bool:
 def _with_id(match: re.Match[str], rest: str, vocabulary: Vocabulary) -> Header:
     is_piped = rest.startswith(("|", "｜"))
     label = status = ""
+    tags: list[str] = []
     if is_piped:
-        parts = re.split("[|｜]", rest[1:])
+        has_code = rest.count("`") % 2 == 0 and "`" in rest[:1000] and len(rest) < 1000
+        parts = re.split(_PIPE_OUTSIDE_CODE if has_code else "[|｜]", rest[1:])
         for index, part in enumerate(parts):
             name, colon, value = part.replace("：", ":").partition(":")
             if colon and vocabulary.field(name) == "status":
                 label, status = name.strip(" \t*"), value.strip(" \t*")
                 del parts[index]
                 break
-        rest = "|".join(parts)
+        if len(parts) > 1 or not label:
+            tags = [part.strip() for part in parts if vocabulary.is_status(part)]
+        rest = "|".join([part for part in parts if part.strip() not in tags] or parts)
     dated = find_date(match["id"])
-    return Header(
+    header = Header(
         id=match["id"],
         title=(rest if dated else re.sub(_DATE_PART, "", rest)).strip(_EDGES),
         date=dated or find_date(rest),
@@ -116,4 +140,29 @@ def _with_id(match: re.Match[str], rest: str, vocabulary: Vocabulary) -> Header:
         is_piped=is_piped,
         is_bracketed=bool(match["bracket"]),
         is_template=not match["number"][0].isdigit(),
+        tags=tuple(tags),
     )
+    return _with_tags(header, match.string, vocabulary)
+
+
+def _with_tags(header: Header, text: str, vocabulary: Vocabulary) -> Header:
+    """Reads what decorates a title: a strike, "(status: x)", "[REJECTED]" or "[TEMPLATE]"."""
+    title, tags = header.title, list(header.tags)
+    if text.lstrip("*- ").startswith(_STRUCK) or title.lstrip("*").startswith(_STRUCK):
+        tags.append("retired")
+    for match in re.finditer(_LABELLED_TAG, title[:1000]) if ":" in title or "：" in title else ():
+        if vocabulary.field(match[1]) == "status" and vocabulary.status(match[2]):
+            tags.append(match[2].strip(" *"))
+            title = title.replace(match[0], "").strip(_EDGES)
+    is_example = False
+    for match in re.finditer(_TAG, title[:1000]):
+        word = match[match.lastindex or 0]
+        # A small "[template]" or "[deprecated]" in front is a subject, as "[deploy]" is.
+        is_a_subject = bool(match[1]) and word.islower()
+        if vocabulary.is_status(word) and vocabulary.status(word) in CLOSED and not is_a_subject:
+            tags.append(word)
+        is_example |= plain(word) in vocabulary.table["headings"]["examples"] and not is_a_subject
+    if (title, tuple(tags), is_example) == (header.title, header.tags, False):
+        return header
+    is_template = header.is_template or is_example
+    return header._replace(title=title, tags=tuple(tags), is_template=is_template)

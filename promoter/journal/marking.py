@@ -8,6 +8,7 @@ from itertools import accumulate
 from promoter.journal.entry import SELF_IMPROVING, Entry
 from promoter.text.document import Splice, line_ending
 
+UNDERLINE = re.compile(r"(?:-{3,}|={3,})\s*$")
 _VALUE_END = r"[|｜]|(?<= )\*\*[\w -]{2,24}(?:\*\*[:：]|[:：]\*\*)|\r?$"
 
 
@@ -24,7 +25,10 @@ class Marker:
         if entry.slot == "inline":
             return [Splice(start + len(line.rstrip()), "", f" <!-- status:{status} -->")]
         if entry.slot == "new-field":
-            return [self.line_after(entry.slot_line, entry.slot_label.format("Status") + status)]
+            below = "".join(self.lines[entry.slot_line : entry.slot_line + 1])
+            is_underlined = bool(UNDERLINE.match(below)) and not line.startswith("#")
+            field = entry.slot_label.format("Status") + status
+            return [self.line_after(entry.slot_line + is_underlined, field)]
         if entry.slot == "header" and not entry.slot_label:
             return [Splice(self._after_id(entry), "", f" | status:{status}")]
         position, value = self._value(entry)

@@ -7,16 +7,18 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
+from promoter.journal.documents import after_front_matter, document_header
 from promoter.journal.fields import STATES_A_LESSON, Body, FieldReader
 from promoter.journal.headers import Header
 from promoter.journal.lists import Item, items_between
 from promoter.journal.sections import WHAT_NOT_TO_DO, Section, section_tree
-from promoter.journal.tables import rows_between
+from promoter.journal.tables import header_rows, rows_between
+from promoter.journal.titles import take_plain_titles
 from promoter.journal.vocabulary import plain
 from promoter.text.imperative import is_imperative, states_a_rule
 
 _THE_JOURNAL = r"(?i)entry|entries|record|log|journal|status|file|条目|记录"
-_KEEPING_THE_JOURNAL = (
+KEEPING_THE_JOURNAL = (
     r"(?i)^(?:how to use|(?:template|format) for)\b|\breview this file\b"
     r"|\b(?:add|append|log|record) (?:it|them|(?:an? |new )+entr\w+) (?:here|below)"
 )
@@ -32,25 +34,37 @@ class Record(NamedTuple):
 
 
 class Outline:
-    def __init__(self, reader: FieldReader) -> None:
+    """`furniture` are the spans of rows that are known to hold no lesson."""
+
+    def __init__(self, reader: FieldReader, titles: dict[int, str]) -> None:
         self.reader, self.lines, self.vocabulary = reader, reader.lines, reader.vocabulary
+        start = after_front_matter(reader)
         self.records: list[Record] = []
-        self.problems: list[tuple[int, str]] = []
-        root = section_tree(reader)
+        self.furniture = [(0, start)]
+        root = section_tree(reader, start, {**take_plain_titles(reader, start), **titles})
         self.uses_ids = any(s.header.id and not s.header.is_template for s in root.walk())
-        self._visit(root)
+        top = root.children[0] if root.children and root.children[0].level == 1 else None
+        self.introduction = range(top.index, top.own_stop) if top else range(0)
+        if not self.uses_ids and (document := document_header(reader, start)):
+            row, header = document
+            self.furniture.append((row, len(self.lines) if header.is_template else row))
+            body = reader.read(row + 1, len(self.lines))
+            self.records += [] if header.is_template else [Record(row, header, body)]
+        else:
+            self._visit(root)
 
     def _visit(self, section: Section) -> None:
         header = section.header
-        if header.is_template:
-            return
         body = self.reader.read(section.index + 1, section.own_stop)
-        if header.id:
+        if header.id and not header.is_template:
             self.records.append(Record(section.index, header, body))
-        elif self._is_meta(section, body):
+        elif header.is_template or self._is_meta(section, body):
+            self.furniture.append((section.index, section.own_stop))
             for child in section.children:
                 if any(inner.header.id or inner.header.date for inner in child.walk()):
                     self._visit(child)
+                else:
+                    self.furniture.append((child.index, child.stop))
         elif self._owns_its_children(section, body):
             whole = self.reader.read(section.index + 1, section.stop)
             self._add_labelled(section, whole, section.stop, is_heading=True)
@@ -66,9 +80,7 @@ class Outline:
         title = section.header.title
         if section.level < 2 or section.header.date or is_imperative(title):
             return False
-        if not _is_labelled(body) and re.search(
-            _KEEPING_THE_JOURNAL, f"{title} {body.prose[:600]}"
-        ):
+        if not _is_labelled(body) and re.search(KEEPING_THE_JOURNAL, f"{title} {body.prose[:600]}"):
             return not section.children
         if len(title.split()) > 3 or not self.vocabulary.is_heading("meta", title):
             return False
@@ -101,7 +113,8 @@ class Outline:
     def _read_own_text(self, section: Section, body: Body) -> None:
         header = section.header
         is_heading = section.level > 1 or (section.level == 1 and bool(header.date))
-        items = items_between(self.reader, section.index + 1, section.own_stop)
+        items, legends = items_between(self.reader, section.index + 1, section.own_stop)
+        self.furniture += [(legend.row, legend.stop) for legend in legends]
         if self.uses_ids:
             items = [item for item in items if item.header.id]
         rows = (
@@ -112,6 +125,7 @@ class Outline:
             and not _is_labelled(body)
             and (not is_heading or section.is_topic(self.vocabulary))
         ):
+            self.furniture += [(row, row + 1) for row in header_rows(self.reader, rows)]
             self.records += [
                 Record(row, Header(date=header.date), cells, "") for row, cells in rows
             ]
@@ -122,11 +136,18 @@ class Outline:
                 self._add_labelled(section, body, section.own_stop, is_heading)
         elif items and (not is_heading or self._lists_lessons(section, items, body)):
             self.records += [self._item_record(item, header) for item in items]
+        elif (
+            legends
+            and self._holds_only(section, legends)
+            and not (header.date or states_a_rule(header.title))
+        ):
+            return
         elif is_heading and not section.children and self._stands_alone(header, body):
             self.records.append(Record(section.index, header, body))
-        elif self._looks_like_lost_entries(section, body):
-            first = self._first_written_line(section)
-            self.problems.append((first, "this text belongs to no entry and is not read"))
+
+    def _holds_only(self, section: Section, items: list[Item]) -> bool:
+        inside = sum(bool(self.lines[row]) for item in items for row in range(item.row, item.stop))
+        return inside >= sum(map(bool, self.lines[section.index + 1 : section.own_stop]))
 
     def _add_labelled(self, section: Section, body: Body, stop: int, is_heading: bool) -> None:
         """One entry, or one for each time that the opening label comes round again."""
@@ -139,7 +160,7 @@ class Outline:
         if is_heading and not comes_round:
             self.records.append(Record(section.index, section.header, body))
         else:
-            header = Header(date=section.header.date)
+            header = Header(date=section.header.date, tags=section.header.tags)
             self.records += [Record(i, header, part, "") for i, part in zip(starts, bodies)]
 
     def _item_record(self, item: Item, parent: Header) -> Record:
@@ -165,8 +186,7 @@ class Outline:
         return is_all_list and all(item.header.title or states_a_rule(item.text) for item in items)
 
     def _labels_belong_to_items(self, section: Section, items: list[Item]) -> bool:
-        inside = sum(bool(self.lines[row]) for item in items for row in range(item.row, item.stop))
-        if inside < sum(map(bool, self.lines[section.index + 1 : section.own_stop])):
+        if not self._holds_only(section, items):
             return False
         labelled = sum(item.is_labelled for item in items)
         is_mostly_plain = not items[0].is_labelled and 2 * labelled < len(items)
@@ -209,11 +229,6 @@ class Outline:
         if self.vocabulary.is_placeholder(text) or re.fullmatch(r"[_*(（].{0,80}[_*)）]", text):
             return is_imperative(header.title) or bool(header.date and header.title and not text)
         return not text.startswith("|") or bool(header.date)
-
-    def _looks_like_lost_entries(self, section: Section, body: Body) -> bool:
-        if section.level > 1 and not section.children:
-            return len(body.prose) > 40
-        return body.prose.count("\n|") > 2 or (not section.children and len(body.prose) > 400)
 
 
 def _avoided(text: str) -> str:

@@ -7,18 +7,24 @@ import re
 from collections import Counter
 from functools import partial
 
+from promoter.journal.accounting import unread_stretches
 from promoter.journal.blocks import TEXT, find_blocks
-from promoter.journal.entry import NATIVE, SELF_IMPROVING, Entry, Notice
+from promoter.journal.conflicts import holds_a_conflict, take_conflicts
+from promoter.journal.entry import DOCUMENT, NATIVE, SELF_IMPROVING, Entry, Notice
 from promoter.journal.fields import STATES_A_LESSON, FieldReader
 from promoter.journal.headers import find_date, has_id
 from promoter.journal.lines import GARBLED, clean_lines, garbled_stretches, take_inline_statuses
+from promoter.journal.literals import put_back, take_literals
 from promoter.journal.outline import Outline, Record
 from promoter.journal.vocabulary import CLOSED, Vocabulary
 from promoter.text.document import digest
+from promoter.text.secrets import MASK
 
 HANDLE_LENGTH = 8
 # Far above any real value; it bounds the work that later steps do for one entry.
 MAX_VALUE = 8000
+_SAYS_WHAT_TO_DO = ("solution", "rule", "action", "content")
+_CONFLICT = "a git conflict is unresolved here; keep one side and remove the markers"
 _SUPERSEDES = re.compile(r"[Ss]upersedes [\[`]?([A-Z]{1,12}-[\w-]{0,30}\w)")
 _GLUED_HEADER = re.compile(r"(?<=[^\s`*\[\"'(])[A-Z]{3,12}-\d{8}-\d{1,4} \| status:")
 
@@ -27,18 +33,24 @@ def read_journal(
     text: str, path: str, identity: str, vocabulary: Vocabulary
 ) -> tuple[list[Entry], list[Notice]]:
     """`identity` names the journal the same way in every worktree; handles derive from it."""
-    lines = clean_lines(text)
+    lines, secrets = clean_lines(text)
+    literals = take_literals(lines)
     inline_statuses = take_inline_statuses(lines)
     blocks = find_blocks(lines, partial(has_id, vocabulary=vocabulary))
-    problems = [*blocks.problems]
+    conflicts = take_conflicts(lines, blocks)
+    titles = put_back(literals, lines, blocks)
+    in_conflict = {row for rows in conflicts for row in rows if lines[row]}
+    problems = [*blocks.problems, *((rows[0], _CONFLICT) for rows in conflicts)]
+    problems += [(row, f"what looks like a secret is read as {MASK}") for row in secrets]
     for index in garbled_stretches(lines):
         problems.append((index, "garbled text (not valid UTF-8) is never promoted; save as UTF-8"))
     for index, line in enumerate(lines):
         if " | status:" in line and blocks.line_types[index] == TEXT and _is_glued(line):
             problems.append((index, "an entry's header is glued to this line; break the line"))
             lines[index] += GARBLED
-    outline = Outline(FieldReader(lines, blocks, vocabulary))
-    problems += outline.problems
+    outline = Outline(FieldReader(lines, blocks, vocabulary), titles)
+    warned = {row for row, _ in problems}
+    problems += [problem for problem in unread_stretches(outline) if problem[0] not in warned]
     entries = []
     copies: Counter[str] = Counter()
     for record in outline.records:
@@ -55,8 +67,54 @@ def read_journal(
         copies[handle] += 1
         if copies[handle] > 1:
             handle = digest(handle, str(copies[handle]), length=HANDLE_LENGTH)
-        entries.append(entry._replace(handle=handle))
+        if flaw := _flaw(record):
+            problems.append((record.row, flaw))
+        elif in_conflict and not in_conflict.isdisjoint(range(record.row, record.body.stop)):
+            flaw = _CONFLICT
+        problems += _partly_read(record)
+        _add_conclusion(entry, vocabulary)
+        entries.append(entry._replace(handle=handle, flaw=flaw))
     return entries, [Notice(path, index + 1, message) for index, message in sorted(problems)]
+
+
+def _flaw(record: Record) -> str:
+    advice = [record.body.fields.get(name, "") for name in _SAYS_WHAT_TO_DO]
+    if any(map(holds_a_conflict, advice)):
+        return _CONFLICT
+    if max(map(len, [*advice, record.header.title, record.item_text or ""])) > MAX_VALUE:
+        return f"what this entry advises is over {MAX_VALUE:,} characters long; shorten it"
+    return ""
+
+
+def _partly_read(record: Record) -> list[tuple[int, str]]:
+    problems, seen = [], set()
+    fields = record.body.fields
+    for label in record.body.labels:
+        if label.field in seen and label.field in (*_SAYS_WHAT_TO_DO, "cause"):
+            problems.append(
+                (label.row, f"only this entry's first {label.field} is read; join them")
+            )
+        seen.add(label.field)
+    evidence = [text for name, text in fields.items() if name not in _SAYS_WHAT_TO_DO]
+    if max(map(len, [*evidence, record.body.prose])) > MAX_VALUE:
+        problems.append((record.row, f"only {MAX_VALUE:,} characters of a long value are read"))
+    return problems
+
+
+def _add_conclusion(entry: Entry, vocabulary: Vocabulary) -> None:
+    """A label such as "TL;DR" gives the rule of an entry that has none, and leaves its handle."""
+    if not entry.fields.keys().isdisjoint(_SAYS_WHAT_TO_DO):
+        return
+    text = "\n\n".join([entry.prose, *entry.fields.values()])
+    for match in re.finditer(
+        r"(?m)^(?:#+ ([^:：\n]{1,40})$|([^:：\n`]{1,40})[:：](?:\*\*)?)", text
+    ):
+        label = match[1] or match[2]
+        if len(label.split()) <= 4 and vocabulary.is_heading("conclusions", label):
+            value = re.split(r"\n(?:\n|#|(?:- )?\*\*)", text[match.end() :].strip(), maxsplit=1)[0]
+            if not vocabulary.is_placeholder(value):
+                entry.fields["rule"] = value
+                return
 
 
 def _is_glued(line: str) -> bool:
@@ -113,6 +171,8 @@ def _dialect(record: Record) -> str:
     header, body = record.header, record.body
     if record.item_text is not None:
         return "bullets"
+    if header.is_document:
+        return DOCUMENT
     if not header.id:
         return "dated" if header.date else "titled"
     has_status = any(label.field == "status" for label in body.labels)
@@ -126,19 +186,21 @@ def _dialect(record: Record) -> str:
 
 def _written_status(record: Record, vocabulary: Vocabulary) -> str:
     """A closing status wins wherever it stands; otherwise the last one does."""
-    statuses = [record.header.status] if record.header.status else record.body.statuses
-    if (record.header.title or record.item_text or "").startswith("~~"):
+    header = record.header
+    own = [header.status] if header.status else []
+    statuses = [*header.tags, *record.body.statuses, *own]
+    if (record.item_text or "").startswith("~~"):
         return "retired"
-    tag = re.search(r"[(\[](\w{4,12})[)\]]$", record.header.title[-20:])
-    if tag and vocabulary.status(tag[1]) in CLOSED and not record.header.status:
-        return tag[1]
     stubs = tuple(vocabulary.table["headings"]["stubs"])
     prose = (record.item_text or record.body.prose).lstrip("*_>-→ ").casefold()
     if prose.startswith(stubs):
         is_alone = "\n" not in prose and not record.body.fields and record.item_text is None
         if re.match(r"\w+\W{0,3}(?:→|->|=>)", prose) or (is_alone and prose.startswith("promoted")):
             return "promoted"
-    closing = (status for status in statuses if vocabulary.status(status) in CLOSED)
+    struck = [tag for tag in header.tags if tag == "retired"]
+    closing = (
+        status for status in (*struck, *own, *statuses) if vocabulary.status(status) in CLOSED
+    )
     return next(closing, statuses[-1] if statuses else "")
 
 

@@ -37,8 +37,9 @@ class Section:
         return is_short and not self.header.date and not states_a_rule(title)
 
 
-def section_tree(reader: FieldReader) -> Section:
-    start, end = _after_front_matter(reader), len(reader.lines)
+def section_tree(reader: FieldReader, start: int, titles: dict[int, str]) -> Section:
+    """`titles` are those that were written apart from their header, by its row."""
+    end = len(reader.lines)
     path = [Section(start - 1, 0, Header())]
     for index in range(start, end):
         if index in reader.blocks.headings:
@@ -51,6 +52,8 @@ def section_tree(reader: FieldReader) -> Section:
             continue
         if not section:
             continue
+        if index in titles:
+            section.header = section.header._replace(title=titles[index])
         if not path[-1].children:
             path[-1].own_stop = index
         while path[-1].level >= section.level or path[-1].header.id:
@@ -61,15 +64,6 @@ def section_tree(reader: FieldReader) -> Section:
     for still_open in path:
         still_open.stop = end
     return path[0]
-
-
-def _after_front_matter(reader: FieldReader) -> int:
-    lines = reader.lines
-    if not (lines[0] == "---" and "---" in lines[2:40] and ":" in lines[1]):
-        return 0
-    closing = lines.index("---", 2)
-    is_entry = any(bare_header(line, reader.vocabulary) for line in lines[:closing])
-    return 0 if is_entry or lines[1].startswith("#") else closing + 1
 
 
 def _from_heading(reader: FieldReader, index: int, current: Section) -> Section | None:

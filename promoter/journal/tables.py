@@ -24,8 +24,14 @@ def rows_between(reader: FieldReader, start: int, stop: int) -> list[tuple[int, 
             }
             statuses = [fields.pop("status")] if "status" in fields else []
             if STATES_A_LESSON & fields.keys():
-                rows.append((index, Body(fields, "", [], statuses, 0)))
+                rows.append((index, Body(fields, "", [], statuses, 0, index + 1)))
     return rows
+
+
+def header_rows(reader: FieldReader, rows: list[tuple[int, Body]]) -> list[int]:
+    """The lines that name the columns of these rows."""
+    tops = (row - 2 for row, _ in rows if row > 1)
+    return [top for top in tops if re.fullmatch(r"[|:\s-]+", reader.lines[top + 1])]
 
 
 def _cells(line: str) -> list[str]:

@@ -54,7 +54,16 @@ class Vocabulary:
         return self._written[label]
 
     def status(self, written: str) -> str:
-        return self._statuses.get(written) or _leading(written, self._statuses)
+        """What is struck out does not count, and "new → rejected" is rejected."""
+        if written in self._statuses:
+            return self._statuses[written]
+        steps = re.split("→|->|=>", re.sub("~~[^~]*~~", "", written[:200]))
+        first, last = (_leading(step, self._statuses) for step in (steps[0], steps[-1]))
+        return first if first in CLOSED or "(" in steps[0] else last or first
+
+    def is_status(self, text: str) -> bool:
+        """Whether the text is a status word and nothing more."""
+        return len(text) < 40 and plain(text) in self._statuses
 
     def priority(self, written: str) -> str:
         if written not in self._priorities:
@@ -72,7 +81,7 @@ class Vocabulary:
         return value[0] in "<[{" and bool(re.fullmatch(r"[<\[{]+[^<>\[\]{}\n]*[>\]}]+", value))
 
     def is_heading(self, group: str, text: str) -> bool:
-        """Whether a heading ends in one of the `meta` or `topics` words."""
+        """Whether a heading ends in one of the words of that group of `headings`."""
         text = " " + plain(re.split("[(（:：]", text, maxsplit=1)[0])
         words = self.table["headings"][group]
         return text.endswith(tuple(f" {word}" if word.isascii() else word for word in words))

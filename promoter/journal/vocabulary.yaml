@@ -122,10 +122,21 @@ headings:
   # Sections about the journal itself.
   meta: [format, formats, template, templates, schema, legend, usage, how to use, instructions,
     table of contents, contents, index, statistics, stats, status definitions, statuses,
-    categories, example, examples, example entry, about, purpose, overview, references, changelog,
+    categories, example, examples, example entry, curation, curation rules,
+    upkeep, upkeep rules, housekeeping rules, napkin rules, about, purpose, overview, references, changelog,
     索引, 格式, 模板, 目录, 说明, 统计, 示例, フォーマット, テンプレート, 目次, statistiques, 형식]
   # Headings that gather lessons.
   topics: [lessons, learnings, rules, patterns, gotchas, pitfalls, tips, notes, conventions,
     preferences, mistakes, corrections, session, practices, 经验, 教训, 教訓, 교훈]
+  # "[TEMPLATE] Forgot the migration" is no entry.
+  examples: [template, example, sample, example entry, 示例, 模板, テンプレート, 例, exemple, beispiel]
+  # "Author: Kim" is about the file, and no entry.
+  bylines: [author, authors, owner, maintainer, maintained by, created by, written by, version,
+    project, last modified, last reviewed, modified, areas, statuses, categories, 作者, 创建时间, 更新时间, 最后更新, 作成者,
+    作成日, auteur, autor]
+  # In an entry that has no other rule, a label that ends in one of these states it.
+  conclusions: [tl dr, tldr, in short, bottom line, moral, rule of thumb, going forward, rule, lesson,
+    takeaway, takeaways, guideline, principle, ルール, 教訓, 防止策, 対策, 规则, 規則, 教训, 结论, 結論,
+    규칙, 교훈]
   # "Promoted → rules.md" in place of a body.
   stubs: [promoted, captured, moved, merged, graduated, migrated, 已晋升, 已提升]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from promoter.journal.entry import NATIVE, SELF_IMPROVING, Entry
+from promoter.journal.entry import DOCUMENT, NATIVE, SELF_IMPROVING, Entry
 from promoter.journal.lines import GARBLED
 from promoter.journal.vocabulary import Kind
 from promoter.rules.error_line import error_line
@@ -46,7 +46,8 @@ def gist_of(entry: Entry, kind: Kind) -> Gist:
     is_error = kind.promote == "fix"
     evidence = _of_error(entry) if is_error else _of_learning(entry, kind)
     evidence["pattern"] = entry.first("pattern_key")
-    return from_evidence(is_error, {name: text for name, text in evidence.items() if text})
+    gist = from_evidence(is_error, {name: text for name, text in evidence.items() if text})
+    return gist._replace(is_garbled=True) if entry.flaw else gist
 
 
 def from_evidence(is_error: bool, evidence: dict[str, str]) -> Gist:
@@ -79,8 +80,10 @@ def _error_key(error: str) -> str:
 
 
 def _of_error(entry: Entry) -> dict[str, str]:
-    order = ("solution", "rule") if entry.dialect == NATIVE else ("rule", "solution", "action")
-    fix = entry.first(*order)
+    if entry.dialect in (NATIVE, DOCUMENT):
+        fix = entry.first("solution", "rule")
+    else:
+        fix = _action(entry) or entry.first("rule", "solution", "action")
     resolution = entry.first("resolution")
     notes = re.sub(r"(?s)^.*?\bNotes?\W{1,6}(?<![`\"'(])", "", resolution, count=1)
     if notes == resolution and "**Resolved" in resolution:
@@ -88,10 +91,10 @@ def _of_error(entry: Entry) -> dict[str, str]:
     if notes and (not fix or re.match(_GUESS, fix) or re.search(_OVERRULED, notes)):
         fix, notes = notes, ""
     if not fix and entry.dialect != NATIVE and is_imperative(entry.title):
-        fix = entry.title
+        fix = _listed_rules(entry) or entry.title
     pasted = entry.prose if entry.prose.startswith("```") else ""
     return {
-        "problem": entry.title or entry.first("summary", "symptom"),
+        "problem": entry.title or entry.first("summary", "symptom") or _opening(entry),
         "error": entry.first("error", "symptom" if entry.title else "error") or pasted,
         "cause": entry.first("cause"),
         "fix": fix,
@@ -108,14 +111,36 @@ def _of_learning(entry: Entry, kind: Kind) -> dict[str, str]:
     if entry.dialect == NATIVE:
         fix = entry.first("content", "rule", "summary") or ("" if kind.needs else entry.title)
         return {"problem": entry.title, "fix": fix, "context": entry.first("context", "details")}
-    fix = entry.first("rule", "solution", "action", "content", "summary")
+    action = _action(entry)
+    fix = action or entry.first("rule", "solution", "action", "content", "summary")
     if not fix and is_imperative(entry.title):
-        fix = entry.title
+        fix = _listed_rules(entry) or entry.title
     elif not fix and entry.dialect == "bullets" and states_a_rule(entry.prose):
         fix = entry.prose
     return {
-        "problem": entry.title or entry.first("symptom"),
-        "cause": entry.first("cause"),
+        "problem": entry.title or entry.first("symptom") or _opening(entry),
+        "cause": entry.first("cause", "rule" if action else "cause"),
         "fix": fix,
         "context": entry.first("context"),
     }
+
+
+def _action(entry: Entry) -> str:
+    """Beside what was learned, which only describes, the action is the rule."""
+    is_beside_a_finding = "rule" in entry.fields and not is_imperative(entry.fields["rule"])
+    return entry.first("action") if is_beside_a_finding else ""
+
+
+def _listed_rules(entry: Entry) -> str:
+    """Instructions that are listed under an instruction say what it means."""
+    items = re.findall(r"(?m)^(?:[-*+]|\d{1,3}[.)]) +(.*(?:\n +\S.*)*)", entry.prose)
+    is_a_list = "```" not in entry.prose and any(map(states_a_rule, items))
+    return "\n".join(f"- {item}" for item in items) if is_a_list else ""
+
+
+def _opening(entry: Entry) -> str:
+    """A list item that has its fix on a line below opens with the situation."""
+    first, _, below = entry.prose.partition("\n")
+    fix = entry.first("rule", "solution", "action").partition("\n")[0]
+    is_above_its_fix = entry.dialect == "bullets" and fix and fix in below
+    return first if is_above_its_fix else ""
