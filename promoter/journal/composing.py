@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from promoter.journal.literals import TITLE, as_literal
 from promoter.journal.vocabulary import FIELDS_OF_EVERY_KIND, Kind, Vocabulary
 from promoter.refusal import Refusal
 from promoter.text.inert import printable
@@ -28,8 +29,6 @@ def next_id(kind: Kind, day: str, journal_texts: Iterable[str]) -> str:
 
 def compose(entry_id: str, new: NewEntry, vocabulary: Vocabulary) -> list[str]:
     """Text is written plainly if it reads back the same, and else as an indented block."""
-    from promoter.journal.literals import TITLE, as_literal
-
     kind = vocabulary.kinds[new.kind]
     title = _cleaned(new.text)
     fields = {name: _cleaned(value) for name, value in new.fields.items() if value.strip()}
@@ -67,10 +66,11 @@ def read_marked_lines(text: str, vocabulary: Vocabulary) -> list[NewEntry]:
     markers = {name.upper(): name for name in vocabulary.kinds}
     entries: list[tuple[str, dict[str, list[str]]]] = []
     current: list[str] = []
-    field, is_fenced = "", False
-    for number, line in enumerate(text.splitlines(), 1):
-        name, value = ("", "") if is_fenced else _label_and_value(line)
-        is_fenced ^= line.count("```") % 2 == 1
+    field, lines = "", text.splitlines()
+    fences = [number for number, line in enumerate(lines, 1) if line.count("```") == 1]
+    fenced = {n for start, end in zip(fences[::2], fences[1::2]) for n in range(start + 1, end)}
+    for number, line in enumerate(lines, 1):
+        name, value = ("", "") if number in fenced else _label_and_value(line)
         # "Error:" under an entry is its field; only "ERROR:" opens another.
         if name.upper() in markers and (name.isupper() or not (entries and vocabulary.field(name))):
             field, current = "", [value]
@@ -86,8 +86,6 @@ def read_marked_lines(text: str, vocabulary: Vocabulary) -> list[NewEntry]:
             current.append(value)
         else:
             current.append(line)
-    if is_fenced:
-        raise Refusal("A code fence in the input is never closed; nothing was added", "Close it.")
     return [_new_entry(kind, parts) for kind, parts in entries]
 
 

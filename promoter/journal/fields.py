@@ -33,7 +33,8 @@ class Label(NamedTuple):
 class Body(NamedTuple):
     """`stray` is the line where a second entry's fields begin without a heading, or 0.
 
-    Reading went up to `stop`. `unread` are the rows on the way that reached no value.
+    Reading went up to `stop`. `unread` are the rows on the way that reached no value. `repeats`
+    are labels of a field that was filled already, each with the number of lines in its value.
     """
 
     fields: dict[str, str]
@@ -43,6 +44,7 @@ class Body(NamedTuple):
     stray: int
     stop: int
     unread: tuple[int, ...] = ()
+    repeats: tuple[tuple[Label, int], ...] = ()
 
 
 class FieldReader:
@@ -50,7 +52,7 @@ class FieldReader:
         self.lines, self.blocks, self.vocabulary = lines, blocks, vocabulary
 
     def read(self, start: int, stop: int) -> Body:
-        values: list[tuple[str, list[str]]] = []
+        values: list[tuple[Label, list[str]]] = []
         labels: list[Label] = []
         seen: set[str] = set()
         prose: list[str] = []
@@ -77,7 +79,7 @@ class FieldReader:
                 section = found[0][0].field if is_heading else section
                 for label, value in found:
                     field, current = label.field, [value]
-                    values.append((field, current))
+                    values.append((label, current))
                     if field:
                         labels.append(label)
                         seen.add(field)
@@ -93,8 +95,17 @@ class FieldReader:
                 unread += [index] * (current is dropped)
                 if field in ONE_LINE:
                     current, field = prose, ""
-        fields, statuses = self._filled(values)
-        return Body(fields, "\n".join(prose).strip(), labels, statuses, stray, stop, tuple(unread))
+        fields, statuses, repeats = self._filled(values)
+        return Body(
+            fields,
+            "\n".join(prose).strip(),
+            labels,
+            statuses,
+            stray,
+            stop,
+            tuple(unread),
+            tuple(repeats),
+        )
 
     def labels_on(self, index: int) -> list[tuple[Label, str]]:
         """Known labels and unknown bold ones, each with the value that follows it."""
@@ -128,10 +139,8 @@ class FieldReader:
             for match in _FURTHER_LABEL.finditer(value):
                 field = self.vocabulary.field(match[1])
                 is_bold = "**" in match[0]
-                if (
-                    not field
-                    or (value.count("`", 0, match.start()) % 2
-                    and "`" in value[match.end() :])
+                if not field or (
+                    value.count("`", 0, match.start()) % 2 and "`" in value[match.end() :]
                 ):
                     continue
                 is_a_column = match[0][0] == "|" and self._is_a_column(
@@ -158,18 +167,21 @@ class FieldReader:
             return bool(self.vocabulary.status(self.lines[label.row].partition(":")[2]))
         return not (is_plain and field and label.field in seen and label.field != "status")
 
-    def _filled(self, values: list[tuple[str, list[str]]]) -> tuple[dict[str, str], list[str]]:
+    def _filled(
+        self, values: list[tuple[Label, list[str]]]
+    ) -> tuple[dict[str, str], list[str], list[tuple[Label, int]]]:
         fields: dict[str, str] = {}
-        statuses = []
-        for name, lines in values:
-            text = "\n".join(lines).strip()
-            unfenced = text.partition("\n")[2] if text.startswith(("```", "~~~")) else text
+        statuses, repeats = [], []
+        for label, lines in values:
+            name, text = label.field, "\n".join(lines).strip()
+            is_fenced = text.startswith(("```", "~~~")) and "\n" in text
+            unfenced = text.partition("\n")[2] if is_fenced else text
             if name == "status":
                 statuses += [text] if text else []
             elif name in ("", "other") or self.vocabulary.is_placeholder(unfenced):
                 continue
             elif name == "promoted":
                 statuses += [] if text.lower() in ("no", "false", "not yet") else ["promoted"]
-            else:
-                fields.setdefault(name, text)
-        return fields, statuses
+            elif fields.setdefault(name, text) != text:
+                repeats.append((label, "\n".join(lines).rstrip().count("\n") + 1))
+        return fields, statuses, repeats

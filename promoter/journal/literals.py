@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
-from promoter.journal.blocks import FENCED, Blocks
+if TYPE_CHECKING:
+    from promoter.journal.blocks import Blocks
 
 TITLE = "Title"
 _INDENT = "    "
@@ -33,6 +35,8 @@ def take_literals(lines: list[str]) -> dict[int, list[str]]:
 
 def put_back(literals: dict[int, list[str]], lines: list[str], blocks: Blocks) -> dict[int, str]:
     """Values return as fenced text. Titles are given instead, by the row of their header."""
+    from promoter.journal.blocks import FENCED  # It loads mistune, which composing does not need.
+
     titles = {}
     for row, value in literals.items():
         header = row - 1

@@ -87,14 +87,12 @@ def _flaw(record: Record) -> str:
 
 
 def _partly_read(record: Record) -> list[tuple[int, str]]:
-    problems, seen = [], set()
-    fields = record.body.fields
-    for label in record.body.labels:
-        if label.field in seen and label.field in (*_SAYS_WHAT_TO_DO, "cause"):
-            problems.append(
-                (label.row, f"only this entry's first {label.field} is read; join them")
-            )
-        seen.add(label.field)
+    problems, fields = [], record.body.fields
+    for label, length in record.body.repeats:
+        if label.field in (*_SAYS_WHAT_TO_DO, "cause"):
+            extent = f" (to line {label.row + length})" if length > 1 else ""
+            message = f"this second {label.field}{extent} is not read; join it to the first"
+            problems.append((label.row, message))
     evidence = [text for name, text in fields.items() if name not in _SAYS_WHAT_TO_DO]
     if max(map(len, [*evidence, record.body.prose])) > MAX_VALUE:
         problems.append((record.row, f"only {MAX_VALUE:,} characters of a long value are read"))

@@ -14,7 +14,7 @@ _NO_TITLE = re.compile(r"[\s|>#<`]|[-*+•] |\d{1,3}[.)] ")
 
 def take_plain_titles(reader: FieldReader, start: int) -> dict[int, str]:
     """Underlined titles become headings. One above an id is given by the row of that id."""
-    lines, titles = reader.lines, {}
+    lines, headings, titles = reader.lines, reader.blocks.headings, {}
     for row in range(start, len(lines) - 1):
         below = lines[row + 1]
         if not lines[row] or (row > start and lines[row - 1]):
@@ -34,10 +34,9 @@ def take_plain_titles(reader: FieldReader, start: int) -> dict[int, str]:
         if header and not header.title and not names_the_file:
             titles[following] = lines[row].strip("*")
             lines[row:following] = [""] * (following - row)
-        elif is_underlined and not header and following not in reader.blocks.headings:
-            if not lines[row].endswith((".", "。")):
-                reader.blocks.headings[row] = (1 if below[0] == "=" else 2, lines[row])
-                lines[row + 1] = ""
+        elif is_underlined and not (header or following in headings or lines[row][-1] in ".。"):
+            headings[row] = (1 if below[0] == "=" else 2, lines[row])
+            lines[row + 1] = ""
     return titles
 
 

@@ -47,11 +47,25 @@ class _Mistake(Exception):
     pass
 
 
+class _Loader(yaml.SafeLoader):
+    """PyYAML would drop the first of two equal keys without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(
+                    None, None, f"`{key.value}` is given twice", key.start_mark
+                )
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
 def parse_settings(data: bytes, path: str) -> dict[str, Any]:
     with open(os.path.join(os.path.dirname(journal.__file__), "vocabulary.yaml"), "rb") as file:
         vocabulary = yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     try:
-        given = yaml.safe_load(decode(data).text)
+        given = yaml.load(decode(data).text, _Loader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""

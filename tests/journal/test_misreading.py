@@ -176,8 +176,8 @@ def test_a_label_inside_a_command_is_only_text(world, fix):
     "label", ["**TL;DR**: ", "**再発防止ルール**: ", "Golden rule: ", "### TL;DR\n"]
 )
 def test_a_conclusion_states_the_rule(world, label):
-    text = f"## 2026-03-01: Price feed\n{label}Always divide feed prices by 100.\n"
-    assert lessons(world, text) == ["Price feed: Always divide feed prices by 100."]
+    text = f"## 2026-03-01: Totals are wrong\n{label}Always divide feed prices by 100.\n"
+    assert lessons(world, text) == ["Totals are wrong: Always divide feed prices by 100."]
 
 
 def test_advice_that_is_too_long_to_read_whole_is_not_promoted(world):
@@ -252,7 +252,7 @@ def test_added_text_does_not_pose_as_a_header_label_or_status(world):
     world.ok("add", "error", "Hang (status: rejected)", "--cause", "lock", "--solution", fix)
     world.ok("add", "error", "Lint fails", "--cause", "old rules", "--solution", "upgrade")
     plan = world.json("plan")
-    assert [entry["status"] for entry in plan["entries"]] == ["new", "new"]
+    assert [entry["code"] for entry in plan["entries"]] == ["qualified", "qualified"]
     assert plan["warnings"] == []
 
 
@@ -264,4 +264,4 @@ def test_a_marker_in_a_fence_on_standard_input_opens_no_entry(world):
 
 
 def test_a_very_long_input_is_refused(world):
-    assert "characters" in world.refused("add", stdin="TASK: x\n" + "a b\n" * 300_000)
+    assert "characters" in world.refused("add", stdin="TASK: x\n" + "a b\n" * 200_000)

@@ -178,6 +178,7 @@ def test_settings_extend_labels_and_status_words(world):
         ("labels: {soluton: [x]}", ["labels.soluton", "`solution`"]),
         ("team_file: ../x.md", ["team_file"]),
         ("kinds: {idea: {prefixes: [ERR]}}", ["kinds.idea.prefixes"]),
+        ("hooks: {stop: false}\nhooks: {prime: false}", ["line 2", "`hooks` is given twice"]),
         ("a: [", ["line 1"]),
         ("- a", ["mapping"]),
     ],
