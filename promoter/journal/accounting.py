@@ -6,6 +6,7 @@ import re
 
 from promoter.journal.blocks import COMMENT
 from promoter.journal.fields import RULE_LINE
+from promoter.journal.lines import GARBLED
 from promoter.journal.lists import is_byline
 from promoter.journal.outline import KEEPING_THE_JOURNAL, Outline
 from promoter.text.imperative import is_imperative, states_a_rule
@@ -29,6 +30,8 @@ def unread_stretches(outline: Outline) -> list[tuple[int, str]]:
     first_entry = min((start for start, _ in spans), default=0)
     stretches: list[list[int]] = []
     for row in (row for row, known in enumerate(is_known) if not known and lines[row]):
+        if GARBLED in lines[row]:  # It has its own warning.
+            continue
         if _is_furniture(outline, row) or _introduces_the_journal(outline, row, first_entry):
             continue
         if stretches and stretches[-1][1] == row - 1:

@@ -49,13 +49,13 @@ def read_journal(
             problems.append((index, "an entry's header is glued to this line; break the line"))
             lines[index] += GARBLED
     outline = Outline(FieldReader(lines, blocks, vocabulary), titles)
-    warned = {row for row, _ in problems}
-    problems += [problem for problem in unread_stretches(outline) if problem[0] not in warned]
+    problems += unread_stretches(outline)
     entries = []
     copies: Counter[str] = Counter()
     for record in outline.records:
         if record.body.stray:
-            problems.append((record.body.stray, "these fields have no heading and are not read"))
+            message = f"these fields (to line {record.body.stop}) have no heading and are not read"
+            problems.append((record.body.stray, message))
         if _is_template(record, vocabulary):
             continue
         if record.row in inline_statuses:
@@ -140,7 +140,8 @@ def _entry(record: Record, path: str, vocabulary: Vocabulary) -> Entry:
         if "upersedes " in text and (older := _SUPERSEDES.search(text)):
             fields.setdefault("supersedes", older[1])
     dialect = _dialect(record)
-    title = header.title.strip("*")
+    is_starred = header.title.startswith("*") and header.title.endswith("*")
+    title = header.title.strip("*") if is_starred or dialect != NATIVE else header.title
     if dialect == SELF_IMPROVING:
         is_slug = " " not in title and title.isascii()
         title = fields.get("summary") or ("" if is_slug else title)
