@@ -171,7 +171,8 @@ def test_what_is_composed_reads_back_the_same(title, cause, solution):
     fields = {"cause": cause, "solution": solution}
     lines = compose("ERR-20260301-002", NewEntry("error", title, fields), VOCABULARY)
     entries = read(decode("\n".join([*lines, "", *lines]).encode()))
-    assert [(e.title, e.status, e.fields) for e in entries] == [(title, "new", fields)] * 2
+    expected = (" ".join(title.split()), "new", fields)
+    assert [(e.title, e.status, e.fields) for e in entries] == [expected] * 2
 
 
 def tokens_in(tokens):

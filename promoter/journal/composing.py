@@ -34,6 +34,8 @@ def compose(entry_id: str, new: NewEntry, vocabulary: Vocabulary) -> list[str]:
     fields = {name: _cleaned(value) for name, value in new.fields.items() if value.strip()}
     if kind.main and kind.main not in fields:
         fields[kind.main], title = title, ""
+    if kind.needs:  # Its fields hold what it says, and the title only names it.
+        title = " ".join(title.split())
     header = f"## {entry_id} | status:new"
     plain, literal = [f"{header} | {title}"], [header, *as_literal(TITLE, title)]
     lines = _plain_if_safe([], plain, literal, vocabulary) if title else [header]

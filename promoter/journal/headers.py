@@ -29,6 +29,7 @@ _TAG = (
     r"^\W{0,3}[(\[【]([^()\[\]]{2,20})[)\]】]|[(\[（]([^()\[\]]{2,20})[)\]）]\W{0,3}$"
     r"|^\W{0,3}([A-Z][A-Z_' ]{3,20}) ?[:—–-] |[—–-] ([A-Z][A-Z_' ]{3,20})$"
 )
+_MAY_HAVE_TAGS = re.compile(r"[(\[（【:：]|[—–-] ")
 _PIPE_OUTSIDE_CODE = r"[|｜](?=[^`]*(?:`[^`]*`[^`]*)*$)"
 
 
@@ -147,6 +148,8 @@ def _with_id(match: re.Match[str], rest: str, vocabulary: Vocabulary) -> Header:
 
 def _with_tags(header: Header, text: str, vocabulary: Vocabulary) -> Header:
     """Reads what decorates a title: a strike, "(status: x)", "[REJECTED]" or "[TEMPLATE]"."""
+    if not _MAY_HAVE_TAGS.search(header.title) and "~" not in text and "<" not in text:
+        return header
     title, tags = header.title, list(header.tags)
     if text.lstrip("*- ").startswith(_STRUCK) or title.lstrip("*").startswith(_STRUCK):
         tags.append("retired")

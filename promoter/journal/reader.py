@@ -78,7 +78,8 @@ def read_journal(
 
 
 def _flaw(record: Record) -> str:
-    advice = [record.body.fields.get(name, "") for name in _SAYS_WHAT_TO_DO]
+    fields = record.body.fields
+    advice = [fields[name] for name in _SAYS_WHAT_TO_DO if name in fields]
     if any(map(holds_a_conflict, advice)):
         return _CONFLICT
     if max(map(len, [*advice, record.header.title, record.item_text or ""])) > MAX_VALUE:
