@@ -55,7 +55,9 @@ class NewLessons:
             if not replaces:
                 self.changes.check_budget(target)
             lesson = self._lesson(candidate, target, decision)
-            if not (is_named or decision) and (flaw := _flaw(candidate, lesson)):
+            if not (is_named or (decision and decision.rule)) and (
+                flaw := _flaw(candidate, lesson)
+            ):
                 self.judge.leave_to_agent(candidate, flaw)
                 return
             objection = None if is_named else self._objection(candidate, lesson, replaces)

@@ -22,7 +22,7 @@ def judge(
 ) -> tuple[VerdictCode, str]:
     """The verdict's code and reason."""
     if gist.is_garbled:
-        return "incomplete", "its text is garbled; save the journal as UTF-8"
+        return "incomplete", entry.flaw or "its text is garbled; save the journal as UTF-8"
     if not kind.promote:
         return "held", f"a {kind.name} is recorded, not promoted"
     if entry.status == "unknown":
