@@ -125,7 +125,7 @@ def test_a_disk_that_fills_at_any_step_is_named_and_the_next_run_converges(
 
 
 def test_a_real_process_that_cannot_grow_a_file_changes_nothing(world):
-    world.write(world.errors, error() + "padding\n" * 40_000)
+    world.write(world.errors, error() + "<!-- padding -->\n" * 40_000)
     world.home.must(LAUNCHER, "status", cwd=world.root)
     before = world.snapshot()
     done = world.home.run("bash", "-c", 'ulimit -f 100; exec "$0" apply', LAUNCHER, cwd=world.root)

@@ -143,7 +143,9 @@ def test_failures_are_still_counted(released):
 
 def test_the_task_and_the_settings_still_hold(released):
     primed = released.shop.ok("prime")
-    assert "TASK-20260308-001 (untouched for 12 days): Rotate the API keys" in primed
+    assert (
+        "TASK-20260308-001 (untouched for 12 days; to be archived on 2026-04-07): Rotate" in primed
+    )
     assert released.shop.json("status")["room"]["memory_lessons"] == {"used": 2, "limit": 30}
 
 

@@ -1,6 +1,6 @@
 import json
-
-import pytest
+import shlex
+import shutil
 
 from tests.entries import error, learning
 from tests.world import World
@@ -121,10 +121,25 @@ def test_archiving_is_announced_once_and_stays_in_status(world):
     assert "TASK-20260320-001 (on 2026-04-19) Rotate keys" in world.ok("status", "--check")
 
 
-def test_a_handoff_keeps_to_its_branch_in_a_reftable_repository(world, home):
+def as_if_reftable(world, monkeypatch):
+    """For a git older than 2.45: HEAD names no branch, and only git knows where the refs are."""
+    real, folder = shutil.which("git"), world.home.path / "bin"
+    world.git("init", "-q", "-b", "main", "--bare", ".git/reftable")
+    world.git("--git-dir=.git/reftable", "config", "core.bare", "false")
+    world.write(".git/HEAD", "ref: refs/heads/.invalid\n")
+    script = (
+        f'#!/bin/sh\n{shlex.quote(real)} --git-dir=.git/reftable "$@" || exit\n'
+        "cp .git/reftable/HEAD .git/reftable/tables.list\n"
+    )
+    world.write(folder / "git", script).chmod(0o755)
+    world.home.environment["PATH"] = f"{folder}:{world.home.environment['PATH']}"
+    monkeypatch.setenv("PATH", world.home.environment["PATH"])
+
+
+def test_a_handoff_keeps_to_its_branch_in_a_reftable_repository(world, home, monkeypatch):
     (world.root / ".git").rmdir()
     if home.run("git", "init", "-q", "-b", "main", "--ref-format=reftable", world.root).returncode:
-        pytest.skip("reftable needs git 2.45")
+        as_if_reftable(world, monkeypatch)
     world.git("commit", "-q", "--allow-empty", "-m", "work")
     world.ok("add", "handoff", "Port billing")
     assert "Port billing" in str(world.hook("start", source="clear"))

@@ -96,7 +96,7 @@ def test_a_handoff_reaches_the_next_conversation(home, world):
 def test_the_team_file_loads(home, world):
     world.write(world.learnings, learning())
     world.ok("apply", "--team", "LEARN-20260301-001")
-    assert not world.memory_md.exists()
+    assert world.read(world.memory_md) == ""
     assert "Back up the database first" in home.converse("hello", world.root).seen()
 
 
