@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -27,6 +28,7 @@ from promoter.workspace.workspace import Workspace
 
 MAX_CHARACTERS = 20_000
 MAX_ENTRIES = 200
+_SIGNS = r"!?[<>=+#%$€£~^&|≤≥≠]+"
 
 
 def free_id(workspace: Workspace, kind: Kind, more_text: str = "") -> str:
@@ -168,10 +170,10 @@ class Filing:
         return other.kind == entry.kind and is_open and is_same
 
     def _adds_something(self, entry: Entry, gist: Gist, twin: Entry) -> bool:
-        """A new field or word does, and so does an error that comes back on another day."""
+        """A new field, word, sign or order does, as does an error that recurs on another day."""
         is_fuller = bool(entry.fields.keys() - twin.fields.keys() - {"source"})
         said = [entry.title, *(text for name, text in entry.fields.items() if name != "source")]
-        is_fuller = is_fuller or not words.terms(" ".join(said)) <= words.terms(twin.text())
+        is_fuller = is_fuller or not all(_is_said_in(text, twin.text()) for text in said)
         return is_fuller or (gist.is_error and twin.date != self.workspace.today)
 
     def _touch(self, entry: Entry) -> None:
@@ -209,6 +211,13 @@ class Filing:
                 self.changes.messages.append(
                     f'Warning: {entry.id} conflicts with {where}: "{text}"'
                 )
+
+
+def _is_said_in(text: str, known: str) -> bool:
+    """Order and signs count: "A over B" is not "B over A", nor "> 5" "< 5"."""
+    about, known_words = words.terms(text), iter(words.sequence(known))
+    in_order = all(word in known_words for word in words.sequence(text) if word in about)
+    return in_order and set(re.findall(_SIGNS, text)) <= set(re.findall(_SIGNS, known))
 
 
 def _summary(entry: Entry) -> str:

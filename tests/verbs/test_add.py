@@ -54,3 +54,13 @@ def test_a_second_reason_for_a_known_decision_is_recorded(world):
         world.ok("add", "decision", "Keep SQLite", "--cause", reason)
     text = world.read(world.memory / "decisions.md")
     assert (text.count("one writer"), text.count("auditors want one file")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("load > 5", "load < 5"), ("reads outnumber writes", "writes outnumber reads")],
+)
+def test_a_reason_that_differs_in_a_sign_or_in_order_is_recorded(world, first, second):
+    world.ok("add", "decision", "Keep the cache", "--cause", first)
+    world.ok("add", "decision", "Keep the cache", "--cause", second)
+    assert second in world.read(world.memory / "decisions.md")
