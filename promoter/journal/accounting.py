@@ -9,6 +9,7 @@ from promoter.journal.fields import RULE_LINE
 from promoter.journal.lines import GARBLED
 from promoter.journal.lists import is_byline
 from promoter.journal.outline import KEEPING_THE_JOURNAL, Outline
+from promoter.journal.sections import WHAT_NOT_TO_DO
 from promoter.text.imperative import is_imperative, states_a_rule
 
 _ABOUT_A_JOURNAL = (
@@ -50,7 +51,8 @@ def _is_furniture(outline: Outline, row: int) -> bool:
     line, blocks = outline.lines[row], outline.reader.blocks
     if row in blocks.headings:
         level, title = blocks.headings[row]
-        return level < 2 or not (is_imperative(title) and states_a_rule(title))
+        is_a_rule = is_imperative(title) and states_a_rule(title)
+        return level < 2 or not is_a_rule or bool(re.search(WHAT_NOT_TO_DO, title))
     if blocks.line_types[row] == COMMENT or RULE_LINE.match(line) or not re.search(r"\w", line):
         return True
     if is_byline(line, outline.vocabulary) or re.search(KEEPING_THE_JOURNAL, line[:600]):

@@ -72,7 +72,11 @@ class FieldReader:
                 continue
             found = self.labels_on(index)
             is_heading = index in self.blocks.headings
-            if found and (is_heading or self._starts_field(found[0][0], field, section, seen)):
+            if found and (
+                is_heading
+                or _is_next_bullet(found[0][0], labels)
+                or self._starts_field(found[0][0], field, section, seen)
+            ):
                 if ruled and found[0][0].field in seen and found[0][0].field != "other":
                     stray = index
                     break
@@ -185,3 +189,8 @@ class FieldReader:
             elif fields.setdefault(name, text) != text:
                 repeats.append((label, "\n".join(lines).rstrip().count("\n") + 1))
         return fields, statuses, repeats
+
+
+def _is_next_bullet(label: Label, before: list[Label]) -> bool:
+    """A second "- rule: …" is no part of the value above it."""
+    return bool(before) and label[1:] == before[0][1:] and label.pattern[0] in "-*+"

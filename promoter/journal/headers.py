@@ -28,6 +28,7 @@ _LABELLED_TAG = r"(?:[(\[（]|[—–|,-] )\**(\w{2,12})\**[:：]([^()\[\]（）
 _TAG = (
     r"^\W{0,3}[(\[【]([^()\[\]]{2,20})[)\]】]|[(\[（]([^()\[\]]{2,20})[)\]）]\W{0,3}$"
     r"|^\W{0,3}([A-Z][A-Z_' ]{3,20}) ?[:—–-] |[—–-] ([A-Z][A-Z_' ]{3,20})$"
+    r"| [—–-] ([A-Za-z][a-z_' ]{3,20})$"
 )
 _MAY_HAVE_TAGS = re.compile(r"[(\[（【:：]|[—–-] ")
 _PIPE_OUTSIDE_CODE = r"[|｜](?=[^`]*(?:`[^`]*`[^`]*)*$)"
@@ -162,9 +163,12 @@ def _with_tags(header: Header, text: str, vocabulary: Vocabulary) -> Header:
         word = match[match.lastindex or 0]
         # A small "[template]" or "[deprecated]" in front is a subject, as "[deploy]" is.
         is_a_subject = bool(match[1]) and word.islower()
+        # Without an id, "the v1 API - deprecated" is a fact about the API.
+        is_a_subject |= bool(match[5]) and not header.id
         if vocabulary.is_status(word) and vocabulary.status(word) in CLOSED and not is_a_subject:
             tags.append(word)
-        is_example |= plain(word) in vocabulary.table["headings"]["examples"] and not is_a_subject
+        if not (is_a_subject or match[5]):
+            is_example |= plain(word) in vocabulary.table["headings"]["examples"]
     if (title, tuple(tags), is_example) == (header.title, header.tags, False):
         return header
     is_template = header.is_template or is_example

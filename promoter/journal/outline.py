@@ -54,6 +54,12 @@ class Outline:
             self._visit(root)
 
     def _visit(self, section: Section) -> None:
+        first = len(self.records)
+        self._read_section(section)
+        if section.is_withdrawn(self.vocabulary):
+            self.records[first:] = map(_withdrawn, self.records[first:])
+
+    def _read_section(self, section: Section) -> None:
         header = section.header
         body = self.reader.read(section.index + 1, section.own_stop)
         if header.id and not header.is_template:
@@ -229,6 +235,13 @@ class Outline:
         if self.vocabulary.is_placeholder(text) or re.fullmatch(r"[_*(（].{0,80}[_*)）]", text):
             return is_imperative(header.title) or bool(header.date and header.title and not text)
         return not text.startswith("|") or bool(header.date)
+
+
+def _withdrawn(record: Record) -> Record:
+    """An entry that states a status of its own keeps it."""
+    if record.header.status or record.header.tags or record.body.statuses:
+        return record
+    return record._replace(header=record.header._replace(tags=("retired",)))
 
 
 def _avoided(text: str) -> str:

@@ -12,7 +12,13 @@ from promoter.text.imperative import states_a_rule
 from promoter.text.words import has_cjk
 
 WHAT_NOT_TO_DO = (
-    r"(?i)^\W{0,4}(?:anti-?patterns?|don'?ts|what not to do|(?:\w+ )?to avoid|never do)\W{0,4}$"
+    r"(?i)^\W{0,4}(?:anti-?patterns?|don['’]?ts?|do not|never|avoid|what not to do"
+    r"|(?:\w+ )?to avoid|(?:never|don['’]?t|do not) do(?: th(?:is|ese))?)\W{0,4}$"
+)
+_WITHDRAWN = (
+    r"(?i)^\W{0,4}(?:rejected|retired|superseded|obsolete|archived|outdated|deprecated(?= \w))"
+    r"(?: (?:ideas|rules|lessons|learnings|entries|proposals))?\W{0,4}$"
+    r"|(?:^|\()no longer (?:appl\w+|valid|true)\)?$"
 )
 _BARE_LEVEL = 7
 
@@ -28,6 +34,12 @@ class Section:
 
     def gathers_lessons(self, vocabulary: Vocabulary) -> bool:
         return not self.header.title or vocabulary.is_heading("topics", self.header.title)
+
+    def is_withdrawn(self, vocabulary: Vocabulary) -> bool:
+        """Such as "Rejected ideas", or a heading that is struck out."""
+        statuses = set(map(vocabulary.status, self.header.tags))
+        is_closed = statuses & {"rejected", "retired"} or re.search(_WITHDRAWN, self.header.title)
+        return self.level > 1 and not self.header.id and bool(is_closed)
 
     def is_topic(self, vocabulary: Vocabulary) -> bool:
         title = self.header.title

@@ -265,3 +265,27 @@ def test_a_marker_in_a_fence_on_standard_input_opens_no_entry(world):
 
 def test_a_very_long_input_is_refused(world):
     assert "characters" in world.refused("add", stdin="TASK: x\n" + "a b\n" * 200_000)
+
+
+@pytest.mark.parametrize(
+    "heading", ["Rejected ideas", "Archived", "Old rules (no longer apply)", "~~Database~~"]
+)
+def test_bullets_under_a_withdrawn_heading_are_closed(world, heading):
+    text = f"## {heading}\n- Always squash.\n- Never rebase.\n"
+    text += "## Rejected uploads\n- Never retry an upload.\n"
+    assert lessons(world, text) == ["Never retry an upload."]
+
+
+def test_a_closing_word_after_a_dash_closes_an_entry(world):
+    assert lessons(world, "## ERR-20260301-001 Build hangs — rejected\n" + BODY) == []
+
+
+def test_a_second_bullet_with_the_same_label_is_a_second_entry(world):
+    text = "- rule: Always seed first\n  why: tests need rows\n- rule: Never push to main\n"
+    assert lessons(world, text) == ["Always seed first", "Never push to main"]
+
+
+@pytest.mark.parametrize("heading", ["Never do these", "Don't", "Avoid"])
+def test_bullets_under_a_forbidding_heading_are_warnings(world, heading):
+    text = f"## {heading}\n- Push to main.\n- Use sudo with pip.\n"
+    assert lessons(world, text) == ["Avoid: Push to main.", "Avoid: Use sudo with pip."]
