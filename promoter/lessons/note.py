@@ -220,3 +220,11 @@ def _inert_line(line: str) -> str:
     if re.fullmatch(r"\s{0,12}```\w{0,20}", line):
         return line
     return " " * (len(line) - len(line.lstrip())) + inert(line)
+
+
+def render_plain_note(name: str, description: str, body: str) -> str:
+    """A note as Claude would write it, for text that is no lesson."""
+    import yaml
+
+    head = {"name": name, "description": description, "metadata": {"type": "project"}}
+    return f"---\n{yaml.safe_dump(head, allow_unicode=True, sort_keys=False, width=10_000)}---\n\n{body}\n"

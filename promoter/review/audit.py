@@ -6,48 +6,18 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
-from promoter.hosts.claude_code import instructions
-from promoter.hosts.claude_code.names import MEMORY_ON_HINT
-from promoter.journal.entry import Notice
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
+from promoter.review.finding import Finding, FindingCode
 from promoter.review.outcomes import Outcome
+from promoter.review.setup_checks import advice_on_setup, of_setup, why_not_loaded
 from promoter.rules.coverage import is_in_older_section, note_link, older_sections
 from promoter.rules.groups import Member
 from promoter.rules.repeats import says_the_same
-from promoter.store import faults
 from promoter.workspace.lost_notes import damaged_lessons
 from promoter.workspace.open_work import idle_days, recorded_entries, work_states
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
-
-FindingCode = Literal[
-    "memory_off",
-    "shadowed",
-    "hook_fault",
-    "bad_target",
-    "line_missing",
-    "past_cut",
-    "not_loaded",
-    "path_gone",
-    "recurring",
-    "retired_loads",
-    "loads_twice",
-    "bad_note",
-    "dead_link",
-    "conflict",
-    "duplicate",
-    "stale",
-    "stranded",
-]
-
-
-class Finding(NamedTuple):
-    code: FindingCode
-    id: str | None
-    message: str
-    fix: str
 
 
 def findings(
@@ -57,7 +27,7 @@ def findings(
         found for one in lessons for found in _of_lesson(workspace, one, outcomes[one.id])
     )
     return [
-        *_of_setup(workspace),
+        *of_setup(workspace),
         *about_lessons,
         *_stray_lines(workspace),
         *_damaged_notes(workspace),
@@ -65,39 +35,6 @@ def findings(
         *_of_pairs(workspace),
         *_of_entries(workspace),
     ]
-
-
-def is_loaded(workspace: Workspace, lesson: Lesson) -> bool:
-    placement, project = workspace.lines.placement(lesson), workspace.project
-    if lesson.target == TEAM and _agents_md_is_ignored(workspace):
-        return False
-    return bool(
-        placement and placement.is_loaded and (lesson.target != PROJECT or project.memory_is_on)
-    )
-
-
-def early_hooks(workspace: Workspace) -> list[Notice]:
-    """No finding, since the packages are installed by now, or this would not run."""
-    state = workspace.project.state_dir
-    early = (hook for hook, fault in faults.latest(state).items() if fault == faults.NOT_SET_UP)
-    return [Notice(state, 1, f"the {hook} hook: {faults.NOT_SET_UP}") for hook in early]
-
-
-def _of_setup(workspace: Workspace) -> Iterator[Finding]:
-    project = workspace.project
-    if not project.memory_is_on:
-        message = "auto-memory is off, so MEMORY.md does not load"
-        yield Finding("memory_off", None, message, MEMORY_ON_HINT)
-    for path in project.shadowing_files():
-        fix = f"mv {shlex.quote(path)} {shlex.quote(path + '.off')}"
-        yield Finding("shadowed", None, f"the older plugin's {path} shadows ours", fix)
-    for hook, message in faults.latest(project.state_dir).items():
-        if message != faults.NOT_SET_UP:
-            fix = "mend the cause; this clears when the hook next runs without it"
-            yield Finding("hook_fault", hook, f"the {hook} hook failed: {message}", fix)
-    for scope in (PROJECT, GLOBAL):
-        if fault := (target := workspace.lines.target(scope)).fault:
-            yield Finding("bad_target", None, f"{target.path}: {fault}", f"edit {target.path}")
 
 
 def _of_lesson(workspace: Workspace, lesson: Lesson, outcome: Outcome) -> Iterator[Finding]:
@@ -109,9 +46,8 @@ def _of_lesson(workspace: Workspace, lesson: Lesson, outcome: Outcome) -> Iterat
     elif not placement.is_loaded:
         message = f'"{lesson.title}" lies past the point where Claude Code cuts MEMORY.md'
         yield Finding("past_cut", name, message, "/tidy-memory, or shorten MEMORY.md above it")
-    elif lesson.target == TEAM and _agents_md_is_ignored(workspace):
-        message = "Claude Code ignores AGENTS.md in a project that has a CLAUDE.md"
-        yield Finding("not_loaded", name, message, "add the line @AGENTS.md to CLAUDE.md")
+    else:
+        yield from why_not_loaded(workspace, lesson)
     for path in lesson.cites if workspace.is_from_here(lesson) else ():
         if not any(
             os.path.exists(os.path.join(tree, path)) for tree in (project.tree, project.root)
@@ -213,5 +149,6 @@ def _loads_all_the_same(workspace: Workspace, member: Member) -> bool:
     )
 
 
-def _agents_md_is_ignored(workspace: Workspace) -> bool:
-    return instructions.is_ignored_agents_md(workspace.project, workspace.files.target_path(TEAM))
+def advice(workspace: Workspace) -> list[Finding]:
+    """Like findings, but about text that is not ours, so `--check` ignores it."""
+    return advice_on_setup(workspace)

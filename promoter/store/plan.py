@@ -24,6 +24,8 @@ EventAction = Literal[
     "reworded",
     "moved",
     "merged",
+    "removed",
+    "linked",
     "pinned",
     "unpinned",
     "retired",
@@ -105,7 +107,10 @@ class NoteChange(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """`messages` are for the user; `takes_back` is the run that an undo reverses."""
+    """`messages` are for the user; `takes_back` is the run that an undo reverses.
+
+    A plan with a `question` lands inside an agent only with proof that the user said yes to it.
+    """
 
     verb: str
     edits: tuple[Edit, ...] = ()
@@ -117,6 +122,7 @@ class Plan(NamedTuple):
     notices: tuple[Notice, ...] = ()
     messages: tuple[str, ...] = ()
     takes_back: int = 0
+    question: str = ""
 
     @property
     def id(self) -> str:

@@ -15,7 +15,7 @@ from promoter.promotion.promotion import Promotion
 from promoter.promotion.proposals import proposals
 from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal
-from promoter.review import audit, usage
+from promoter.review import audit, setup_checks, usage
 from promoter.review.outcomes import outcomes
 from promoter.store.settings import settings_path
 from promoter.text.inert import inert
@@ -74,9 +74,9 @@ def _status(project: Project) -> Result:
     records = outcomes(workspace, live)
     promotion = Promotion(workspace, Selection())
     verdicts = promotion.judge.verdicts.values()
-    loaded = [lesson for lesson in live if audit.is_loaded(workspace, lesson)]
+    loaded = [lesson for lesson in live if setup_checks.is_loaded(workspace, lesson)]
     characters = sum(len(lesson.line) + 1 for lesson in loaded)
-    warnings = [*promotion.warnings(workspace.journals), *audit.early_hooks(workspace)]
+    warnings = [*promotion.warnings(workspace.journals), *setup_checks.early_hooks(workspace)]
     return {
         "project": project.root,
         "memory_dir": project.memory_dir,

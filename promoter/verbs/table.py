@@ -33,6 +33,7 @@ _ROWS = (
     Verb("mute", "keep the hooks silent about one failure", writes=True),
     Verb("edit", "reword, restore or pin a lesson", writes=True),
     Verb("retire", "take a lesson out of its target, or close a task", writes=True),
+    Verb("repair", "make the mechanical repairs that status lists", writes=True),
     Verb("log", "tell what happened, when and why"),
     Verb("search", "find entries and lessons"),
     Verb("prime", "print the handoff, open tasks and decisions"),

@@ -1,0 +1,47 @@
+"""One thing that needs attention."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from promoter.editing.line_change import LineChange
+
+FindingCode = Literal[
+    "memory_off",
+    "hooks_off",
+    "shadowed",
+    "hook_fault",
+    "bad_target",
+    "line_missing",
+    "past_cut",
+    "not_loaded",
+    "lesson_gone",
+    "path_gone",
+    "recurring",
+    "retired_loads",
+    "loads_twice",
+    "bad_note",
+    "dead_link",
+    "conflict",
+    "duplicate",
+    "stale",
+    "stranded",
+    "secret",
+    "dead_import",
+    "orphan",
+    "near_cut",
+    "long_line",
+    "prose",
+]
+
+
+class Finding(NamedTuple):
+    """With a `repair`, the fix is `promote-memory repair ID`, where ID is the repair's subject."""
+
+    code: FindingCode
+    id: str | None
+    message: str
+    fix: str
+    file: str | None = None
+    line: int | None = None
+    repair: LineChange | None = None

@@ -1,0 +1,75 @@
+"""Makes the mechanical repairs that `status` lists, with no model. `undo` takes them back.
+
+promote-memory repair                     lists them, and writes nothing
+promote-memory repair 3fa1c2d0 --dry-run  shows the exact diff
+promote-memory repair 3fa1c2d0 77b0e9a4
+promote-memory repair 3fa1c2d0 --decline  keeps quiet about it until its line changes"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+from promoter.context import Context
+from promoter.editing.changeset import Changeset
+from promoter.editing.their_lines import change_lines, decline, with_question
+from promoter.hosts.claude_code.project import Project
+from promoter.refusal import Refusal, wrong_usage
+from promoter.review import audit
+from promoter.review.finding import Finding
+from promoter.review.outcomes import outcomes
+from promoter.store.plan import Plan
+from promoter.store.writer import carry_out
+from promoter.verbs.shared.changes import Changes, changes_of
+from promoter.verbs.shared.options import DryRun, Flag, Word
+from promoter.workspace.workspace import Workspace
+
+
+class Request(NamedTuple):
+    ids: Annotated[Sequence[str], Word("the repairs to make, as `status` names them", "ID")] = ()
+    all: Annotated[bool, Flag("every repair that is listed")] = False
+    decline: Annotated[bool, Flag("leave these as they are, and stop mentioning them")] = False
+    dry_run: DryRun = False
+
+
+def run(context: Context, project: Project, request: Request) -> Changes:
+    if request.ids and request.all:
+        raise wrong_usage("give IDs or --all, not both")
+    if not (request.ids or request.all):
+        repairs = _repairs(Workspace(project)).items()
+        listed = [f"{name} {finding.code}: {finding.message}" for name, finding in repairs]
+        return changes_of(Plan("repair", messages=tuple(listed) or ("Nothing to repair.",)))
+    if request.dry_run:
+        plan = _plan(Workspace(project), request)
+        return changes_of(plan._replace(messages=("Preview: nothing was written.", *plan.messages)))
+    return changes_of(carry_out(project, lambda: _plan(Workspace(project), request)))
+
+
+def as_text(result: Changes) -> str:
+    return "\n".join([*result["messages"], result["diff"]]).rstrip()
+
+
+def _repairs(workspace: Workspace) -> dict[str, Finding]:
+    live = [lesson for lesson in workspace.lessons if not lesson.retired]
+    found = (*audit.findings(workspace, live, outcomes(workspace, live)), *audit.advice(workspace))
+    repairs: dict[str, Finding] = {}
+    for finding in found:
+        if finding.repair:
+            repairs.setdefault(finding.repair.subject(workspace.files), finding)
+    return repairs
+
+
+def _plan(workspace: Workspace, request: Request) -> Plan:
+    repairs, changes = _repairs(workspace), Changeset(workspace)
+    if unknown := [name for name in request.ids if name not in repairs]:
+        hint = "Its line may have changed. `promote-memory repair` lists those that are open."
+        raise Refusal(f"There is no repair {unknown[0]}", hint, "not_found")
+    named = (repairs[name].repair for name in dict.fromkeys(request.ids or repairs))
+    chosen = [change for change in named if change]
+    if request.decline:
+        decline(changes, [change.subject(workspace.files) for change in chosen])
+        changes.messages.append("Left as it is. It is not mentioned again until its line changes.")
+        return changes.plan("repair")
+    change_lines(changes, chosen)
+    changes.messages += [] if chosen else ["Nothing to repair."]
+    return with_question(changes.plan("repair"))
