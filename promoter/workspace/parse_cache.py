@@ -53,7 +53,7 @@ def markdown_in(folder: str) -> list[str]:
     return [os.path.join(folder, name) for name in disk.names(folder) if name.endswith(".md")]
 
 
-def load_notes(context: Context, paths: list[str]) -> Notes:
+def load_notes(context: Context, paths: list[str], label: str = "notes") -> Notes:
     def parse() -> tuple[list[Any], list[Any], list[Any]]:
         lessons, others, notices = [], [], []
         for path in paths:
@@ -71,7 +71,7 @@ def load_notes(context: Context, paths: list[str]) -> Notes:
     if not paths:
         return Notes([], [], [])
     stamp = digest(repr([(path, disk.stamp(path)) for path in paths]))
-    lessons, others, notices = cache.remembered(context, f"notes from {paths[0]}", stamp, parse)
+    lessons, others, notices = cache.remembered(context, f"{label} from {paths[0]}", stamp, parse)
     return Notes(
         [unflatten(lesson) for lesson in lessons],
         [OtherNote(*other) for other in others],
