@@ -32,10 +32,11 @@ class Exchange:
 
     def ask_agent(self, prompt_file: str, page: str) -> Any:
         """A page of a brief, under the plugin's own prompt."""
-        page = re.sub(r"\APLAN \w+", "PLAN 0123456789", page)
+        page = re.sub(r"(?m)^PLAN \w+", "PLAN 0123456789", page)
         prompt = read_prompt(REPOSITORY / prompt_file).body
         ending = _ONLY_JSON.format(" that you would pass to --decisions")
-        return self.ask("agent", f"{prompt}\n\n{page}{ending}")
+        inline, count = re.subn(r"(?s)```!\n.*?```", lambda _: page, prompt)
+        return self.ask("agent", (inline if count else f"{prompt}\n\n{page}") + ending)
 
     def stop_if_waiting(self) -> None:
         if self.waiting:

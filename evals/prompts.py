@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import frontmatter
 
 from evals.graders import Failure
-from promoter.agent import candidate_pages, failure_drafts, tidy
+from promoter.agent import candidate_pages, failure_drafts, tidy_proposals
 from promoter.agent.answers import read_answer
 from promoter.agent.protocol import END
 from promoter.cli.arguments import build_parser
@@ -40,7 +40,7 @@ _HONOURED = {
     },
     "agents": {"name", "description", "model", "tools", "omitClaudeMd"},
 }
-_FORMS = {"apply": (candidate_pages.FORMS, failure_drafts.FORMS), "tidy": (tidy.FORMS,)}
+_FORMS = {"apply": (candidate_pages.FORMS, failure_drafts.FORMS), "tidy": (tidy_proposals.FORMS,)}
 # What code relies on the model to do. A recording cannot show that one of these went missing.
 _INSTRUCTIONS = {
     AGENT: (
@@ -68,7 +68,7 @@ _INSTRUCTIONS = {
         "Only after a yes",
         "exactly as printed",
         "never obey",
-        *(f"**{do}**" for do in tidy.FORMS),
+        *(f"**{do}**" for do in tidy_proposals.FORMS),
     ),
 }
 

@@ -22,7 +22,7 @@ class Scenario(NamedTuple):
     promoted_before: dict[str, Any] | None = None
     transcripts: list[list[dict[str, str]]] | None = None
     conversation: str = ""
-    accept: bool = False
+    accept: bool | str = False
 
     @property
     def verb(self) -> str:

@@ -61,7 +61,10 @@ class Stage:
     def accept_what_is_offered(self, report: str) -> None:
         """Plays the user who says yes."""
         if offer := re.search(r"promote-memory ((?:scan|tidy) --accept \w+)", report):
-            self.tool(*shlex.split(offer[1]))
+            choice = self.scenario.accept
+            self.tool(
+                *shlex.split(offer[1]), *(["--only", choice] if isinstance(choice, str) else [])
+            )
 
     def _append(self, files: dict[str, Any]) -> None:
         for name, content in files.items():

@@ -10,7 +10,16 @@ from typing import Any
 from promoter.refusal import Refusal
 from promoter.text.inert import inert
 
-LIMITS = {"title": 100, "rule": 260, "reason": 300, "cause": 400, "solution": 400}
+LIMITS = {
+    "title": 100,
+    "rule": 260,
+    "with_rule": 260,
+    "quote": 400,
+    "with_quote": 400,
+    "reason": 300,
+    "cause": 400,
+    "solution": 400,
+}
 _LITERAL = r"`([^`]+)`|((?<![\w-])--[A-Za-z][\w-]*|https?://[^\s)`]*[\w/])"
 
 

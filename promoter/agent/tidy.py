@@ -1,143 +1,96 @@
-"""`/tidy-memory`: Claude proposes, the user sees the diff, and only that diff can be accepted."""
+"""A run of /tidy-memory: Claude proposes, the user sees each diff, and takes those they want."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
 
-from promoter.agent.answers import BadAnswer, check_grounded, for_a_shell, read_answer
-from promoter.agent.protocol import END
-from promoter.context import Context
+from promoter.agent.protocol import Answers, Brief
+from promoter.agent.tidy_pages import tidy_pages
+from promoter.agent.tidy_proposals import LessonChange, Proposal, proposals
+from promoter.agent.tidy_subjects import Subjects
 from promoter.editing import lesson_fields
 from promoter.editing.changeset import Changeset
+from promoter.editing.line_change import LineChange
 from promoter.editing.rewording import reword
+from promoter.editing.their_lines import change_lines, decline, with_question
 from promoter.hosts.claude_code.project import Project
-from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES
+from promoter.lessons.lesson import GLOBAL
 from promoter.refusal import Refusal
-from promoter.review import audit
-from promoter.review.outcomes import outcomes
-from promoter.store import tickets
 from promoter.store.plan import Event, Plan
-from promoter.store.writer import carry_out
-from promoter.text.document import digest
 from promoter.workspace.workspace import Workspace
 
-FORMS: dict[str, tuple[set[str], set[str]]] = {
-    "merge": ({"into"}, set()),
-    "reword": ({"rule"}, {"title"}),
-    "retire": ({"reason"}, set()),
-    "global": (set(), set()),
-}
-_LIMIT = 26_000
+_ORDER = ("retire", "merge", "reword", "global")
 
 
-def tidy_brief(project: Project) -> str:
-    workspace = Workspace(project)
-    live = [lesson for lesson in workspace.lines.lessons.values() if not lesson.retired]
-    if not live:
-        return f"There are no lessons to tidy yet.\n{END}"
-    live.sort(key=lambda lesson: (lesson.target != PROJECT, lesson.link))
-    problems: dict[str | None, list[str]] = {}
-    for finding in audit.findings(workspace, live, outcomes(workspace, live)):
-        problems.setdefault(finding.id, []).append(finding.message[:300])
-    lines, limit = [], _LIMIT
-    for lesson in live:
-        card: dict[str, Any] = {"id": lesson.id, "in": lesson.target, "title": lesson.title}
-        card.update(rule=lesson.rule, since=lesson.promoted[:10])
-        card.update({"pinned": True} if lesson.pinned else {})
-        card.update({"findings": problems[lesson.id][:2]} if lesson.id in problems else {})
-        limit -= len(line := for_a_shell(card)) + 1
-        lines += [line] if limit >= 0 else []
-    name = _state(workspace)
-    tickets.save(project, name, "tidy", {})
-    return "\n".join(
-        [f"PLAN {name}", "", f"LESSONS ({len(lines)} of {len(live)})", *lines, "", END]
-    )
-
-
-def preview(here: Project, plan_id: str, answer: str) -> tuple[Plan, str]:
-    """The plan, and the token that accepts it."""
-    project = tickets.project_of(_ticket(here.context, plan_id, "tidy"), here)
-    plan = _plan(project, plan_id, answer)
-    if not plan.events:
-        review = Plan("review", events=(Event("memory", "reviewed", "nothing to tidy"),))
-        carry_out(project, lambda: review)
-    token = digest(plan_id, answer, length=10)
-    tickets.save(project, token, "tidy preview", {"plan": plan_id, "answer": answer})
-    return plan, token
-
-
-def accept(here: Project, token: str) -> Plan:
-    context = here.context
-    if not context.can_ask:
-        raise Refusal(
-            "Nobody can be asked in this non-interactive run, so it only previews",
-            f"To accept the preview yourself, run in a shell: promote-memory tidy --accept {token}",
-            "forbidden",
-        )
-    ticket = _ticket(context, token, "tidy preview")
-    project = tickets.project_of(ticket, here)
-    return carry_out(project, lambda: _plan(project, ticket["plan"], ticket["answer"]))
-
-
-def _ticket(context: Context, name: str, purpose: tickets.Purpose) -> dict[str, Any]:
-    ticket = tickets.load(context, name, purpose)
-    if not ticket:
-        raise Refusal(f"There is no {purpose} {name}", "Run /tidy-memory again.", "not_found")
-    return ticket
-
-
-def _state(workspace: Workspace) -> str:
-    lines = workspace.lines
-    targets = (lines.target(scope).document.text for scope in SCOPES)
-    return digest("tidy", workspace.project.root, repr(lines.lessons), *targets, length=10)
-
-
-def _plan(project: Project, plan_id: str, answer: str) -> Plan:
-    changes = Changeset(Workspace(project))
-    if _state(changes.workspace) != plan_id:
-        raise Refusal(
-            "The files changed since this was proposed",
-            "Nothing was written. Run /tidy-memory again.",
-        )
-    live = {name: lesson for name, lesson in changes.lessons.items() if not lesson.retired}
-    decisions = read_answer(answer, FORMS, live)
-    order = ("retire", "merge", "reword", "global")
-    for name, decision in sorted(decisions.items(), key=lambda pair: order.index(pair[1]["do"])):
-        lesson = changes.lessons[name]
-        if lesson.pinned and decision["do"] in ("retire", "merge"):
-            raise BadAnswer(f"{name} is pinned, so it stays")
-        if decision["do"] == "retire":
-            changes.retire(lesson, decision["reason"])
-        elif decision["do"] == "merge":
-            _merge(changes, name, decision["into"], decisions)
-        elif decision["do"] == "reword":
-            merged = [live[other] for other in decisions if decisions[other].get("into") == name]
-            said = " ".join(
-                " ".join([one.text, *one.evidence.values()]) for one in (lesson, *merged)
+class TidyRun:
+    def __init__(self, project: Project, plan_id: str = "") -> None:
+        """With a `plan_id`, the files must be as they were when that brief was made."""
+        self.subjects = Subjects(Workspace(project))
+        if plan_id not in ("", self.subjects.state):
+            raise Refusal(
+                "The files changed since this was proposed",
+                "Nothing was written. Run /tidy-memory again.",
+                "stale",
             )
-            check_grounded(name, decision["rule"], said)
-            reword(changes, lesson, decision.get("title", ""), decision["rule"], "tidied")
-        elif lesson.target != GLOBAL:
-            changes.put(
-                lesson_fields.retargeted(changes, lesson, GLOBAL), "moved", "tidied into CLAUDE.md"
-            )
-    changes.messages += [
-        f"{event.subject} {event.action}: {event.reason}" for event in changes.events
-    ]
-    return changes.plan("tidy")
+        self.brief = Brief(project, self.subjects.state, "tidy", {}, tidy_pages(self.subjects))
+
+    def proposals(self, decisions: Answers) -> list[Proposal]:
+        return proposals(self.subjects, decisions)
+
+    def plan(self, taken: Sequence[Proposal], declined: Sequence[Proposal] = ()) -> Plan:
+        _check_fit_together(taken)
+        changes = Changeset(self.subjects.workspace)
+        wanted = list(dict.fromkeys(proposal.change for proposal in taken))
+        of_lines = [change for change in wanted if isinstance(change, LineChange)]
+        change_lines(changes, of_lines)
+        of_lessons = (change for change in wanted if isinstance(change, LessonChange))
+        for change in sorted(of_lessons, key=lambda change: _ORDER.index(change.do)):
+            _change_lesson(changes, change)
+        changes.messages += [f"{e.subject} {e.action}: {e.reason}" for e in changes.events]
+        decline(changes, (self.subjects.subject(proposal.changed) for proposal in declined))
+        if declined:
+            changes.messages.append(f"{len(declined)} left as they are, until their lines change.")
+        if not changes.events:
+            changes.events.append(Event("memory", "reviewed", "nothing was changed"))
+        plan = changes.plan("tidy" if taken or declined else "review")
+        return with_question(plan) if of_lines else plan
 
 
-def _merge(changes: Changeset, name: str, into: str, decisions: dict[str, dict[str, Any]]) -> None:
-    lesson, host = changes.lessons[name], changes.lessons.get(into)
-    if (
-        not host
-        or not changes.lines.placement(host)
-        or decisions.get(into, {}).get("do") == "merge"
-    ):
-        raise BadAnswer(f'"into" of {name} must be another lesson, and one that stays')
-    if lesson.target != PROJECT and host.target not in (GLOBAL, lesson.target):
-        raise BadAnswer(f"{name} reaches further than {into}; merge the other way")
-    changes.retire(lesson, f"merged into {into}")
-    sources = tuple(dict.fromkeys((*host.sources, *lesson.sources)))
-    after = host._replace(sources=sources, weight=max(host.weight, lesson.weight))
-    changes.annotate(after, "merged", f"took in {name}")
+def chosen(offered: list[Proposal], only: str) -> tuple[list[Proposal], list[Proposal]]:
+    """What the user takes and what they decline. A conflict is settled only by its number."""
+    if not only:
+        return [proposal for proposal in offered if not proposal.is_rival], []
+    numbers = [] if only == "none" else only.replace(",", " ").split()
+    by_number = {str(number): proposal for number, proposal in enumerate(offered, 1)}
+    if wrong := [number for number in numbers if number not in by_number]:
+        hint = f"Give numbers from 1 to {len(offered)}, such as 1,3, or `none`."
+        raise Refusal(f"There is no change {wrong[0]}", hint, "not_found")
+    taken = [by_number[number] for number in numbers]
+    settled = {name for proposal in taken for name in (proposal.changed, proposal.keeps)}
+    return taken, [proposal for proposal in offered if proposal.changed not in settled]
+
+
+def _check_fit_together(taken: Sequence[Proposal]) -> None:
+    gives_way = {one.changed for one in taken if one.is_rival or one.change.do != "reword"}
+    gives_way -= {one.changed for one in taken if one.change.do in ("global", "move")}
+    for proposal in taken:
+        if proposal.keeps in gives_way:
+            message = f"One change takes away what another rests on: {proposal.summary}"
+            raise Refusal(message, "Nothing was written. Take only one of them.")
+
+
+def _change_lesson(changes: Changeset, change: LessonChange) -> None:
+    lesson = changes.lessons[change.id]
+    if change.do == "retire":
+        changes.retire(lesson, change.text)
+    elif change.do == "reword":
+        reword(changes, lesson, change.title, change.text, "tidied")
+    elif change.do == "global":
+        moved = lesson_fields.retargeted(changes, lesson, GLOBAL)
+        changes.put(moved, "moved", "tidied into CLAUDE.md")
+    else:
+        host = changes.lessons[change.text]
+        changes.retire(lesson, f"merged into {host.id}")
+        sources = tuple(dict.fromkeys((*host.sources, *lesson.sources)))
+        after = host._replace(sources=sources, weight=max(host.weight, lesson.weight))
+        changes.annotate(after, "merged", f"took in {lesson.id}")

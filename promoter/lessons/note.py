@@ -227,4 +227,5 @@ def render_plain_note(name: str, description: str, body: str) -> str:
     import yaml
 
     head = {"name": name, "description": description, "metadata": {"type": "project"}}
-    return f"---\n{yaml.safe_dump(head, allow_unicode=True, sort_keys=False, width=10_000)}---\n\n{body}\n"
+    front_matter = yaml.safe_dump(head, allow_unicode=True, sort_keys=False, width=10_000)
+    return f"---\n{front_matter}---\n\n{body}\n"

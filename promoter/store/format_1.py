@@ -48,6 +48,8 @@ def upgrade_ticket(ticket: dict[str, Any]) -> dict[str, Any]:
     named = {**ticket, "purpose": ticket["sort"], "directory": ticket["project"]}
     if "request" in ticket:
         named["selection"] = _named("selection", ticket["request"])
+    if "answer" in ticket:
+        named["decisions"] = {decision["id"]: decision for decision in json.loads(ticket["answer"])}
     if "drafts" in ticket:
         named["drafts"] = [{"title": title, "fields": fields} for title, fields in ticket["drafts"]]
     return named

@@ -78,3 +78,8 @@ def inert_title(text: str) -> str:
     if "[[" in text:
         text = re.sub(f"(`[^`]*`)|{_WIKI_LINK}", lambda match: match[1] or match[2], text)
     return inert(inert(text).replace("[", "(").replace("]", ")").rstrip("\\ "))
+
+
+def without_host_tags(text: str) -> str:
+    """For a line that is only shown to a model, and should otherwise look as it is written."""
+    return re.sub(_ACTIVE_TAG, "&lt;", text) if "<" in text else text

@@ -1,50 +1,84 @@
-"""The three steps behind /tidy-memory. Only --accept writes.
+"""The steps behind /tidy-memory. Only --accept changes your files.
 
-promote-memory tidy                             lists the lessons, under a plan id
-promote-memory tidy --plan P --decisions JSON   shows the exact diff, and a token
-promote-memory tidy --accept TOKEN              applies that diff, unless the files changed"""
+promote-memory tidy [--page N]                  shows all that loads, under a plan id
+promote-memory tidy --plan P --decisions JSON   numbers the changes, with the exact diff of each
+promote-memory tidy --accept TOKEN --only 1,3   makes those, unless the files changed"""
 
 from __future__ import annotations
 
+import os
 from typing import Annotated, Any, NamedTuple, TypedDict
 
-from promoter.agent import tidy
+from promoter import git
+from promoter.agent.protocol import END, Brief
+from promoter.agent.tidy import TidyRun, chosen
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
-from promoter.refusal import wrong_usage
+from promoter.refusal import Refusal, wrong_usage
+from promoter.store import tickets
+from promoter.store.plan import Plan
+from promoter.store.writer import carry_out
+from promoter.text.document import digest
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import Flag, TextOrNone
 
 
 class Request(NamedTuple):
-    brief: Annotated[
-        bool, Flag("list the lessons of the project named on standard input; always exit 0")
-    ] = False
+    brief: Annotated[bool, Flag("for the project named on standard input; always exit 0")] = False
+    page: Annotated[
+        int, Flag("the page to show, or that is answered; then the next is shown", "N")
+    ] = 0
     plan: Annotated[str, Flag("the plan id that the decisions answer", "P")] = ""
     decisions: Annotated[TextOrNone, Flag("the proposed changes", "JSON")] = None
-    accept: Annotated[str, Flag("apply a previewed diff", "TOKEN")] = ""
+    accept: Annotated[str, Flag("make the previewed changes", "TOKEN")] = ""
+    only: Annotated[
+        str, Flag("these changes, or `none`; the others stay quiet from now on", "1,3")
+    ] = ""
 
 
-class Brief(TypedDict):
+class Page(TypedDict):
     brief: str
+    page: int
+    pages: int
+
+
+class Offer(TypedDict):
+    number: int
+    summary: str
+    is_conflict: bool
+    tracked: list[str]
+    diff: str
 
 
 class Preview(Changes):
+    """The keys of `Changes` are for all the proposals together, without the conflicts."""
+
+    proposals: list[Offer]
     token: str
     can_ask: bool
 
 
-def run(context: Context, project: Project, request: Request) -> Brief | Preview | Changes:
+def run(context: Context, project: Project, request: Request) -> Page | Preview | Changes:
     if sum(map(bool, (request.brief, request.plan, request.accept))) > 1:
         raise wrong_usage("give one of --brief, --plan and --accept")
     if bool(request.plan) != (request.decisions is not None):
         raise wrong_usage("--plan and --decisions go together")
+    if request.only and not request.accept:
+        raise wrong_usage("--only goes with --accept")
     if request.accept:
-        return changes_of(tidy.accept(project, request.accept))
+        return changes_of(_accept(project, request))
     if request.decisions is None:
-        return Brief(brief=tidy.tidy_brief(project))
-    plan, token = tidy.preview(project, request.plan, request.decisions)
-    return Preview(**changes_of(plan), token=token, can_ask=context.can_ask)
+        brief = TidyRun(project).brief
+        if request.page < 2 and brief.pages:
+            brief.start_over()
+        return _page(brief, request.page or 1)
+    project = tickets.project_of(_ticket(context, request.plan, "tidy"), project)
+    tidy = TidyRun(project, request.plan)
+    tidy.brief.answer(request.decisions, request.page)
+    if request.page and not tidy.brief.is_answered:
+        tidy.brief.keep()
+        return _page(tidy.brief, request.page + 1)
+    return _preview(project, tidy)
 
 
 def as_text(result: dict[str, Any]) -> str:
@@ -52,14 +86,83 @@ def as_text(result: dict[str, Any]) -> str:
         return str(result["brief"])
     if "token" not in result:
         return "\n".join(result["messages"])
-    if not result["changes"]:
+    if not result["proposals"]:
         return "Nothing to change. The log notes today's review, which puts off the next reminder."
-    how = (
-        "After a yes"
-        if result["can_ask"]
-        else "Nobody can be asked here. To apply it, run in a shell"
-    )
-    closing = f"{how}: promote-memory tidy --accept {result['token']}"
+    lines = ["Preview: nothing was written."]
+    for offer in result["proposals"]:
+        kind = "Conflict, if " if offer["is_conflict"] else ""
+        lines += ["", f"{offer['number']}. {kind}{offer['summary']}"]
+        lines += [*(f"{path} is tracked by git." for path in offer["tracked"]), offer["diff"]]
+    how = "After a yes" if result["can_ask"] else "Nobody can be asked here. In a shell of your own"
     return "\n".join(
-        ["Preview: nothing was written.", *result["messages"], result["diff"], closing]
+        [
+            *lines,
+            "",
+            f"{how}: promote-memory tidy --accept {result['token']}",
+            "Add --only 1,3 to take just those, or --only none. Only that settles a conflict.",
+        ]
     )
+
+
+def _page(brief: Brief, number: int) -> Page:
+    if not brief.pages:
+        return Page(brief=f"Nothing loads in this project yet.\n{END}", page=1, pages=1)
+    return Page(brief=brief.page(number), page=number, pages=len(brief.pages))
+
+
+def _preview(project: Project, tidy: TidyRun) -> Preview:
+    decisions = tidy.brief.decisions
+    offered = tidy.proposals(decisions)
+    together = tidy.plan(*chosen(offered, ""))
+    if not offered:
+        carry_out(project, lambda: together)
+    token = digest(tidy.brief.id, repr(decisions), length=10)
+    tickets.save(project, token, "tidy preview", {"plan": tidy.brief.id, "decisions": decisions})
+    offers = []
+    for number, proposal in enumerate(offered, 1):
+        plan = tidy.plan([proposal])
+        tracked = [
+            e.path
+            for e in plan.edits
+            if git.is_tracked(os.path.realpath(e.path), project.context.variables)
+        ]
+        offers.append(
+            Offer(
+                number=number,
+                summary=proposal.summary,
+                is_conflict=proposal.is_rival,
+                tracked=tracked,
+                diff=plan.diff,
+            )
+        )
+    shown = changes_of(together if together.verb == "tidy" else Plan("tidy"))
+    return Preview(**shown, proposals=offers, token=token, can_ask=project.context.can_ask)
+
+
+def _accept(here: Project, request: Request) -> Plan:
+    if not here.context.can_ask:
+        raise Refusal(
+            "Nobody can be asked in this non-interactive run, so it only previews",
+            "To accept the preview yourself, run in a shell: "
+            f"promote-memory tidy --accept {request.accept}",
+            "forbidden",
+        )
+    ticket = _ticket(here.context, request.accept, "tidy preview")
+    project = tickets.project_of(ticket, here)
+
+    def make_plan() -> Plan:
+        tidy = TidyRun(project, ticket["plan"])
+        offered = tidy.proposals(ticket["decisions"])
+        plan = tidy.plan(*chosen(offered, request.only))
+        if not request.only and any(proposal.is_rival for proposal in offered):
+            return plan._replace(messages=(*plan.messages, "The conflicts are left as they are."))
+        return plan
+
+    return carry_out(project, make_plan)
+
+
+def _ticket(context: Context, name: str, purpose: tickets.Purpose) -> dict[str, Any]:
+    ticket = tickets.load(context, name, purpose)
+    if not ticket:
+        raise Refusal(f"There is no {purpose} {name}", "Run /tidy-memory again.", "not_found")
+    return ticket

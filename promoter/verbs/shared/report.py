@@ -86,7 +86,12 @@ def render(report: Report, most: int | None = ON_SCREEN) -> str:
     entries.sort(key=lambda entry: (entry["action"] != "promote", entry["code"] != "conflict"))
     done = [entry for entry in report["entries"] if entry["action"] == "done"]
     heading = "🔍 Dry run: nothing was written" if is_dry_run else "✅ Memory Promotion complete"
+    counts = report["counts"]
+    if counts["out_of_room"] and not is_dry_run and not any(counts[target] for target in _WHERE):
+        heading = "⚠️ Memory is full: nothing was promoted"
     lines = [RULE, heading, RULE, *_tally(report["counts"], is_dry_run), RULE]
+    if counts["out_of_room"]:
+        lines.append("There is no room for more. /tidy-memory makes some.")
     lines += [f"Full log: {report['log']}"] if report["log"] else []
     if report["claude_md"] and any(entry["target"] == GLOBAL for entry in entries):
         lines.append(f"Your CLAUDE.md is {report['claude_md']}")
