@@ -119,6 +119,14 @@ def time_plans(bench: Bench) -> None:
         report(work, large, large.megabytes, 200, "MB")
 
 
+def time_status(bench: Bench) -> None:
+    workloads.write_notes(bench.journal.parent, 2000)
+    timing = bench.time([LAUNCHER, "status"], 31)
+    if "orphan" not in timing.output:
+        raise SystemExit("status found no unlinked note, so its time means nothing")
+    report("status, 2,000 notes", timing, timing.ratio, 15)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
         bench = Bench(Path(folder))
@@ -130,6 +138,8 @@ def main() -> None:
         report("scan, 500 MB of transcripts", scan, scan.megabytes, 100, "MB")
         time_hooks(bench)
         time_plans(bench)
+    with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
+        time_status(Bench(Path(folder)))
 
 
 if __name__ == "__main__":

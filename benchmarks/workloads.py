@@ -77,6 +77,21 @@ def journal(count: int) -> str:
     return "".join(entries)
 
 
+def write_notes(memory: Path, count: int) -> None:
+    """Notes of about 1,500 bytes. The index links 190, one in twenty is a rule, the rest are logs."""
+    dice = random.Random(count)
+    words = ["".join(dice.choices(_SYLLABLES, k=3)) for _ in range(3000)]
+    index = []
+    for number in range(count):
+        kind = "feedback" if number % 20 == 0 else "project"
+        name = f"{kind}_{number}" if number < 190 or kind == "feedback" else f"session_{number}"
+        about, body = (" ".join(dice.choices(words, k=length)) for length in (10, 200))
+        head = f"---\nname: {name}\ndescription: {about}\ntype: {kind}\n---\n"
+        (memory / f"{name}.md").write_text(f"{head}\n{body}\n")
+        index.append(f"- [{name}]({name}.md) - {about}\n")
+    (memory / "MEMORY.md").write_text("".join(index[:190]))
+
+
 def write_transcripts(folder: Path, project: Path, megabytes: int) -> None:
     """Ten megabytes a conversation; one command in twenty fails."""
     for conversation in range(megabytes // 10):

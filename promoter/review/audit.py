@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
 import shlex
 from collections.abc import Iterator
 
+from promoter.editing.line_change import subject_of
+from promoter.review.dead_links import DeadLinks
+from promoter.review.memory_index import advice_on_index
+from promoter.review.orphans import orphans
+from promoter.review.their_text import secrets_and_repeats
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
 from promoter.review.finding import Finding, FindingCode
 from promoter.review.outcomes import Outcome
@@ -19,6 +23,8 @@ from promoter.workspace.open_work import idle_days, recorded_entries, work_state
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
 
+_WORST_FIRST = ("secret", "past_cut", "dead_import", "near_cut", "orphan", "dead_link", "duplicate", "prose", "long_line")
+
 
 def findings(
     workspace: Workspace, lessons: list[Lesson], outcomes: dict[str, Outcome]
@@ -26,15 +32,58 @@ def findings(
     about_lessons = (
         found for one in lessons for found in _of_lesson(workspace, one, outcomes[one.id])
     )
-    return [
+    found = [
         *of_setup(workspace),
         *about_lessons,
         *_stray_lines(workspace),
         *_damaged_notes(workspace),
-        *_dead_links(workspace),
+        *DeadLinks(workspace).findings(),
         *_of_pairs(workspace),
         *_of_entries(workspace),
     ]
+    return _with_fixes(workspace, [_located(workspace, one) for one in found])
+
+
+def advice(workspace: Workspace) -> list[Finding]:
+    """Like findings, but about text that is not ours, so `--check` ignores it. Worst first."""
+    links = DeadLinks(workspace)
+    found = [*secrets_and_repeats(workspace), *links.advice()]
+    if workspace.project.memory_is_on:
+        found += advice_on_index(workspace)
+    found = [one for one in found if not _is_declined(workspace, one)]
+    if workspace.project.memory_is_on:
+        found += orphans(workspace, links.new_places())
+    found.sort(key=lambda one: _WORST_FIRST.index(one.code))
+    return _with_fixes(workspace, [*advice_on_setup(workspace), *found])
+
+
+def _is_declined(workspace: Workspace, finding: Finding) -> bool:
+    if not (workspace.holds and finding.file and finding.line):
+        return False
+    line = workspace.files.text(finding.file).split("\n")[finding.line - 1]
+    return subject_of(finding.file, line) in workspace.holds
+
+
+def _with_fixes(workspace: Workspace, found: list[Finding]) -> list[Finding]:
+    managed = {one.file for one in workspace.loaded.files if one.scope == "managed"}
+    fixed = []
+    for one in found:
+        if one.file in managed:
+            one = one._replace(fix="ask the administrator of this file", repair=None)
+        elif one.repair:
+            one = one._replace(fix=f"promote-memory repair {one.repair.subject(workspace.files)}")
+        fixed.append(one)
+    return fixed
+
+
+def _located(workspace: Workspace, finding: Finding) -> Finding:
+    """A finding about a lesson points to its line, or else to its note."""
+    lesson = workspace.lines.lessons.get(finding.id or "")
+    if finding.file or not lesson:
+        return finding
+    if placement := workspace.lines.placement(lesson):
+        return finding._replace(file=workspace.lines.target(lesson.target).path, line=placement.row + 1)
+    return finding._replace(file=lesson.path)
 
 
 def _of_lesson(workspace: Workspace, lesson: Lesson, outcome: Outcome) -> Iterator[Finding]:
@@ -73,24 +122,7 @@ def _stray_lines(workspace: Workspace) -> Iterator[Finding]:
 def _damaged_notes(workspace: Workspace) -> Iterator[Finding]:
     for lesson in damaged_lessons(workspace):
         message = f'{lesson.path} can no longer be read as the note of "{lesson.title}"'
-        yield Finding("bad_note", lesson.id, message, f"promote-memory edit {lesson.id} --restore")
-
-
-def _dead_links(workspace: Workspace) -> Iterator[Finding]:
-    memory = workspace.lines.target(PROJECT)
-    for index in memory.layout.shown:
-        for link in re.findall(r"\]\(([^()\s:#]{1,200}\.md)\)", memory.lines[index]):
-            path = workspace.context.absolute(link, os.path.dirname(memory.path))
-            if index not in memory.layout.fenced and not os.path.exists(path):
-                message = f"MEMORY.md:{index + 1} links to {link}, which does not exist"
-                fix = f"promote-memory edit {link} --restore"
-                is_ours = link.startswith(("errors/", "learnings/"))
-                yield Finding(
-                    "dead_link",
-                    link,
-                    message,
-                    fix if is_ours else f"remove line {index + 1} of {memory.path}",
-                )
+        yield Finding("bad_note", lesson.id, message, f"promote-memory edit {lesson.id} --restore", lesson.path, 1)
 
 
 def _of_pairs(workspace: Workspace) -> Iterator[Finding]:
@@ -131,14 +163,14 @@ def _of_entries(workspace: Workspace) -> Iterator[Finding]:
         if states[entry.handle] == "stale":
             message = f'"{entry.title}" is untouched for {idle_days(entry, workspace.today)} days'
             yield Finding(
-                "stale", entry.name, message, f"promote-memory retire {entry.name} --reason done"
+                "stale", entry.name, message, f"promote-memory retire {entry.name} --reason done", entry.file, entry.line
             )
     for group in workspace.groups():
         for member in group.members if not group.lesson else ():
             if workspace.is_stranded(member.entry) and not _loads_all_the_same(workspace, member):
                 message = "the older plugin promoted this to a MEMORY.md that is never loaded"
                 fix = f"promote-memory apply {member.entry.handle}"
-                yield Finding("stranded", member.entry.name, message, fix)
+                yield Finding("stranded", member.entry.name, message, fix, member.entry.file, member.entry.line)
 
 
 def _loads_all_the_same(workspace: Workspace, member: Member) -> bool:
@@ -149,6 +181,3 @@ def _loads_all_the_same(workspace: Workspace, member: Member) -> bool:
     )
 
 
-def advice(workspace: Workspace) -> list[Finding]:
-    """Like findings, but about text that is not ours, so `--check` ignores it."""
-    return advice_on_setup(workspace)

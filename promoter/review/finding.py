@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from promoter.editing.line_change import LineChange
 
+TIDY = "/tidy-memory"
+
 FindingCode = Literal[
     "memory_off",
     "hooks_off",
@@ -36,7 +38,10 @@ FindingCode = Literal[
 
 
 class Finding(NamedTuple):
-    """With a `repair`, the fix is `promote-memory repair ID`, where ID is the repair's subject."""
+    """With a `repair`, the fix is `promote-memory repair ID`, where ID is the repair's subject.
+
+    `files` are all the files of a finding that sums up many.
+    """
 
     code: FindingCode
     id: str | None
@@ -45,3 +50,4 @@ class Finding(NamedTuple):
     file: str | None = None
     line: int | None = None
     repair: LineChange | None = None
+    files: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Entries and lessons, ranked by BM25."""
+"""Entries, lessons, loaded lines and Claude's notes, ranked by BM25."""
 
 from __future__ import annotations
 
@@ -12,6 +12,9 @@ from promoter.hosts.claude_code.project import Project
 from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
+from promoter.review.their_text import their_lines
+from promoter.text.secrets import masked
+from promoter.workspace.their_notes import their_notes
 from promoter.text import words
 from promoter.text.inert import inert
 from promoter.text.shorten import shortened
@@ -35,6 +38,7 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
         raise Refusal("There is no word to search for", "Try: promote-memory search docker cache")
     workspace = Workspace(project)
     items = _entries(workspace, project.root) + [_lesson(one) for one in workspace.lessons]
+    items += _theirs(workspace, terms)
     names = {kind.file for kind in workspace.kinds.values()}
     for known in known_projects(project) if everywhere else ():
         if known.memory_dir in (project.memory_dir, *project.older_memory_dirs()):
@@ -46,10 +50,13 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
         ]
         with suppress(Refusal):
             if other:
-                items += _entries(Workspace(other), known.name)
+                there = Workspace(other)
+                items += _entries(there, known.name) + _theirs(there, terms)
             elif journals:
                 items += _entries(Workspace(project, journals), known.name)
-    unique = {(item.result["file"], item.result["line"]): item for item in items}
+    unique: dict[tuple[str, int], _Item] = {}
+    for item in items:
+        unique.setdefault((item.result["file"], item.result["line"]), item)
     return _ranked(list(unique.values()), terms)
 
 
@@ -59,7 +66,7 @@ def _ranked(items: list[_Item], terms: frozenset[str]) -> list[dict[str, Any]]:
     average = sum(map(len, lowered)) / max(len(items), 1)
     scores: dict[int, float] = defaultdict(float)
     for term in terms:
-        stem = term[:-1] if term.endswith("y") and len(term) > 3 else term
+        stem = _stem(term)
         counts = {
             index: words.sequence(text).count(term)
             or _SUBSTRING_WEIGHT * (len(term) > 3 or not term.isascii())
@@ -73,6 +80,42 @@ def _ranked(items: list[_Item], terms: frozenset[str]) -> list[dict[str, Any]]:
             scores[index] += rarity * count * (_SATURATION + 1) / (count + _SATURATION * length)
     best_first = sorted(scores, key=scores.__getitem__, reverse=True)
     return [{**items[index].result, "score": round(scores[index], 3)} for index in best_first]
+
+
+def _stem(term: str) -> str:
+    return term[:-1] if term.endswith("y") and len(term) > 3 else term
+
+
+def _theirs(workspace: Workspace, terms: frozenset[str]) -> list[_Item]:
+    """A loaded line is one result. So is a note, at its line that has the most terms."""
+
+    def result(kind: str, status: str, file: str, line: int, text: str) -> dict[str, Any]:
+        return {
+            "id": os.path.basename(file),
+            "kind": kind,
+            "status": status,
+            "text": inert(shortened(text.strip("#-* \r")[:600], 200)),
+            "project": workspace.project.root,
+            "file": file,
+            "line": line,
+        }
+
+    def hits(text: str) -> int:
+        return sum(_stem(term) in text.lower() for term in terms)
+
+    items = [
+        _Item(one.text, result("line", f"loaded ({one.scope})", one.file, one.number, one.text))
+        for one in their_lines(workspace)
+        if hits(one.text)
+    ]
+    loaded = {one.file for one in workspace.loaded.files}
+    for note in their_notes(workspace):
+        text = workspace.files.text(note.path)
+        if note.path not in loaded and hits(text):
+            lines = (text := masked(text)).split("\n")
+            row = max(range(len(lines)), key=lambda row: (hits(lines[row]), not lines[row].startswith("name:")))
+            items.append(_Item(text, result("note", note.type or "untyped", note.path, row + 1, lines[row])))
+    return items
 
 
 def _entries(workspace: Workspace, project: str) -> list[_Item]:

@@ -8,6 +8,7 @@ from typing import TypedDict
 from promoter import clock
 from promoter.hosts.claude_code import limits
 from promoter.lessons.lesson import GLOBAL, PROJECT
+from promoter.review.memory_index import characters_in
 from promoter.store.history import History
 from promoter.workspace.workspace import Workspace
 
@@ -42,13 +43,15 @@ def tokens_in(text: str) -> int:
 
 def reason_to_tidy(workspace: Workspace) -> str:
     live = [lesson for lesson in workspace.lessons if not lesson.retired]
-    if not live:
-        return ""
     for name, usage in budgets(workspace).items():
         if usage["used"] >= TIDY_WHEN_FULL * usage["limit"] > 0:
             return f"{usage['used']} of {usage['limit']} {name.replace('_', ' ')} are used"
+    characters = characters_in(workspace.lines.target(PROJECT))
+    if characters >= TIDY_WHEN_FULL * limits.MEMORY_UNITS:
+        return f"{characters:,} of {limits.MEMORY_UNITS:,} memory characters are used"
     with closing(History(workspace.context)) as history:
         runs = history.runs_in_force(workspace.project.root)
     tidied = [run.day for run in runs if run.verb in ("tidy", "review")]
-    days = clock.days_between(max([min(one.promoted for one in live), *tidied]), workspace.today)
+    starts = [*sorted(one.promoted for one in live)[:1], *tidied]
+    days = clock.days_between(max(starts), workspace.today) if starts else 0
     return f"{days} days have passed without a tidy" if days >= TIDY_AFTER_DAYS else ""

@@ -1,4 +1,4 @@
-"""Ranks entries of every kind and lessons by your words, and shows where each stands.
+"""Ranks entries, lessons, loaded lines and Claude's notes by your words, each with its place.
 
 promote-memory search docker cache
 promote-memory search --all 数据库"""

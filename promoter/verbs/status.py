@@ -1,4 +1,4 @@
-"""Shows the paths in use, the room left, what the lessons cost and whether they worked, and
+"""Shows what Claude Code loads and what that costs, the lessons and whether they worked, and
 what needs attention, each with the command that mends it.
 
   promote-memory status --check   for scripts: exit 1 if there is a finding
@@ -16,6 +16,7 @@ from promoter.promotion.proposals import proposals
 from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal
 from promoter.review import audit, setup_checks, usage
+from promoter.review.finding import Finding
 from promoter.review.outcomes import outcomes
 from promoter.store.settings import settings_path
 from promoter.text.inert import inert
@@ -46,10 +47,12 @@ class Result(Overview):
     entries: dict[str, int]
     room: dict[str, usage.Usage]
     cost: dict[str, int]
+    loaded: list[dict[str, Any]]
     lessons: list[dict[str, Any]]
     retired: list[dict[str, Any]]
     archived: list[dict[str, str]]
     findings: list[dict[str, Any]]
+    advice: list[dict[str, Any]]
     warnings: list[dict[str, Any]]
     tidy: str
 
@@ -77,6 +80,11 @@ def _status(project: Project) -> Result:
     loaded = [lesson for lesson in live if setup_checks.is_loaded(workspace, lesson)]
     characters = sum(len(lesson.line) + 1 for lesson in loaded)
     warnings = [*promotion.warnings(workspace.journals), *setup_checks.early_hooks(workspace)]
+    files = [
+        {"file": one.file, "scope": one.scope, "characters": one.characters}
+        for one in workspace.loaded.files
+    ]
+    texts = ("\n".join(one.lines.values()) for one in workspace.loaded.files)
     return {
         "project": project.root,
         "memory_dir": project.memory_dir,
@@ -89,7 +97,10 @@ def _status(project: Project) -> Result:
         "cost": {
             "characters": characters,
             "tokens": sum(usage.tokens_in(one.line) for one in loaded),
+            "total_characters": sum(one.characters for one in workspace.loaded.files),
+            "total_tokens": sum(map(usage.tokens_in, texts)),
         },
+        "loaded": files,
         "lessons": [
             {
                 "id": lesson.id,
@@ -119,10 +130,17 @@ def _status(project: Project) -> Result:
             {"id": entry.name, "text": inert(" ".join(entry.title.split())), "on": day}
             for entry, day in archived_entries(workspace)
         ],
-        "findings": [finding._asdict() for finding in audit.findings(workspace, live, records)],
+        "findings": [_as_json(one) for one in audit.findings(workspace, live, records)],
+        "advice": [_as_json(one) for one in audit.advice(workspace)],
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
     }
+
+
+def _as_json(finding: Finding) -> dict[str, Any]:
+    row = finding._asdict()
+    del row["repair"], row["files"]
+    return {**row, "files": list(finding.files)} if finding.files else row
 
 
 def _overview(project: Project) -> Overview:
@@ -148,12 +166,12 @@ def _overview(project: Project) -> Overview:
 def _row(known: Known, context: Context) -> dict[str, Any]:
     row: dict[str, Any] = {"project": known.name, "memory_dir": known.memory_dir}
     row.update(
-        lessons=sum(not lesson.retired for lesson in known.lessons), ready=None, findings=None
+        lessons=sum(not lesson.retired for lesson in known.lessons), ready=None, findings=None, advice=None
     )
     if project := known.opened(context):
         try:
             details = _status(project)
         except Refusal as refusal:
             return {**row, "findings": 1, "error": refusal.message}
-        row.update(ready=details["entries"].get("ready", 0), findings=len(details["findings"]))
+        row.update(ready=details["entries"].get("ready", 0), findings=len(details["findings"]), advice=len(details["advice"]))
     return row

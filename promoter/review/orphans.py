@@ -1,0 +1,123 @@
+"""Notes that nothing leads to, so that Claude never reads them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Set
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from promoter import disk
+from promoter.editing.line_change import LineChange, subject_of
+from promoter.hosts.claude_code.names import FEEDBACK
+from promoter.lessons.lesson import PROJECT
+from promoter.lessons.note import OtherNote
+from promoter.review.finding import TIDY, Finding
+from promoter.review.memory_index import has_room_for_a_line
+from promoter.store import cache
+from promoter.text.document import digest
+from promoter.text.inert import inert, inert_title
+from promoter.text.shorten import shortened
+from promoter.workspace.their_notes import markdown_under, their_notes
+from promoter.workspace.workspace import Workspace
+
+_LOG_NAME = r"(?i)\d{4}[-_]?[01]\d[-_]?[0-3]\d|(?<![a-z])(?:sessions?|logs?|handoffs?|daily)(?:/|[-_]?\d)"
+_ARCHIVE_FOLDER = r"(?i)(?:^|/)_?archived?s?/"
+_ARCHIVE_INDEX = r"(?i)archive|(?<![a-z])index\.md$"
+_LOGS_LISTED = 2
+
+
+class _Orphan(NamedTuple):
+    path: str
+    subject: str
+    is_rule: bool
+    is_log: bool
+    title: str
+    description: str
+
+
+def orphans(workspace: Workspace, relinked: Set[str]) -> Iterator[Finding]:
+    """Rules first, and logs last."""
+    lost = [
+        one
+        for one in _remembered(workspace)
+        if one.path not in relinked and one.subject not in workspace.holds
+    ]
+    logs = tuple(one.path for one in lost if one.is_log)
+    is_summed = len(logs) > _LOGS_LISTED
+    has_room = has_room_for_a_line(workspace.lines.target(PROJECT))
+    for one in sorted(lost, key=lambda one: (not one.is_rule, one.is_log)):
+        if not (one.is_log and is_summed):
+            what = "rule, so Claude does not follow it" if one.is_rule else "note"
+            message = f"nothing links to this {what}: {one.description}"
+            link = LineChange("link", one.path, title=one.title, text=one.description)
+            yield Finding("orphan", None, message, TIDY, one.path, 1, link if has_room else None)
+    if is_summed:
+        message = f"nothing links to {len(logs):,} logs, such as this one; they cost nothing"
+        fix = "to hear no more of them, move them into a folder called archive beside MEMORY.md"
+        yield Finding("orphan", None, message, fix, logs[0], 1, files=logs)
+
+
+def _remembered(workspace: Workspace) -> list[_Orphan]:
+    folder = workspace.project.memory_dir
+    # Lines past the cut count as links too: `past_cut` tells of those.
+    files = [workspace.project.memory_md, *(one.file for one in workspace.loaded.files)]
+    texts = [workspace.files.text(file) for file in dict.fromkeys(files + workspace.loaded.deferred)]
+
+    def find() -> list[tuple[object, ...]]:
+        return [tuple(_described(note, folder)) for note in _unreached(workspace, texts)]
+
+    paths = markdown_under(folder)
+    stamp = digest(*texts, "\n".join(paths), repr([disk.stamp(path) for path in paths]))
+    rows = cache.remembered(workspace.context, f"orphans in {folder}", stamp, find) if paths else []
+    return [_Orphan(*row) for row in rows]
+
+
+def _unreached(workspace: Workspace, loaded: list[str]) -> list[OtherNote]:
+    folder = workspace.project.memory_dir
+    left = {_relative(note.path, folder): note for note in their_notes(workspace)}
+    names = {path: _names_of(path, note) for path, note in left.items()}
+    indexes = [path for path in left if re.search(_ARCHIVE_INDEX, os.path.basename(path))]
+    texts = [*loaded, *(workspace.files.text(left[path].path) for path in indexes)]
+    deliberate = [
+        path
+        for path in indexes
+        if ".md" in workspace.files.text(left[path].path) and left[path].type != FEEDBACK
+    ]
+    for path in deliberate:
+        del left[path]
+    while texts:
+        text = unquote("\n".join(texts)).lower()
+        said = set(re.findall(r"\[\[[^\[\]|#]+|[\w.-]*\w(?:/(?![\w.-]))?", text))
+        reached = [
+            path
+            for path in left
+            if names[path] & said
+            or (re.search(r"[^\w.-]", name := os.path.basename(path)) and name.lower() in text)
+        ]
+        texts = [workspace.files.text(left.pop(path).path) for path in reached]
+    return [note for path, note in left.items() if not re.search(_ARCHIVE_FOLDER, path)]
+
+
+def _names_of(relative: str, note: OtherNote) -> set[str]:
+    """Its file, a wiki link, its folder, or a bare name that is no ordinary word."""
+    *folders, file = relative.lower().split("/")
+    stem = file.removesuffix(".md")
+    bare = [stem] if "_" in stem or stem.count("-") > 1 else []
+    return {file, f"[[{file}", f"[[{stem}", f"[[{note.name.lower()}", *bare, *(f"{f}/" for f in folders)}
+
+
+def _described(note: OtherNote, folder: str) -> _Orphan:
+    relative = _relative(note.path, folder)
+    stem = os.path.basename(relative).removesuffix(".md")
+    is_rule = note.type == FEEDBACK or stem.startswith(FEEDBACK)
+    first_line = next((line for line in note.body.split("\n") if line.strip("#- ")), stem)
+    description = inert(shortened(note.description or first_line.strip("#-* ")[:400], 120))
+    is_log = not is_rule and bool(re.search(_LOG_NAME, relative))
+    title = inert_title((note.name or stem)[:60])
+    return _Orphan(note.path, subject_of(note.path), is_rule, is_log, title, description)
+
+
+def _relative(path: str, folder: str) -> str:
+    return path[len(folder) + 1 :].replace(os.sep, "/")

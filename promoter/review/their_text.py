@@ -1,0 +1,92 @@
+"""Secrets and near-verbatim repeats in the loaded text."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from promoter.hosts.claude_code.loaded_text import FileScope
+from promoter.lessons.lesson import SCOPES
+from promoter.review.finding import TIDY, Finding
+from promoter.rules.repeats import says_the_same
+from promoter.store import cache
+from promoter.text import words
+from promoter.text.document import digest
+from promoter.text.inert import printable
+from promoter.text.resemblance import Resemblance
+from promoter.text.secrets import masked
+from promoter.workspace.workspace import Workspace
+
+_LEAST_TERMS, _LEAST_OVERLAP = 4, 0.8
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+    text: str
+    scope: FileScope
+    is_code: bool
+
+
+def their_lines(workspace: Workspace) -> Iterator[Line]:
+    """The loaded lines that are no lesson's, with secrets masked."""
+    ours = _our_lines(workspace)
+    for one in workspace.loaded.files:
+        texts = masked("\n".join(one.lines.values())).split("\n")
+        for number, text in zip(one.lines, texts):
+            if text.strip() and (one.file, number) not in ours:
+                yield Line(one.file, number, text, one.scope, number in one.fenced)
+
+
+def secrets_and_repeats(workspace: Workspace) -> list[Finding]:
+    def find() -> list[tuple[object, ...]]:
+        return [tuple(one) for one in (*_secrets(workspace), *_repeats(workspace))]
+
+    stamp = digest(repr(workspace.loaded.files), repr(sorted(_our_lines(workspace))))
+    name = f"loaded text of {workspace.project.tree}"
+    return [Finding(*row) for row in cache.remembered(workspace.context, name, stamp, find)]
+
+
+def _our_lines(workspace: Workspace) -> set[tuple[str, int]]:
+    return {
+        (target.path, placement.row + 1)
+        for target in map(workspace.lines.target, SCOPES)
+        for placement in workspace.lines.placements(target).values()
+    }
+
+
+def _secrets(workspace: Workspace) -> Iterator[Finding]:
+    """No repair, since its diff would print the secret."""
+    message = "this looks like a secret, and it is sent with every conversation"
+    for one in workspace.loaded.files:
+        safe = masked("\n".join(one.lines.values())).split("\n")
+        changed = {n for (n, text), shown in zip(one.lines.items(), safe) if text != shown}
+        for number in sorted(n for n in changed if n - 1 not in changed):
+            fix = "take it out of the file yourself, and replace it if it is real"
+            yield Finding("secret", None, message, fix, one.file, number)
+
+
+def _repeats(workspace: Workspace) -> Iterator[Finding]:
+    statements = [
+        line
+        for line in their_lines(workspace)
+        if not line.is_code and not re.match(r"\s*[#|]|.*:\W*$", line.text[:2000])
+    ]
+    claims = [re.sub(r"^\W*\[[^\]]*\]\([^)]*\)", "", line.text[:2000]) for line in statements]
+    terms = [words.terms(claim) for claim in claims]
+    resemblance = Resemblance(terms)
+    for index, line in enumerate(statements):
+        if len(terms[index]) < _LEAST_TERMS or line.scope == "managed":
+            continue
+        for _, other in resemblance.nearest(index, 3, 0.5, index.__gt__):
+            first = statements[other]
+            # The team does not load the user's own file, so it needs its copy.
+            is_for_the_team = (first.scope, line.scope) == ("user", "project")
+            is_close = words.overlap(terms[index], terms[other]) >= _LEAST_OVERLAP
+            if is_close and not is_for_the_team and says_the_same(claims[index], claims[other]):
+                place = f"{os.path.basename(first.file)}:{first.number}"
+                message = f'"{printable(line.text).strip("-* ")[:80]}" repeats {place}'
+                yield Finding("duplicate", None, message, TIDY, line.file, line.number)
+                break
