@@ -78,7 +78,7 @@ def journal(count: int) -> str:
 
 
 def write_notes(memory: Path, count: int) -> None:
-    """Notes of about 1,500 bytes. The index links 190, one in twenty is a rule, the rest are logs."""
+    """About 1,500 bytes a note. The index links 190; most others are logs, and some are rules."""
     dice = random.Random(count)
     words = ["".join(dice.choices(_SYLLABLES, k=3)) for _ in range(3000)]
     index = []

@@ -7,14 +7,14 @@ import shlex
 from collections.abc import Iterator
 
 from promoter.editing.line_change import subject_of
+from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
 from promoter.review.dead_links import DeadLinks
+from promoter.review.finding import Finding, FindingCode
 from promoter.review.memory_index import advice_on_index
 from promoter.review.orphans import orphans
-from promoter.review.their_text import secrets_and_repeats
-from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
-from promoter.review.finding import Finding, FindingCode
 from promoter.review.outcomes import Outcome
 from promoter.review.setup_checks import advice_on_setup, of_setup, why_not_loaded
+from promoter.review.their_text import secrets_and_repeats
 from promoter.rules.coverage import is_in_older_section, note_link, older_sections
 from promoter.rules.groups import Member
 from promoter.rules.repeats import says_the_same
@@ -23,7 +23,17 @@ from promoter.workspace.open_work import idle_days, recorded_entries, work_state
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
 
-_WORST_FIRST = ("secret", "past_cut", "dead_import", "near_cut", "orphan", "dead_link", "duplicate", "prose", "long_line")
+_WORST_FIRST = (
+    "secret",
+    "past_cut",
+    "dead_import",
+    "near_cut",
+    "orphan",
+    "dead_link",
+    "duplicate",
+    "prose",
+    "long_line",
+)
 
 
 def findings(
@@ -37,7 +47,11 @@ def findings(
         *about_lessons,
         *_stray_lines(workspace),
         *_damaged_notes(workspace),
-        *DeadLinks(workspace).findings(),
+        *(
+            one
+            for one in DeadLinks(workspace).findings()
+            if not (one.repair and _is_declined(workspace, one))
+        ),
         *_of_pairs(workspace),
         *_of_entries(workspace),
     ]
@@ -82,7 +96,9 @@ def _located(workspace: Workspace, finding: Finding) -> Finding:
     if finding.file or not lesson:
         return finding
     if placement := workspace.lines.placement(lesson):
-        return finding._replace(file=workspace.lines.target(lesson.target).path, line=placement.row + 1)
+        return finding._replace(
+            file=workspace.lines.target(lesson.target).path, line=placement.row + 1
+        )
     return finding._replace(file=lesson.path)
 
 
@@ -122,7 +138,14 @@ def _stray_lines(workspace: Workspace) -> Iterator[Finding]:
 def _damaged_notes(workspace: Workspace) -> Iterator[Finding]:
     for lesson in damaged_lessons(workspace):
         message = f'{lesson.path} can no longer be read as the note of "{lesson.title}"'
-        yield Finding("bad_note", lesson.id, message, f"promote-memory edit {lesson.id} --restore", lesson.path, 1)
+        yield Finding(
+            "bad_note",
+            lesson.id,
+            message,
+            f"promote-memory edit {lesson.id} --restore",
+            lesson.path,
+            1,
+        )
 
 
 def _of_pairs(workspace: Workspace) -> Iterator[Finding]:
@@ -163,14 +186,26 @@ def _of_entries(workspace: Workspace) -> Iterator[Finding]:
         if states[entry.handle] == "stale":
             message = f'"{entry.title}" is untouched for {idle_days(entry, workspace.today)} days'
             yield Finding(
-                "stale", entry.name, message, f"promote-memory retire {entry.name} --reason done", entry.file, entry.line
+                "stale",
+                entry.name,
+                message,
+                f"promote-memory retire {entry.name} --reason done",
+                entry.file,
+                entry.line,
             )
     for group in workspace.groups():
         for member in group.members if not group.lesson else ():
             if workspace.is_stranded(member.entry) and not _loads_all_the_same(workspace, member):
                 message = "the older plugin promoted this to a MEMORY.md that is never loaded"
                 fix = f"promote-memory apply {member.entry.handle}"
-                yield Finding("stranded", member.entry.name, message, fix, member.entry.file, member.entry.line)
+                yield Finding(
+                    "stranded",
+                    member.entry.name,
+                    message,
+                    fix,
+                    member.entry.file,
+                    member.entry.line,
+                )
 
 
 def _loads_all_the_same(workspace: Workspace, member: Member) -> bool:
@@ -179,5 +214,3 @@ def _loads_all_the_same(workspace: Workspace, member: Member) -> bool:
     return link in workspace.lines.target(PROJECT).document.text or is_in_older_section(
         member.gist, sections
     )
-
-

@@ -9,6 +9,7 @@ from functools import cached_property
 from urllib.parse import quote, unquote
 
 from promoter.editing.line_change import LineChange
+from promoter.hosts.claude_code.loaded_text import LoadedFile
 from promoter.lessons.lesson import PROJECT
 from promoter.review.finding import TIDY, Finding
 from promoter.text.secrets import masked
@@ -32,11 +33,8 @@ class DeadLinks:
     def advice(self) -> Iterator[Finding]:
         yield from (finding for finding, is_plain in self._in_index() if not is_plain)
         for one in self._workspace.loaded.files:
-            for number, line in one.lines.items() if one.file != self._index.path else ():
-                for link in _links(line) if number not in one.fenced else ():
-                    if not self._exists_near(one.file, link):
-                        message = f"links to {masked(link)}, which does not exist"
-                        yield Finding("dead_link", None, message, TIDY, one.file, number)
+            if one.file != self._index.path:
+                yield from self._in_instructions(one)
         for file, number, path in self._workspace.loaded.dead_imports:
             message = f"imports {masked(path)}, which does not exist"
             yield Finding("dead_import", None, message, TIDY, file, number)
@@ -75,6 +73,21 @@ class DeadLinks:
                 repair = repair if masked(line) == line else None
                 finding = Finding("dead_link", name, message, fix, index.path, row + 1, repair)
                 yield finding, f"]({link})" in line and " " not in link
+
+    def _in_instructions(self, loaded: LoadedFile) -> Iterator[Finding]:
+        """Links into one missing folder have one cause, and are told once."""
+        by_cause: dict[str, list[tuple[int, str]]] = {}
+        for number, line in loaded.lines.items():
+            for link in _links(line) if number not in loaded.fenced else ():
+                if not self._exists_near(loaded.file, link):
+                    folder = os.path.dirname(link)
+                    is_gone = not self._exists_near(loaded.file, folder or ".")
+                    by_cause.setdefault(folder if is_gone else link, []).append((number, link))
+        for missing, ((number, link), *others) in by_cause.items():
+            message = f"links to {link}, which does not exist"
+            if others:
+                message = f"{len(others) + 1} links lead to {missing}, which does not exist"
+            yield Finding("dead_link", None, masked(message), TIDY, loaded.file, number)
 
     def _relinked(self, line: str) -> str:
         def relink(match: re.Match[str]) -> str:
@@ -119,7 +132,9 @@ class DeadLinks:
         project = self._workspace.project
         beside = (os.path.dirname(file), os.path.dirname(os.path.realpath(file)))
         folders = (*beside, project.tree, project.memory_dir)
-        return any(self._exists(one, folder) for folder in folders for one in {link, link.lstrip("/")})
+        return any(
+            self._exists(one, folder) for folder in folders for one in {link, link.lstrip("/")}
+        )
 
     def _exists(self, link: str, folder: str) -> bool:
         absolute = self._workspace.context.absolute

@@ -12,6 +12,7 @@ from promoter.lessons.target import Target
 from promoter.review.finding import TIDY, Finding
 from promoter.text.inert import inert_title
 from promoter.text.secrets import masked
+from promoter.text.shorten import shortened
 from promoter.workspace.workspace import Workspace
 
 _NEARLY_FULL = 0.9
@@ -92,10 +93,13 @@ def _prose(index: Target, rows: list[int]) -> Finding | None:
     first, last = written[0] + 1, written[-1] + 1
     above = (row for row in range(first - 1, -1, -1) if row not in index.layout.fenced)
     heading = next((index.lines[row] for row in above if index.lines[row][:1] == "#"), body[0])
-    title = inert_title(masked(heading).strip("#-* \r")[:60]) or "Notes"
+    title = inert_title(shortened(masked(heading).strip("#-* \r")[:400], 60)) or "Notes"
     message = f'"{title}" is {last - first + 1} lines of prose in the index; a note could hold it'
     text = "\n".join(lines)
-    move = LineChange("move", index.path, first, last, title, title)
+    # The index line is all that tells Claude when to open the note.
+    parts = [line.strip("# ") for line in lines[1:] if re.match("#+ ", line)]
+    about = shortened(("; ".join(parts) or body[0].strip("-*| "))[:400], 120)
+    move = LineChange("move", index.path, first, last, about, title)
     return Finding(
         "prose", None, message, TIDY, index.path, first, move if masked(text) == text else None
     )

@@ -22,7 +22,9 @@ from promoter.text.shorten import shortened
 from promoter.workspace.their_notes import markdown_under, their_notes
 from promoter.workspace.workspace import Workspace
 
-_LOG_NAME = r"(?i)\d{4}[-_]?[01]\d[-_]?[0-3]\d|(?<![a-z])(?:sessions?|logs?|handoffs?|daily)(?:/|[-_]?\d)"
+_LOG_NAME = (
+    r"(?i)\d{4}[-_]?[01]\d[-_]?[0-3]\d|(?<![a-z])(?:sessions?|logs?|handoffs?|daily)(?:/|[-_]?\d)"
+)
 _ARCHIVE_FOLDER = r"(?i)(?:^|/)_?archived?s?/"
 _ARCHIVE_INDEX = r"(?i)archive|(?<![a-z])index\.md$"
 _LOGS_LISTED = 2
@@ -63,7 +65,9 @@ def _remembered(workspace: Workspace) -> list[_Orphan]:
     folder = workspace.project.memory_dir
     # Lines past the cut count as links too: `past_cut` tells of those.
     files = [workspace.project.memory_md, *(one.file for one in workspace.loaded.files)]
-    texts = [workspace.files.text(file) for file in dict.fromkeys(files + workspace.loaded.deferred)]
+    texts = [
+        workspace.files.text(file) for file in dict.fromkeys(files + workspace.loaded.deferred)
+    ]
 
     def find() -> list[tuple[object, ...]]:
         return [tuple(_described(note, folder)) for note in _unreached(workspace, texts)]
@@ -105,7 +109,14 @@ def _names_of(relative: str, note: OtherNote) -> set[str]:
     *folders, file = relative.lower().split("/")
     stem = file.removesuffix(".md")
     bare = [stem] if "_" in stem or stem.count("-") > 1 else []
-    return {file, f"[[{file}", f"[[{stem}", f"[[{note.name.lower()}", *bare, *(f"{f}/" for f in folders)}
+    return {
+        file,
+        f"[[{file}",
+        f"[[{stem}",
+        f"[[{note.name.lower()}",
+        *bare,
+        *(f"{f}/" for f in folders),
+    }
 
 
 def _described(note: OtherNote, folder: str) -> _Orphan:

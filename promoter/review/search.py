@@ -13,14 +13,14 @@ from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
 from promoter.review.their_text import their_lines
-from promoter.text.secrets import masked
-from promoter.workspace.their_notes import their_notes
 from promoter.text import words
 from promoter.text.inert import inert
+from promoter.text.secrets import masked
 from promoter.text.shorten import shortened
 from promoter.workspace.open_work import work_states
 from promoter.workspace.parse_cache import markdown_in
 from promoter.workspace.projects import known_projects
+from promoter.workspace.their_notes import their_notes
 from promoter.workspace.workspace import Workspace
 
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
@@ -113,8 +113,13 @@ def _theirs(workspace: Workspace, terms: frozenset[str]) -> list[_Item]:
         text = workspace.files.text(note.path)
         if note.path not in loaded and hits(text):
             lines = (text := masked(text)).split("\n")
-            row = max(range(len(lines)), key=lambda row: (hits(lines[row]), not lines[row].startswith("name:")))
-            items.append(_Item(text, result("note", note.type or "untyped", note.path, row + 1, lines[row])))
+            row = max(
+                range(len(lines)),
+                key=lambda row: (hits(lines[row]), not lines[row].startswith("name:")),
+            )
+            items.append(
+                _Item(text, result("note", note.type or "untyped", note.path, row + 1, lines[row]))
+            )
     return items
 
 

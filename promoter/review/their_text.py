@@ -17,6 +17,7 @@ from promoter.text.document import digest
 from promoter.text.inert import printable
 from promoter.text.resemblance import Resemblance
 from promoter.text.secrets import masked
+from promoter.text.shorten import shortened
 from promoter.workspace.workspace import Workspace
 
 _LEAST_TERMS, _LEAST_OVERLAP = 4, 0.8
@@ -87,6 +88,7 @@ def _repeats(workspace: Workspace) -> Iterator[Finding]:
             is_close = words.overlap(terms[index], terms[other]) >= _LEAST_OVERLAP
             if is_close and not is_for_the_team and says_the_same(claims[index], claims[other]):
                 place = f"{os.path.basename(first.file)}:{first.number}"
-                message = f'"{printable(line.text).strip("-* ")[:80]}" repeats {place}'
+                quoted = shortened(printable(claims[index]).strip("-—*: \r"), 90)
+                message = f'"{quoted}" repeats {place}'
                 yield Finding("duplicate", None, message, TIDY, line.file, line.number)
                 break

@@ -166,12 +166,19 @@ def _overview(project: Project) -> Overview:
 def _row(known: Known, context: Context) -> dict[str, Any]:
     row: dict[str, Any] = {"project": known.name, "memory_dir": known.memory_dir}
     row.update(
-        lessons=sum(not lesson.retired for lesson in known.lessons), ready=None, findings=None, advice=None
+        lessons=sum(not lesson.retired for lesson in known.lessons),
+        ready=None,
+        findings=None,
+        advice=None,
     )
     if project := known.opened(context):
         try:
             details = _status(project)
         except Refusal as refusal:
             return {**row, "findings": 1, "error": refusal.message}
-        row.update(ready=details["entries"].get("ready", 0), findings=len(details["findings"]), advice=len(details["advice"]))
+        row.update(
+            ready=details["entries"].get("ready", 0),
+            findings=len(details["findings"]),
+            advice=len(details["advice"]),
+        )
     return row

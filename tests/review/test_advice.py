@@ -51,13 +51,20 @@ def test_a_dead_link_is_relinked_when_its_note_moved_or_was_renamed(world):
     assert world.lines() == ["- [A](old/a.md)", "- [B](deploy_steps.md)"]
 
 
+def test_links_into_one_missing_folder_are_one_advice_and_fail_no_check(world):
+    world.write("CLAUDE.md", "Use `[x](example.md)`\n[A](gone/a.md)\n[B](gone/b.md)\n")
+    (found,) = advice(world, "dead_link")
+    assert (found["line"], found["message"]) == (2, "2 links lead to gone, which does not exist")
+    world.ok("status", "--check")
+
+
 def test_a_stretch_of_prose_moves_into_a_note(world):
     prose = "".join(f"- step {n} {'of the build ' * 10}\n" for n in range(4))
-    world.write(world.memory_md, f"# Memory\n\n## Build\n{prose}\n## Other\n- short\n")
+    world.write(world.memory_md, f"# Memory\n\n## Build\n### Steps\n{prose}\n## Other\n- short\n")
     (found,) = advice(world, "prose")
     follow(world, found)
     assert prose.strip() in world.read(world.memory / "build.md")
-    assert world.lines() == ["- [Build](build.md) — Build", "- short"]
+    assert world.lines() == ["- [Build](build.md) — Steps", "- short"]
 
 
 def test_a_full_index_is_reported_without_any_lesson(world):

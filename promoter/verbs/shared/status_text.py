@@ -69,7 +69,9 @@ def _loaded(result: Mapping[str, Any]) -> list[str]:
         if name in largest:
             lines.append(f"{sizes[name]:>9,}  {files[0]['scope']:8}{_short(label, result)}")
     if rest := [name for name in groups if name not in largest]:
-        lines.append(f"{sum(map(sizes.__getitem__, rest)):>9,}  in {len(rest)} more; --json lists all")
+        lines.append(
+            f"{sum(map(sizes.__getitem__, rest)):>9,}  in {len(rest)} more; --json lists all"
+        )
     return lines
 
 
@@ -112,7 +114,9 @@ def _short(path: str, result: Mapping[str, Any]) -> str:
 def render_overview(result: Mapping[str, Any]) -> str:
     lines = ["Lessons  Ready  Findings  Advice  Project"]
     for row in result["projects"]:
-        ready, findings, advice = ("?" if row[key] is None else row[key] for key in ("ready", "findings", "advice"))
+        ready, findings, advice = (
+            "?" if row[key] is None else row[key] for key in ("ready", "findings", "advice")
+        )
         name = f"{row['project']} ({row['error']})" if "error" in row else row["project"]
         lines.append(f"{row['lessons']:7}  {ready:>5}  {findings:>8}  {advice:>6}  {name}")
     for proposal in result["proposals"]:
