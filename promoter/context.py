@@ -19,6 +19,8 @@ class Context:
 
     `caller` is the user in a shell of their own, or an agent in its shell.
     `can_ask` says whether a person is there to answer a question.
+    `nonce` is the proof that they were asked, and `command` how they would make this call alone.
+    In a rehearsal, the writer plans and stops.
     """
 
     def __init__(
@@ -40,6 +42,7 @@ class Context:
         self.directory, self.variables, self.clock = directory, variables, clock
         self.caller, self.can_ask = caller, can_ask
         self.read_input, self.progress = read_input, progress
+        self.nonce, self.command, self.is_rehearsal = "", "", False
 
     def absolute(self, path: str, start: str = "") -> str:
         """A path as someone wrote it in `start`, or in the working directory."""

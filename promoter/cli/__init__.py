@@ -4,6 +4,13 @@ from __future__ import annotations
 
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from promoter.hosts.claude_code.events import HookEvent
+    from promoter.hosts.claude_code.project import Project
+
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
@@ -11,7 +18,13 @@ def main(arguments: list[str] | None = None) -> int:
         # Hooks skip argparse, which alone would take a third of their time.
         from promoter.hooks.runner import run
 
-        return run("".join(arguments[1:2]))
+        return run("".join(arguments[1:2]), consent=_consent)
     from promoter.cli.dispatch import dispatch
 
     return dispatch(arguments)
+
+
+def _consent(event: HookEvent, project: Project) -> dict[str, Any]:
+    from promoter.cli.consent_hook import ask
+
+    return ask(event, project)

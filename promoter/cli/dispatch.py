@@ -6,6 +6,7 @@ import argparse
 import gc
 import io
 import os
+import shlex
 import sys
 
 from promoter.cli import terminal
@@ -26,7 +27,7 @@ def dispatch(arguments: list[str]) -> int:
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return _run(build_parser(verb).parse_args(arguments or ["--help"]))
+        return _run(build_parser(verb).parse_args(arguments or ["--help"]), arguments)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -37,9 +38,13 @@ def dispatch(arguments: list[str]) -> int:
             gc.enable()
 
 
-def _run(options: argparse.Namespace) -> int:
+def _run(options: argparse.Namespace, words: list[str]) -> int:
     context, verb = this_process(), VERBS[options.verb]
     context.read_input, context.progress = terminal.standard_input, terminal.show_progress
+    if options.asked:
+        context.nonce = options.asked[0]
+        words = [word for word in words if word not in ("--asked", *options.asked)]
+    context.command = f"cd {shlex.quote(context.directory)} && promote-memory {shlex.join(words)}"
     arguments = arguments_in(options, verb)
     try:
         if verb.name == "brief" or arguments.get("brief"):

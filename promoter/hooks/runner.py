@@ -17,27 +17,31 @@ from promoter.store.settings import load_settings, settings_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+    Hook = Callable[[HookEvent, Project], dict[str, Any]]
 
 MAX_EVENT_BYTES = 4 * 2**20
 # No hook of this name will ever succeed, so any that does clears its fault.
 _UNKNOWN = "unknown"
 
 
-def run(hook: str) -> int:
-    context = this_process()
+def run(hook: str, **from_above: Hook) -> int:
+    """`from_above` are the hooks that need a front end's code."""
+    context, hooks = this_process(), {**_HOOKS, **from_above}
     try:
-        if hook not in _HOOKS:
-            raise ValueError(f"there is no hook {hook!r}; there are: {', '.join(_HOOKS)}")
+        if hook not in hooks:
+            raise ValueError(f"there is no hook {hook!r}; there are: {', '.join(hooks)}")
         event = HookEvent(
             json.loads(sys.stdin.buffer.read(MAX_EVENT_BYTES).decode(errors="replace"))
         )
         project = Project(context, session.launch_directory(context.variables) or event.directory)
-        if output := _HOOKS[hook](event, project):
+        if output := hooks[hook](event, project):
             print(json.dumps(output), flush=True)
         faults.clear(context.state_dir, hook, _UNKNOWN)
     except Exception as error:
-        _leave_fault(context.state_dir, hook, error)
+        _leave_fault(context.state_dir, hook if hook in hooks else _UNKNOWN, error)
     return 0
 
 
@@ -86,7 +90,7 @@ def _leave_fault(state_dir: str, hook: str, error: Exception) -> None:
         faults.NOT_SET_UP if isinstance(error, ImportError) else f"{type(error).__name__}: {error}"
     )
     with suppress(Exception):
-        faults.record(state_dir, hook if hook in _HOOKS else _UNKNOWN, masked(what[:500]))
+        faults.record(state_dir, hook, masked(what[:500]))
 
 
-_HOOKS = {"failure": _failure, "start": _start, "stop": _stop}
+_HOOKS: dict[str, Hook] = {"failure": _failure, "start": _start, "stop": _stop}

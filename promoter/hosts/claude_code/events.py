@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 _EVENT_NAMES = {"failure": "PostToolUseFailure", "start": "SessionStart"}
 _INTERRUPTED = ("130", "143")
+# The permission modes in which a hook's `ask` is put to a person.
+_PROMPTING_MODES = ("default", "acceptEdits", "plan", "auto")
 
 
 class HookEvent:
@@ -20,6 +22,13 @@ class HookEvent:
         self.directory = str(payload.get("cwd") or "")
         self.is_new_conversation = payload.get("source", "startup") == "startup"
         self.is_repeated_stop = bool(payload.get("stop_hook_active"))
+        self.shows_prompts = payload.get("permission_mode") in _PROMPTING_MODES
+        self.tool_input = payload.get("tool_input") or {}
+
+    def command(self) -> str:
+        """Empty for any tool but the shell."""
+        is_shell = self._payload.get("tool_name") in SHELL_TOOLS
+        return str(self.tool_input.get("command", "")) if is_shell else ""
 
     def failed_command(self) -> tuple[str, str]:
         """The shell command and its error; both empty for any other failure."""
@@ -34,6 +43,18 @@ def output_in(error: str) -> str:
     status, _, output = error.partition("\n")
     has_failed = status.startswith("Exit code ") and status[10:13] not in _INTERRUPTED
     return output if has_failed else ""
+
+
+def asking(event: HookEvent, question: str, command: str) -> dict[str, Any]:
+    """If the user says yes, `command` runs in place of the call's own. The model is not told."""
+    return {
+        "hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "ask",
+            "permissionDecisionReason": question,
+            "updatedInput": {**event.tool_input, "command": command},
+        }
+    }
 
 
 def reply(hook: str, for_the_model: str = "", for_the_user: str = "") -> dict[str, Any]:

@@ -1,0 +1,128 @@
+"""The hook asks a plan's question, and the writer takes only that proof."""
+
+import json
+import os
+import shlex
+
+import pytest
+
+from tests.dead_links import DEAD, KEPT, plant
+from tests.entries import error
+from tests.world import LAUNCHER
+
+
+@pytest.fixture
+def name(world, monkeypatch):
+    monkeypatch.setenv("CLAUDECODE", "1")
+    return plant(world)
+
+
+def event(world, command, mode="default"):
+    call = {"tool_name": "Bash", "tool_input": {"command": command, "timeout": 5000}}
+    return {"cwd": str(world.root), "permission_mode": mode, **call}
+
+
+def hook(world, command, mode="default"):
+    said = world.hook("consent", **event(world, command, mode))
+    assert not (world.state / "faults" / "consent").exists()
+    return said.get("hookSpecificOutput")
+
+
+def approved(world, name):
+    asked = hook(world, f"promote-memory repair {name}")
+    return shlex.split(asked["updatedInput"]["command"])[1:]
+
+
+def test_an_agent_without_proof_is_told_how_the_user_runs_it(world, name):
+    refusal = json.loads(world.run("repair", name, "--json").out)
+    assert refusal["code"] == "forbidden"
+    assert f"promote-memory repair {name}" in refusal["hint"]
+    assert world.read(world.memory_md) == KEPT + DEAD
+
+
+def test_the_user_in_their_own_shell_needs_no_proof(world):
+    world.ok("repair", plant(world))
+    assert world.read(world.memory_md) == KEPT
+
+
+def test_asking_shows_the_diff_and_changes_nothing(world, name):
+    asked = hook(world, f"promote-memory repair '{name}'")
+    assert (asked["permissionDecision"], asked["updatedInput"]["timeout"]) == ("ask", 5000)
+    assert f"-{DEAD.strip()}" in asked["permissionDecisionReason"]
+    assert world.read(world.memory_md) == KEPT + DEAD
+
+
+def test_a_proof_works_once(world, name):
+    call = approved(world, name)
+    world.ok(*call)
+    assert world.read(world.memory_md) == KEPT
+    plant(world)
+    assert "no proof" in world.refused(*call)
+
+
+def test_a_proof_lapses_when_the_file_changes(world, name):
+    call = approved(world, name)
+    world.append(world.memory_md, "- Another line\n")
+    assert "no proof" in world.refused(*call)
+
+
+def test_a_proof_lapses_with_time(world, name):
+    call = approved(world, name)
+    [proof] = (world.state / "asked").iterdir()
+    os.utime(proof, (0, proof.stat().st_mtime - 16 * 60))
+    assert "no proof" in world.refused(*call)
+
+
+def test_a_proof_that_the_model_repeats_is_void(world, name):
+    call = approved(world, name)
+    assert hook(world, shlex.join(["promote-memory", *call])) is None
+    assert "no proof" in world.refused(*call)
+
+
+def test_a_proof_is_no_use_where_nobody_can_be_asked(world, name, monkeypatch):
+    call = approved(world, name)
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "sdk-cli")
+    assert "nobody can be asked" in world.refused(*call)
+
+
+@pytest.mark.parametrize("mode", ["bypassPermissions", "dontAsk", None])
+def test_no_proof_is_given_in_a_mode_without_prompts(world, name, mode):
+    assert hook(world, f"promote-memory repair {name}", mode) is None
+
+
+@pytest.mark.parametrize(
+    "rest", ["; ls", " | cat", " > out", "\nls", " $MORE", " '", " --help", " --odd", " --dry-run"]
+)
+def test_only_a_plain_call_that_would_write_is_asked_about(world, name, rest):
+    assert hook(world, f"promote-memory repair {name}{rest}") is None
+
+
+def test_a_question_too_long_to_show_is_refused(world, name):
+    links = "".join(f"- [Note {n}](gone_{n}.md) — {'words ' * 20}\n" for n in range(90))
+    plant(world, links)
+    assert hook(world, "promote-memory repair --all") is None
+    assert "too long to show whole" in world.refused("repair", "--all")
+
+
+@pytest.mark.parametrize(
+    "call", ["add rule 'Never push to main'", "apply", "mute frobnicate", "tidy --brief", "scan"]
+)
+def test_a_rehearsal_writes_nothing(world, call):
+    world.write(world.errors, error())
+    world.fail("one", "frobnicate: command not found", "frobnicate")
+
+    def everything():
+        return {path: path.read_bytes() for path in world.home.path.rglob("*") if path.is_file()}
+
+    before = everything()
+    assert hook(world, f"promote-memory {call}") is None
+    assert everything() == before
+
+
+def test_another_command_starts_no_interpreter(home, world):
+    python = world.write("python", '#!/bin/sh\ntouch "$0.ran"\n')
+    python.chmod(0o755)
+    for command, starts in (("cat <<E\nhi\nE", False), ("promote-memory undo", True)):
+        stdin = json.dumps(event(world, command))
+        home.run(LAUNCHER, "hook", "consent", stdin=stdin, PROMOTER_PYTHON=str(python))
+        assert (world.root / "python.ran").exists() == starts
