@@ -18,7 +18,10 @@ def nearest_rules(
         for card in cards
     ]
     shown = [
-        {"id" if rule.lesson else "at": rule.where, "rule": clipped(rule.text, 240)}
+        {
+            "id" if rule.lesson else "at": rule.short_where or rule.where,
+            "rule": clipped(rule.text, 240),
+        }
         for rule in rules
     ] + more
 

@@ -25,6 +25,10 @@ class UnusableTarget(OverBudget):
     """The target takes no line at all, and making room would not help."""
 
 
+class UnloadedTarget(UnusableTarget):
+    """The host would not load the file."""
+
+
 def label(scope: Scope, workspace: Workspace) -> str:
     if scope == TEAM:
         return str(workspace.settings["team_file"])
@@ -42,6 +46,10 @@ def check_usable(target: Target, workspace: Workspace) -> None:
             "auto-memory is switched off, so MEMORY.md would not load",
             f"To switch it on, {MEMORY_ON_HINT}.",
         )
+    is_elsewhere = target.scope == PROJECT and target.path != workspace.project.memory_md
+    if not is_elsewhere and (obstacle := workspace.files.obstacle(target.path)):
+        message = f"{target.path} would not load: {obstacle.cause}"
+        raise UnloadedTarget(message, f"To have it load, {obstacle.fix}.")
 
 
 def check_count(lessons: int, workspace: Workspace) -> None:

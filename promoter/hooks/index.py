@@ -30,8 +30,10 @@ def fixes(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
 def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
     def build() -> dict[str, Any]:
         from promoter.hooks.index_builder import start_index
+        from promoter.hosts.claude_code.loaded_text import paths_that_matter
 
-        return start_index(project)
+        loaded = {path: disk.stamp(path) for path in paths_that_matter(project)}
+        return {**start_index(project), "loaded": loaded}
 
     databases = (os.path.join(project.state_dir, name) for name in ("history.db", "failures.db"))
     files = [disk.stamp(path) for path in (project.memory_md, project.claude_md, *databases)]
@@ -40,10 +42,13 @@ def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
         files,
         git.head_stamp(project.tree),
         project.memory_is_on,
+        project.loads_nothing,
     )
-    index: dict[str, Any] = cache.remembered(
-        project.context, f"start {project.directory}", stamp, build
-    )
+    name = f"start {project.directory}"
+    index: dict[str, Any] | None = cache.load(project.context, name, stamp)
+    if not index or any(disk.stamp(path) != was for path, was in index["loaded"].items()):
+        index = build()
+        cache.save(project.context, name, stamp, index)
     return index
 
 

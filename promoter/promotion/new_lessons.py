@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from functools import cached_property
 
 from promoter.editing import budget, lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.journal.entry import NATIVE, Notice
-from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson, Scope
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Scope
 from promoter.promotion.candidates import Candidate, Judge
 from promoter.promotion.existing_lessons import promote
 from promoter.promotion.older_plugin import OlderLessons
@@ -32,7 +33,11 @@ class NewLessons:
     def __init__(self, changes: Changeset, judge: Judge, groups: list[Group]) -> None:
         self.changes, self.judge, self.groups = changes, judge, groups
         self.workspace = changes.workspace
-        self.rules = rules_in_force(changes.lines)
+        # A journal that is imported would otherwise hold back its own entries.
+        journals = set(map(os.path.realpath, self.workspace.journals))
+        loaded = (file.file for file in self.workspace.loaded.files)
+        imported = {path for path in loaded if os.path.realpath(path) in journals}
+        self.rules = [rule for rule in rules_in_force(changes.lines) if rule.file not in imported]
         self.disputes: dict[str, str] = {}
         self.waiting: dict[Scope, Candidate] = {}
         self.placed: dict[str, Candidate] = {}
@@ -69,6 +74,8 @@ class NewLessons:
             )
             self.changes.put(lesson, "promoted", reason, replaces)
         except budget.OverBudget as refusal:
+            if target == TEAM and isinstance(refusal, budget.UnloadedTarget):
+                raise
             misses.append(refusal)
             if not isinstance(refusal, budget.UnusableTarget):
                 self.waiting.setdefault(target, candidate)

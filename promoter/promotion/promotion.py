@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from promoter.editing.changeset import Changeset
-from promoter.hosts.claude_code import instructions
 from promoter.journal.entry import Notice
 from promoter.journal.vocabulary import CLOSED
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Scope
@@ -191,8 +190,9 @@ class Promotion:
 
     def _loaded_journals(self) -> Iterator[Notice]:
         journals = {os.path.realpath(path): path for path in self.workspace.journals}
-        for name, path in instructions.imported_files(self.workspace.project):
-            if journal := journals.get(os.path.realpath(path)):
+        for file in self.workspace.loaded.files:
+            if journal := journals.get(os.path.realpath(file.file)):
+                name = file.imported_by or "Claude Code"
                 message = f"{name} already loads this journal; a promoted line would load twice"
                 yield Notice(journal, 1, message)
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from functools import cached_property
 
 from promoter import disk
+from promoter.hosts.claude_code.loaded_text import LoadedText, Obstacle, loaded_text, obstacle_to
 from promoter.hosts.claude_code.names import MEMORY_FILE
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL, PROJECT, Scope
@@ -18,6 +20,7 @@ class ProjectFiles:
         self.pending: list[str] = []
         self._data: dict[str, bytes | None] = {}
         self._documents: dict[str, Document | None] = {}
+        self._obstacles: dict[str, Obstacle | None] = {}
 
     def with_pending(self, contents: Mapping[str, bytes | None]) -> ProjectFiles:
         """As if these files had been written, so that one plan can build on another."""
@@ -39,6 +42,16 @@ class ProjectFiles:
     def text(self, path: str) -> str:
         document = self.document(path)
         return document.text if document else ""
+
+    @cached_property
+    def loaded(self) -> LoadedText:
+        return loaded_text(self.project, self.text)
+
+    def obstacle(self, path: str) -> Obstacle | None:
+        """What keeps a line in this target from loading."""
+        if path not in self._obstacles:
+            self._obstacles[path] = obstacle_to(path, self.project, self.text)
+        return self._obstacles[path]
 
     def target_path(self, scope: Scope, place: str = "") -> str:
         if scope == PROJECT:

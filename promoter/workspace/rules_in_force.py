@@ -1,22 +1,34 @@
-"""The rules that the targets already hold, ours and the user's own."""
+"""The rules in the loaded text, whoever wrote them."""
 
 from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from promoter.lessons.lesson import SCOPES, TEAM, Lesson, Scope
+from promoter import disk
+from promoter.hosts.claude_code.project import Project
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson, Scope
 from promoter.rules.conflicts import contradicts
 from promoter.rules.scope import states_general_scope
 from promoter.text.inert import inert
 from promoter.workspace.lesson_lines import LessonLines
 
 _ASIDE = r" ?[(（](?:cause: |原因：|fix not confirmed).*"
+_MARKER = r"(?:[-*+>]\s+|\d{1,3}[.)]\s+)*"
+# A heading, a fence, a ruler, or nothing but an import, a tag, a bare link or a contents entry.
+_SAYS_NOTHING = (
+    rf"#.*|```.*|~~~.*|[\W_]*|{_MARKER}"
+    r"(?:@\S+|</?[\w-]+>|\[[^\]]*\]\(#[^)]*\)|\[\S{1,60}\]\(\S{1,200}\))"
+)
 
 
 class Rule(NamedTuple):
-    """`claim` is the part that instructs. `lesson` is None for a line that is not ours."""
+    """`claim` is the part that instructs. `lesson` is None for a line that is not ours.
+
+    `where` is a lesson's id, or else an absolute path and a line.
+    """
 
     where: str
     text: str
@@ -25,6 +37,8 @@ class Rule(NamedTuple):
     scope: Scope
     occasion: str = ""
     problem: str = ""
+    file: str = ""
+    short_where: str = ""
 
     def contradicts(self, other: Rule) -> bool:
         occasions, problems = (self.occasion, other.occasion), (self.problem, other.problem)
@@ -43,23 +57,60 @@ def rule_of(lesson: Lesson) -> Rule:
 
 
 def rules_in_force(lines: LessonLines) -> list[Rule]:
-    rules = []
-    for scope in SCOPES:
-        target = lines.target(scope)
-        if scope == TEAM and lines.files.leads_outside(target.path):
-            continue
+    """Targets are taken as `lines` has them, with the changes of this run."""
+    files, rules = lines.files, []
+    targets = [lines.target(scope) for scope in SCOPES]
+    targets = [one for one in targets if one.scope != TEAM or not files.leads_outside(one.path)]
+    for target in targets:
         ours = {
             placement.row: (name, placement) for name, placement in lines.placements(target).items()
         }
-        for index, line in target.rules():
+        for index in target.layout.shown:
+            if index in target.layout.fenced:
+                continue
             name, placement = ours.get(index, ("", None))
             if placement and not placement.is_edited:
                 rules.append(rule_of(lines.lessons[name]))
-            else:
-                text = inert(line[:400].replace("[", "").replace("]", ""))
-                where = name or f"{os.path.basename(target.path)}:{index + 1}"
-                rules.append(Rule(where, text, text, lines.lessons.get(name), scope))
+            elif not (text := _statement(target.lines[index])):
+                continue
+            elif placement:
+                rules.append(Rule(name, text, text, lines.lessons[name], target.scope))
+            elif index in target.loaded and not files.obstacle(target.path):
+                rules.append(_their_rule(files.project, target.path, index + 1, text, target.scope))
+    taken = {os.path.realpath(target.path) for target in targets}
+    for file in files.loaded.files:
+        scope: Scope = GLOBAL if file.scope in ("managed", "user") else PROJECT
+        if os.path.realpath(file.file) not in taken and not files.leads_outside(file.file):
+            rules += [
+                _their_rule(files.project, file.file, number, text, scope)
+                for number, line in file.lines.items()
+                if number not in file.fenced and (text := _statement(line))
+            ]
     return rules
+
+
+@lru_cache(maxsize=8192)
+def _statement(line: str) -> str:
+    line = line.strip()[:2000]
+    if re.fullmatch(_SAYS_NOTHING, line):
+        return ""
+    plain = re.sub(r"\]\([^()\s]{1,200}\)", "", re.sub(f"^{_MARKER}", "", line))
+    return inert(plain[:400].replace("[", "").replace("]", ""))
+
+
+def _their_rule(project: Project, path: str, line: int, text: str, scope: Scope) -> Rule:
+    short_where = f"{_short_path(project, path)}:{line}"
+    return Rule(f"{path}:{line}", text, text, None, scope, file=path, short_where=short_where)
+
+
+def _short_path(project: Project, path: str) -> str:
+    """The same in every home, which the path of the memory directory is not."""
+    if path == project.memory_md:
+        return os.path.basename(path)
+    for folder, sign in ((project.tree, "."), (project.context.home, "~")):
+        if disk.is_inside(path, folder):
+            return sign + path[len(folder) :]
+    return path
 
 
 def conflict_with(rule: Rule, others: list[Rule]) -> tuple[Rule, str] | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from promoter import disk, git
 from promoter.hosts.claude_code import journal_places
-from promoter.hosts.claude_code.loaded_text import LoadedText, loaded_text
+from promoter.hosts.claude_code.loaded_text import LoadedText
 from promoter.hosts.claude_code.project import Project
 from promoter.journal.entry import NATIVE, Entry, Notice
 from promoter.journal.vocabulary import Vocabulary
@@ -103,9 +103,9 @@ class Workspace:
             by_id.setdefault(lesson.id, lesson)
         return LessonLines(self.files, by_id)
 
-    @cached_property
+    @property
     def loaded(self) -> LoadedText:
-        return loaded_text(self.project, self.files.text)
+        return self.files.loaded
 
     @cached_property
     def other_notes(self) -> dict[str, OtherNote]:

@@ -4,6 +4,8 @@ MEMORY_LINES = 200
 MEMORY_UNITS = 25_000
 # The largest CLAUDE.md seen to load. Far larger ones are dropped whole, without a word.
 INSTRUCTION_CHARACTERS = 200_000
+INSTRUCTION_BYTES = 4 * 2**20
+IMPORT_HOPS = 4
 # Longer output of a hook or a command is swapped for a file and a preview.
 HOOK_CONTEXT = 10_000
 COMMAND_OUTPUT = 29_000

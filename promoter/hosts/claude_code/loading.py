@@ -44,6 +44,31 @@ def layout(lines: list[str]) -> Layout:
     return Layout(shown, fenced, "comment" if comment_start >= 0 else "code fence" if fence else "")
 
 
+def as_loaded(lines: list[str], shown: list[int]) -> dict[int, str]:
+    """By index, without comments, which take the blank lines after them along."""
+    kept: dict[int, str] = {}
+    fenced, previous = layout(lines).fenced, -1
+    for index in shown:
+        line, is_after_gap = lines[index], index != previous + 1
+        if is_after_gap and not line.strip():
+            continue
+        previous = index
+        ends_comment = line.startswith("<!--") or (is_after_gap and _is_in_comment(lines, index))
+        if ends_comment and "-->" in line and index not in fenced:
+            line = line.partition("-->")[2]
+        kept[index] = line
+    return kept
+
+
+def _is_in_comment(lines: list[str], index: int) -> bool:
+    marks = (line for line in reversed(lines[:index]) if "<!--" in line or "-->" in line)
+    return "-->" not in next(marks, "-->")
+
+
+def front_matter(lines: list[str]) -> str:
+    return "\n".join(lines[: _front_matter_length(lines)][1:-1])
+
+
 def loaded_from_memory(lines: list[str], shown: list[int]) -> list[int]:
     """Each line comes with its carriage return, which the host counts unless it ends the text."""
     units = -1

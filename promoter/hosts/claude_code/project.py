@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 
-from promoter import disk, git
+from promoter import git
 from promoter.context import Context
 from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE
+from promoter.hosts.claude_code.settings import HostSettings
 from promoter.refusal import Refusal
 
 KEY_LIMIT = 200
+NO_INSTRUCTIONS = "CLAUDE_CODE_DISABLE_CLAUDE_MDS"
 
 
 class Project:
@@ -24,16 +26,14 @@ class Project:
             raise Refusal(f"{directory} is not a directory", hint, "not_found")
         self.tree = git.work_tree(self.directory)
         self.root = git.main_tree(self.tree)
-        self.config, self.state_dir = context.config_dir, context.state_dir
+        self.config, self.state_dir = _composed(context.config_dir), context.state_dir
         self.projects_dir = os.path.join(self.config, "projects")
         self.claude_md = os.path.join(self.config, USER_FILE)
-        settings = self._host_settings()
-        chosen = _chosen_directory(settings.get("autoMemoryDirectory"), context)
-        self.memory_dir = chosen or self.memory_dir_of(
-            _forced_key(context) or directory_key(self.root)
-        )
+        self.settings = HostSettings(self.config, self.directory, self.root)
+        self.memory_dir = self._memory_dir()
         self.memory_md = os.path.join(self.memory_dir, MEMORY_FILE)
-        self.memory_is_on = _memory_is_on(settings.get("autoMemoryEnabled"), context)
+        self.loads_nothing = self._variable(NO_INSTRUCTIONS).lower() in ("1", "true", "yes", "on")
+        self.memory_is_on = self._memory_is_on()
 
     def switched_to(self, directory: str) -> Project:
         """The project that a ticket or the input names, unless the caller named another."""
@@ -58,16 +58,21 @@ class Project:
         names = ("commands/promote-memory.md", "agents/memory-promoter.md")
         return [path for name in names if os.path.exists(path := os.path.join(self.config, name))]
 
-    def _host_settings(self) -> dict[str, object]:
-        merged: dict[str, object] = {}
-        for path in (
-            os.path.join(self.config, "settings.json"),
-            os.path.join(self.directory, ".claude", "settings.json"),
-            os.path.join(self.directory, ".claude", "settings.local.json"),
-            os.path.join(self.root, ".claude", "settings.local.json"),
-        ):
-            merged.update(disk.read_json(path, "autoMemory"))
-        return merged
+    def _variable(self, name: str) -> str:
+        return self.settings.variable(name, self.context)
+
+    def _memory_dir(self) -> str:
+        override = self._variable("CLAUDE_COWORK_MEMORY_PATH_OVERRIDE")
+        chosen = override if os.path.isabs(override) else self.settings.value("autoMemoryDirectory")
+        base = self._variable("CLAUDE_CODE_REMOTE_MEMORY_DIR") or self.config
+        key = _forced_key(self.context) or directory_key(self.root)
+        usual = os.path.join(self.context.absolute(base, self.directory), "projects", key, "memory")
+        return _composed(_chosen_directory(chosen, self.context) or usual)
+
+    def _memory_is_on(self) -> bool:
+        if disabled := self._variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY").lower():
+            return disabled in ("0", "false", "no", "off")
+        return self.settings.value("autoMemoryEnabled") is not False
 
 
 def directory_key(path: str) -> str:
@@ -100,11 +105,13 @@ def _chosen_directory(value: object, context: Context) -> str:
 
 def _forced_key(context: Context) -> str:
     name = context.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
-    return name if context.variables.get("CLAUDE_CONFIG_DIR") and "/" not in name else ""
+    is_accepted = name.isascii() and all(letter.isalnum() or letter in "-_" for letter in name)
+    return name if context.variables.get("CLAUDE_CONFIG_DIR") and is_accepted else ""
 
 
-def _memory_is_on(setting: object, context: Context) -> bool:
-    disabled = context.variables.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "").lower()
-    if disabled:
-        return disabled in ("0", "false", "no", "off")
-    return setting is not False
+def _composed(path: str) -> str:
+    if path.isascii():
+        return path
+    import unicodedata
+
+    return unicodedata.normalize("NFC", path)

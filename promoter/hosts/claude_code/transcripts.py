@@ -51,7 +51,7 @@ def transcripts_in(folder: str) -> Iterator[Transcript]:
 
 
 def starting_directory(path: str) -> str:
-    for record in _records(path, (b'"cwd"',)):
+    for record in records(path, (b'"cwd"',)):
         if isinstance(record.get("cwd"), str):
             return str(record["cwd"])
     return ""
@@ -59,7 +59,7 @@ def starting_directory(path: str) -> str:
 
 def commands(path: str) -> Iterator[Command]:
     unanswered: dict[str, str] = {}
-    for record in _records(path, (b'"Bash"', b'"tool_result"')):
+    for record in records(path, (b'"Bash"', b'"tool_result"')):
         message = record.get("message")
         content = message.get("content") if isinstance(message, dict) else None
         for block in content if isinstance(content, list) else ():
@@ -89,9 +89,11 @@ def _text(content: object) -> str:
     return str(content)
 
 
-def _records(path: str, cues: tuple[bytes, ...]) -> Iterator[dict[str, Any]]:
+def records(
+    path: str, cues: tuple[bytes, ...], longest: int = MAX_RECORD_BYTES
+) -> Iterator[dict[str, Any]]:
     with open(path, "rb") as file:
-        while line := file.readline(MAX_RECORD_BYTES):
+        while line := file.readline(longest):
             if any(cue in line for cue in cues):
                 try:
                     record = json.loads(line.decode(errors="replace"))

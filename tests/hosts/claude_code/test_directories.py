@@ -112,3 +112,23 @@ def test_environment_variables(home, world):
     assert_agrees(
         home, world.root, CLAUDE_CONFIG_DIR=elsewhere, CLAUDE_CODE_PROJECT_DIR_NAME="named"
     )
+    assert_agrees(
+        home, world.root, CLAUDE_CONFIG_DIR=elsewhere, CLAUDE_CODE_PROJECT_DIR_NAME="my.app"
+    )
+    assert_agrees(home, world.root, CLAUDE_CONFIG_DIR=f"{elsewhere}-cafe\u0301")
+    assert_agrees(home, world.root, CLAUDE_CODE_REMOTE_MEMORY_DIR=elsewhere)
+    assert_agrees(home, world.root, CLAUDE_COWORK_MEMORY_PATH_OVERRIDE=elsewhere)
+
+
+@pytest.mark.parametrize(
+    "local",
+    [
+        {"autoMemoryDirectory": None},
+        {"autoMemoryDirectory": "~/local", "model": 5},
+        {"autoMemoryDirectory": "~/cafe\u0301"},
+    ],
+)
+def test_odd_local_settings(home, world, local):
+    world.write(home.path / USER, json.dumps({"autoMemoryDirectory": "~/user"}))
+    world.write(".claude/settings.local.json", json.dumps(local))
+    assert_agrees(home, world.root)
