@@ -50,12 +50,7 @@ def of_setup(workspace: Workspace) -> Iterator[Finding]:
     project = workspace.project
     if not project.memory_is_on:
         message = "auto-memory is off, so MEMORY.md does not load"
-        file, value = next(iter(project.settings.values("autoMemoryEnabled").items()), ("", None))
-        place = (
-            (file, project.settings.line_of("autoMemoryEnabled", file))
-            if value is False
-            else (None, None)
-        )
+        place = project.settings.memory_switch() or (None, None)
         yield Finding("memory_off", None, message, MEMORY_ON_HINT, *place)
     for path in project.shadowing_files():
         fix = f"mv {shlex.quote(path)} {shlex.quote(path + '.off')}"

@@ -64,6 +64,11 @@ class HostSettings:
                 return key, file
         return None
 
+    def memory_switch(self) -> tuple[str, int] | None:
+        """The file and line that turn auto-memory off."""
+        file, value = next(iter(self.values("autoMemoryEnabled").items()), ("", None))
+        return (file, self.line_of("autoMemoryEnabled", file)) if value is False else None
+
     def line_of(self, key: str, file: str) -> int:
         return self._texts[file].partition(f'"{key}"')[0].count("\n") + 1
 
