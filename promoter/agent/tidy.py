@@ -40,7 +40,7 @@ class TidyRun:
     def plan(self, taken: Sequence[Proposal], declined: Sequence[Proposal] = ()) -> Plan:
         _check_fit_together(taken)
         changes = Changeset(self.subjects.workspace)
-        wanted = list(dict.fromkeys(proposal.change for proposal in taken))
+        wanted = list(dict.fromkeys(c for one in taken for c in (one.change, one.also) if c))
         of_lines = [change for change in wanted if isinstance(change, LineChange)]
         change_lines(changes, of_lines)
         of_lessons = (change for change in wanted if isinstance(change, LessonChange))

@@ -15,7 +15,7 @@ from promoter.text.secrets import MASK
 
 FORMS: dict[str, tuple[set[str], set[str]]] = {
     "conflict": ({"with"}, {"quote", "with_quote", "rule", "with_rule"}),
-    "merge": ({"into"}, {"quote"}),
+    "merge": ({"into"}, {"quote", "rule"}),
     "reword": ({"rule"}, {"title", "quote"}),
     "retire": ({"reason"}, {"quote"}),
     "move": ({"through", "title", "rule", "quote"}, set()),
@@ -39,13 +39,17 @@ class LessonChange(NamedTuple):
 
 
 class Proposal(NamedTuple):
-    """`keeps` must stay for it to make sense. Rivals are the two ways out of one conflict."""
+    """`keeps` must stay for it to make sense, and `also` rewords that.
+
+    Rivals are the two ways out of one conflict.
+    """
 
     summary: str
     changed: str
     change: LineChange | LessonChange
     keeps: str = ""
     is_rival: bool = False
+    also: LineChange | LessonChange | None = None
 
 
 def proposals(subjects: Subjects, decisions: Answers) -> list[Proposal]:
@@ -62,7 +66,24 @@ def proposals(subjects: Subjects, decisions: Answers) -> list[Proposal]:
             raise BadAnswer(
                 f'"into" of {one.changed} must be another line or lesson, and one that stays'
             )
+    reworded = [one.keeps for one in found if one.also]
+    reworded += [one.changed for one in found if one.change.do == "reword" and not one.is_rival]
+    if twice := [name for name in reworded if reworded.count(name) > 1]:
+        raise BadAnswer(f'{twice[0]} is reworded twice; give one "rule" for it')
+    found = [one for one in found if not _moves_a_line_in_question(one, found, subjects)]
     return sorted(found, key=lambda one: not one.is_rival)
+
+
+def _moves_a_line_in_question(move: Proposal, found: list[Proposal], subjects: Subjects) -> bool:
+    """Such a move waits for the next tidy, when what is to become of that line is settled."""
+    change = move.change
+    if not isinstance(change, LineChange) or change.do != "move":
+        return False
+    names = (name for one in found if one is not move for name in (one.changed, one.keeps))
+    lines = (subjects.lines[name] for name in names if name in subjects.lines)
+    return any(
+        line.file == change.file and change.line <= line.number <= change.last for line in lines
+    )
 
 
 class _Checker:
@@ -82,7 +103,7 @@ class _Checker:
         if self.subjects.is_declined(name):
             return []
         if do == "merge":
-            return [self._merge(name, decision["into"])]
+            return [self._merge(name, decision["into"], decision.get("rule", ""))]
         if do == "reword":
             change = self._reworded(name, decision["rule"], decision.get("title", ""))
             return [Proposal(f"Reword {self._place(name)}", name, change)]
@@ -114,7 +135,7 @@ class _Checker:
             ways.append(Proposal(summary, gives_way, change, holds, is_rival=True))
         return ways
 
-    def _merge(self, name: str, into: str) -> Proposal:
+    def _merge(self, name: str, into: str, rule: str) -> Proposal:
         into = self._other(name, into, "into")
         if self._reach(name) > self._reach(into):
             raise BadAnswer(f"{name} reaches further than {into}; merge the other way")
@@ -123,7 +144,12 @@ class _Checker:
             raise BadAnswer(f'"into" of {name} must be a lesson that still has its line')
         reason = f"{self._quoted(into)} says the same"
         change = LessonChange("merge", name, into) if is_of_lessons else self._removed(name, reason)
-        return Proposal(f"Remove {self._place(name)}: {reason}", name, change, into)
+        if not rule:
+            return Proposal(f"Remove {self._place(name)}: {reason}", name, change, into)
+        if obstacle := self._obstacle(into, takes_it_away=False):
+            raise BadAnswer(obstacle)
+        summary = f"Join {self._place(name)} and {self._place(into)}"
+        return Proposal(summary, name, change, into, also=self._reworded(into, rule, ""))
 
     def _move(self, name: str, decision: Decision) -> Proposal:
         first, last = self.lines[name], self.lines.get(decision["through"])

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator
 
 from promoter.editing.line_change import subject_of
-from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson
 from promoter.review.dead_links import DeadLinks
 from promoter.review.finding import Finding, FindingCode
 from promoter.review.memory_index import advice_on_index
@@ -25,6 +25,7 @@ from promoter.workspace.workspace import Workspace
 
 _WORST_FIRST = (
     "secret",
+    "conflict",
     "past_cut",
     "dead_import",
     "near_cut",
@@ -52,7 +53,7 @@ def findings(
             for one in DeadLinks(workspace).findings()
             if not (one.repair and _is_declined(workspace, one))
         ),
-        *_of_pairs(workspace),
+        *_of_pairs(workspace, in_targets=True),
         *_of_entries(workspace),
     ]
     return _with_fixes(workspace, [_located(workspace, one) for one in found])
@@ -61,7 +62,11 @@ def findings(
 def advice(workspace: Workspace) -> list[Finding]:
     """Like findings, but about text that is not ours, so `--check` ignores it. Worst first."""
     links = DeadLinks(workspace)
-    found = [*secrets_and_repeats(workspace), *links.advice()]
+    found = [
+        *secrets_and_repeats(workspace),
+        *links.advice(),
+        *_of_pairs(workspace, in_targets=False),
+    ]
     if workspace.project.memory_is_on:
         found += advice_on_index(workspace)
     found = [one for one in found if not _is_declined(workspace, one)]
@@ -148,13 +153,17 @@ def _damaged_notes(workspace: Workspace) -> Iterator[Finding]:
         )
 
 
-def _of_pairs(workspace: Workspace) -> Iterator[Finding]:
+def _of_pairs(workspace: Workspace, in_targets: bool) -> Iterator[Finding]:
+    """A lesson against the rules in the files that we write, or against those in the others."""
+    if not workspace.lessons:
+        return
+    targets = {workspace.files.target_path(scope) for scope in SCOPES}
     rules = rules_in_force(workspace.lines)
     # The narrower lesson of a pair, or the newer, is the one to retire.
     ours = sorted((rule for rule in rules if rule.lesson), key=lambda rule: not _is_global(rule))
-    theirs = [rule for rule in rules if not rule.lesson]
+    theirs = [rule for rule in rules if not rule.lesson and (rule.file in targets) == in_targets]
     for position, rule in enumerate(ours):
-        for other in (*ours[:position], *theirs):
+        for other in (*ours[: position * in_targets], *theirs):
             is_only_here = _is_global(rule) and not other.lesson and other.scope != GLOBAL
             code: FindingCode
             if rule.contradicts(other):

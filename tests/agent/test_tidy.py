@@ -166,7 +166,7 @@ def test_each_proposal_is_checked_against_its_line(owner, decision, complaint):
 def test_inside_an_agent_their_lines_change_only_with_proof_of_a_yes(owner, monkeypatch):
     before, token = owner.snapshot(), owner.json(*propose(owner, MERGE))["token"]
     monkeypatch.setenv("CLAUDECODE", "1")
-    assert "shell" in owner.refused("tidy", "--accept", token)
+    assert "no proof" in owner.refused("tidy", "--accept", token)
     assert owner.snapshot() == before
 
 
@@ -177,3 +177,10 @@ def test_a_full_memory_is_said_to_be_full(world):
     assert "Memory is full" in report
     assert "/tidy-memory" in report
     assert "complete" not in report
+
+
+def test_two_lines_that_overlap_are_joined_and_not_moved_meanwhile(owner):
+    join = {**MERGE, "into": "B3", "rule": "deploy `main`, with short subjects"}
+    move = {"id": "B1", "do": "move", "quote": "push after every", "through": "B3"}
+    accept(owner, [join, {**move, "title": "Git", "rule": "habits"}])
+    assert owner.lines()[1:] == ["- [Deploys](deploys.md) — deploy `main`, with short subjects"]
