@@ -26,12 +26,19 @@ def change_lines(changes: Changeset, wanted: Sequence[LineChange]) -> None:
     """Call it before any lesson is changed, since line numbers are those of the files as read."""
     in_place = sorted((one for one in wanted if one.line), key=lambda one: -one.line)
     first_changed: dict[str, int] = {}
+    index = changes.lines.target(PROJECT)
     for change in in_place:
         if max(change.line, change.last) >= first_changed.get(change.file, 2**31):
             message = f"Two changes touch {change.file}:{first_changed[change.file]}"
             raise Refusal(message, "Take one of them.")
         first_changed[change.file] = change.line
         _change_in_place(changes, change)
+    if changes.lines.target(PROJECT).lines_cut > index.lines_cut:
+        raise Refusal(
+            "This would push a line of MEMORY.md past the cut, where it no longer loads",
+            "Nothing was written. Make room first with /tidy-memory.",
+            "over_budget",
+        )
     for change in (one for one in wanted if not one.line):
         (_link if change.do == "link" else _lift)(changes, change)
     variables = changes.workspace.context.variables
@@ -68,9 +75,15 @@ def _change_in_place(changes: Changeset, change: LineChange) -> None:
         )
         decline(changes, map(subject_of, paths))
     carriage = "\r" * lines[rows][-1].endswith("\r")
+    ends_the_file = rows.stop >= len(lines)
     lines[rows] = [line + carriage for line in new]
+    if ends_the_file and not new:
+        # The line above keeps its whole line ending, and not just the CR of it.
+        lines.append("")
     changes.rewrite(change.file, BOM * text.startswith(BOM) + "\n".join(lines))
     place = f"{os.path.basename(change.file)}:{change.line}"
+    if change.do == "move":
+        changes.messages.append(f"The text at {place} goes into a note, so it no longer loads.")
     changes.events.append(Event(place, _ACTIONS[change.do], masked(old[0])[:200]))
 
 

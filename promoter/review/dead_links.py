@@ -12,6 +12,7 @@ from promoter.editing.line_change import LineChange
 from promoter.hosts.claude_code.loaded_text import LoadedFile
 from promoter.lessons.lesson import PROJECT
 from promoter.review.finding import TIDY, Finding
+from promoter.text.imperative import line_states_a_rule
 from promoter.text.secrets import masked
 from promoter.workspace.their_notes import markdown_under
 from promoter.workspace.workspace import Workspace
@@ -67,6 +68,10 @@ class DeadLinks:
                 elif place := self._new_place(link):
                     message += f"; it seems to be {self._link_to(place)} now"
                     repair = LineChange("reword", index.path, row + 1, text=self._relinked(line))
+                elif line_states_a_rule(line):
+                    if (words := _unlinked(line, link)) != line:
+                        message += "; the repair drops the link and keeps the rule"
+                        repair = LineChange("reword", index.path, row + 1, text=words)
                 elif len(_links(line)) == 1 and re.match(r"\s*[-*+] \W{0,4}\[", line):
                     message += "; the repair removes the line"
                     repair = LineChange("remove", index.path, row + 1)
@@ -144,6 +149,10 @@ class DeadLinks:
 def _links(line: str) -> list[str]:
     """A link in backticks is an example."""
     return re.findall(_LINK, re.sub(r"`[^`]*`", "", line)) if "](" in line else []
+
+
+def _unlinked(line: str, link: str) -> str:
+    return re.sub(rf"\[([^\[\]]*){_LINK}", lambda one: one[1] if one[2] == link else one[0], line)
 
 
 def _bare_name(file_name: str) -> str:

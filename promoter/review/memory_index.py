@@ -10,6 +10,7 @@ from promoter.hosts.claude_code import limits, loading
 from promoter.lessons.lesson import PROJECT
 from promoter.lessons.target import Target
 from promoter.review.finding import TIDY, Finding
+from promoter.text.imperative import line_states_a_rule
 from promoter.text.inert import inert_title
 from promoter.text.secrets import masked
 from promoter.text.shorten import shortened
@@ -94,7 +95,11 @@ def _prose(index: Target, rows: list[int]) -> Finding | None:
     above = (row for row in range(first - 1, -1, -1) if row not in index.layout.fenced)
     heading = next((index.lines[row] for row in above if index.lines[row][:1] == "#"), body[0])
     title = inert_title(shortened(masked(heading).strip("#-* \r")[:400], 60)) or "Notes"
-    message = f'"{title}" is {last - first + 1} lines of prose in the index; a note could hold it'
+    message = f'"{title}" is {last - first + 1} lines of prose in the index'
+    if any(map(line_states_a_rule, lines)):
+        message += "; some read as rules, which would not load from a note"
+        return Finding("prose", None, message, TIDY, index.path, first)
+    message += "; a note could hold it, but notes do not load"
     text = "\n".join(lines)
     # The index line is all that tells Claude when to open the note.
     parts = [line.strip("# ") for line in lines[1:] if re.match("#+ ", line)]

@@ -49,5 +49,11 @@ def is_imperative(text: str) -> bool:
     return len(words) > 2 and not is_noun_phrase and not re.match(_DESCRIBES, " ".join(words))
 
 
+def line_states_a_rule(line: str) -> bool:
+    """Looks past a Markdown line's bullet, label and link, at each of its clauses."""
+    clauses = re.split(r"\]\([^)]*\)|[.:;]\**\s|\s[—–-]\s", line[:2000])
+    return any(states_a_rule(re.sub(r"^\W+", "", clause)) for clause in clauses)
+
+
 def states_a_rule(text: str) -> bool:
     return is_imperative(text) or bool(re.search(_OBLIGES, text[:1000].replace("’", "'")))
