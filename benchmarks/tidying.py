@@ -42,6 +42,7 @@ def flagged(home: str, directory: str, exchange: Exchange) -> dict[Pair, str]:
 def main(setups: list[dict[str, Any]], exchange: Exchange) -> None:
     labelled: Counter[str] = Counter()
     hits: Counter[str] = Counter()
+    near: Counter[str] = Counter()
     for setup in setups:
         found: dict[Pair, str] = {}
         for directory in setup["projects"]:
@@ -49,10 +50,18 @@ def main(setups: list[dict[str, Any]], exchange: Exchange) -> None:
         for label in (label for label in setup["labels"] if label["kind"] in _FINDS):
             pair = frozenset((label[side][0], label[side][1]) for side in "ab")
             labelled[label["kind"]] += 1
-            hits[label["kind"]] += found.get(pair) in _FINDS[label["kind"]]
+            of_its_kind = [other for other, do in found.items() if do in _FINDS[label["kind"]]]
+            hits[label["kind"]] += pair in of_its_kind
+            near[label["kind"]] += any(
+                pair & other and _files(pair) == _files(other) for other in of_its_kind
+            )
     exchange.stop_if_waiting()
     for kind, count in labelled.items():
-        print(f"{kind}: {hits[kind]} of {count} labelled pairs flagged")
+        print(f"{kind}: {hits[kind]} of {count} flagged exactly, {near[kind]} by one line")
+
+
+def _files(pair: Pair) -> set[str]:
+    return {file for file, _ in pair}
 
 
 if __name__ == "__main__":

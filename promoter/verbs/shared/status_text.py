@@ -48,6 +48,8 @@ def render_status(result: Mapping[str, Any]) -> str:
         lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]
     is_well = not (result["findings"] or result["advice"])
     lines += ["", "Nothing needs attention." if is_well else "Needs attention:"]
+    if is_well and result["loaded"] and not result["tidy"]:
+        lines.append("Code cannot see most conflicts between lines; /tidy-memory looks for them.")
     lines += _attention(result)
     lines += [f"Warning: {w['file']}:{w['line']}: {w['message']}" for w in result["warnings"]]
     lines += [f"Consider /tidy-memory: {result['tidy']}."] if result["tidy"] else []
