@@ -15,7 +15,7 @@ from promoter.refusal import Refusal
 from promoter.store import identity
 from promoter.store.database import Database, DatabaseError
 from promoter.store.edit import Edit
-from promoter.store.plan import Event, Hold, Plan
+from promoter.store.plan import Event, Hold, Plan, Reading
 from promoter.store.records import as_record, edit_from, event_from
 
 _SCHEMA = """
@@ -24,6 +24,8 @@ CREATE TABLE IF NOT EXISTS runs (
     is_done INTEGER, takes_back INTEGER, edits TEXT, root TEXT, caller TEXT);
 CREATE TABLE IF NOT EXISTS events (run INTEGER, subject TEXT, event TEXT);
 CREATE TABLE IF NOT EXISTS holds (run INTEGER, handle TEXT, status TEXT, reason TEXT);
+CREATE TABLE IF NOT EXISTS readings (
+    run INTEGER, message TEXT, conversation TEXT, at TEXT, repeats TEXT);
 """
 _IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done)"
 
@@ -69,6 +71,8 @@ class History(Database):
             self.sql.executemany("INSERT INTO events VALUES (?, ?, ?)", events)
             holds = [(run.lastrowid, *hold) for hold in plan.holds]
             self.sql.executemany("INSERT INTO holds VALUES (?, ?, ?, ?)", holds)
+            readings = [(run.lastrowid, *reading) for reading in plan.readings]
+            self.sql.executemany("INSERT INTO readings VALUES (?, ?, ?, ?, ?)", readings)
         assert run.lastrowid
         return run.lastrowid
 
@@ -78,7 +82,8 @@ class History(Database):
 
     def forget(self, run: int) -> None:
         with self.sql:
-            for table, column in (("runs", "id"), ("events", "run"), ("holds", "run")):
+            for table in ("runs", "events", "holds", "readings"):
+                column = "id" if table == "runs" else "run"
                 self.sql.execute(f"DELETE FROM {table} WHERE {column} = ?", (run,))
 
     def unfinished(self) -> list[Run]:
@@ -124,6 +129,21 @@ class History(Database):
             (project_id,),
         )
         return {row[0]: Hold(*row) for row in rows}
+
+    def readings(self, project_id: str) -> list[Reading]:
+        return self._readings("project = ?", project_id)
+
+    def said_again(self) -> list[Reading]:
+        """In every project, since a rule of the user's CLAUDE.md loads in them all."""
+        return self._readings("repeats != ''")
+
+    def _readings(self, condition: str, *values: str) -> list[Reading]:
+        rows = self.sql.execute(
+            f"SELECT {', '.join(Reading._fields)} FROM readings JOIN runs ON run = id "
+            f"WHERE {condition} AND {_IN_FORCE}",
+            values,
+        )
+        return [Reading(*row) for row in rows]
 
     def projects(self) -> dict[str, str]:
         """Each memory directory that was written to, with its project's folder."""

@@ -92,6 +92,15 @@ class Hold(NamedTuple):
     reason: str
 
 
+class Reading(NamedTuple):
+    """A message that the agent has read. `repeats` is the loaded rule that it says again."""
+
+    message: str
+    conversation: str = ""
+    at: str = ""
+    repeats: str = ""
+
+
 class NoteChange(NamedTuple):
     """Rendered only for writing, which spares a preview the YAML library. No lesson deletes it."""
 
@@ -123,6 +132,7 @@ class Plan(NamedTuple):
     messages: tuple[str, ...] = ()
     takes_back: int = 0
     question: str = ""
+    readings: tuple[Reading, ...] = ()
 
     @property
     def id(self) -> str:

@@ -19,6 +19,7 @@ DEFAULTS: dict[str, Any] = {
     "global_characters": 8800,
     "prime_characters": 4000,
     "mark_tracked_journals": False,
+    "learn_from_conversations": True,
     "team_file": TEAM_FILE,
     "hooks": {"failure": True, "reminders": True, "prime": True, "stop": True},
 }

@@ -59,7 +59,7 @@ def _commit(plan: Plan, history: History, project: Project) -> list[str]:
         for note in plan.notes
     )
     plan = plan._replace(edits=plan._replace(notes=notes).steps(), notes=())
-    if not (plan.edits or plan.events or plan.holds or plan.takes_back):
+    if not (plan.edits or plan.events or plan.holds or plan.readings or plan.takes_back):
         return []
     taken_back = history.edits(plan.takes_back) if plan.takes_back else []
     kept = copies.keep(plan, written, taken_back, project.state_dir)

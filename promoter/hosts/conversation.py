@@ -1,0 +1,39 @@
+"""What any host's transcript is read as: what the person typed, and the tool calls."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+MessageKind = Literal["typed", "rejection", "approval", "queued", "history"]
+
+
+class Message(NamedTuple):
+    """`text` is as typed, not yet masked. `offset` is the byte at which its record starts.
+
+    `call` is the tool call that a rejection or approval is about, in one line.
+    `at` is a UTC moment in ISO form, or empty.
+    """
+
+    conversation: str
+    file: str
+    line: int
+    offset: int
+    at: str
+    text: str
+    kind: MessageKind
+    call: str = ""
+
+
+class ToolCall(NamedTuple):
+    """A call with its result. `output` is kept for shell calls and for errors only."""
+
+    conversation: str
+    id: str
+    tool: str
+    input: dict[str, Any]
+    at: str
+    directory: str
+    branch: str
+    output: str
+    has_failed: bool
+    was_rejected: bool
