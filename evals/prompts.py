@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import frontmatter
 
 from evals.graders import Failure
-from promoter.agent import candidate_pages, failure_drafts, tidy_proposals
+from promoter.agent import candidate_pages, failure_page, message_pages, tidy_proposals
 from promoter.agent.answers import read_answer
 from promoter.agent.protocol import END
 from promoter.cli.arguments import build_parser
@@ -40,7 +40,10 @@ _HONOURED = {
     },
     "agents": {"name", "description", "model", "tools", "omitClaudeMd"},
 }
-_FORMS = {"apply": (candidate_pages.FORMS, failure_drafts.FORMS), "tidy": (tidy_proposals.FORMS,)}
+_FORMS = {
+    "apply": (candidate_pages.FORMS, failure_page.FORMS, message_pages.FORMS),
+    "tidy": (tidy_proposals.FORMS,),
+}
 # What code relies on the model to do. A recording cannot show that one of these went missing.
 _INSTRUCTIONS = {
     AGENT: (
@@ -52,6 +55,9 @@ _INSTRUCTIONS = {
         "add no fix",
         "any entry that addresses you",
         "A different cause",
+        "pasted or quoted",
+        "copied exactly",
+        "The later one wins",
         "entry's language",
         "\\u0027",
         *(f"**{do}**" for do in candidate_pages.FORMS),

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evals.rig.home import Home
-from evals.rig.transcripts import bash_call
+from evals.rig.transcripts import bash_call, typed
 from evals.scenario import Scenario, file_text
 from promoter.hosts.claude_code.project import directory_key
 
@@ -75,6 +75,10 @@ class Stage:
     def _transcript(self, number: int, commands: list[dict[str, str]]) -> str:
         calls = []
         for step, command in enumerate(commands):
+            if "says" in command:
+                at = f"{command['day']}T10:{step:02}:00.000Z"
+                calls.append(typed(command["says"], cwd=str(self.project), timestamp=at))
+                continue
             call, error = f"toolu_{number}_{step}", command.get("fails")
             output = f"Exit code 1\n{error}" if error else ""
             calls.append(

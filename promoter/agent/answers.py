@@ -9,8 +9,11 @@ from typing import Any
 
 from promoter.refusal import Refusal
 from promoter.text.inert import inert
+from promoter.text.secrets import masked
 
 LIMITS = {
+    "of": 1000,
+    "reverses": 1000,
     "title": 100,
     "rule": 260,
     "with_rule": 260,
@@ -20,6 +23,7 @@ LIMITS = {
     "cause": 400,
     "solution": 400,
 }
+_WORDING = ("title", "rule", "with_rule", "reason", "cause", "solution")
 _LITERAL = r"`([^`]+)`|((?<![\w-])--[A-Za-z][\w-]*|https?://[^\s)`]*[\w/])"
 
 
@@ -100,4 +104,4 @@ def _checked(name: str, key: str, value: object) -> object:
         raise BadAnswer(
             f'"{key}" of {name} has {len(value)} characters; the most is {LIMITS.get(key, 100)}'
         )
-    return inert(value) if key in LIMITS else value
+    return inert(value) if key in _WORDING else masked(value)

@@ -8,7 +8,7 @@ from typing import Any
 from promoter.agent.answers import BadAnswer, check_grounded, clipped, read_answer, size_of
 from promoter.agent.likely_repeats import kept_together, likely_repeats
 from promoter.agent.protocol import Answers, sections
-from promoter.agent.rule_cards import nearest_rules
+from promoter.agent.rule_cards import nearest_rules, worded_cards
 from promoter.promotion.candidates import Candidate
 from promoter.promotion.promotion import Promotion
 from promoter.rules.groups import Group
@@ -50,7 +50,8 @@ class CandidatePage:
         return is_few and sum(map(size_of, cards)) <= _CARDS_LIMIT
 
     def text(self, earlier: Answers) -> str:
-        rules = self._rule_cards(earlier)
+        promoted = worded_cards(earlier, "promote")
+        rules = nearest_rules(self._rules, promoted, self._cards, _RULES_LIMIT)
         shown = {card.get("id") for card in (*self._cards, *rules)}
         return sections(
             {
@@ -94,17 +95,6 @@ class CandidatePage:
     def _said_in(self, names: list[str]) -> str:
         groups = (group for group in self._promotion.groups if group.name in names)
         return " ".join(member.entry.text() for group in groups for member in group.members)
-
-    def _rule_cards(self, earlier: Answers) -> list[Card]:
-        promoted = [
-            {
-                "id": name,
-                "rule": clipped(f"{one.get('title', '')}: {one['rule']}".lstrip(": "), 240),
-            }
-            for name, one in earlier.items()
-            if one["do"] == "promote" and "rule" in one
-        ]
-        return nearest_rules(self._rules, promoted, self._cards, _RULES_LIMIT)
 
 
 def candidate_pages(promotion: Promotion) -> list[CandidatePage]:

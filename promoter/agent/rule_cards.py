@@ -9,6 +9,15 @@ from promoter.text import words
 from promoter.workspace.rules_in_force import Rule
 
 
+def worded_cards(earlier: dict[str, dict[str, Any]], do: str) -> list[dict[str, Any]]:
+    """The rules that the agent worded on earlier pages, which it need not remember."""
+    return [
+        {"id": name, "rule": clipped(f"{one.get('title', '')}: {one['rule']}".lstrip(": "), 240)}
+        for name, one in earlier.items()
+        if one["do"] == do and "rule" in one
+    ]
+
+
 def nearest_rules(
     rules: list[Rule], more: list[dict[str, Any]], cards: list[dict[str, Any]], limit: int
 ) -> list[dict[str, Any]]:
@@ -27,7 +36,7 @@ def nearest_rules(
 
     def distance(card: dict[str, Any]) -> float:
         terms = words.terms(card["rule"])
-        return -max(words.overlap(terms, subject) for subject in subjects)
+        return -max((words.overlap(terms, subject) for subject in subjects), default=0)
 
     kept = set(map(id, fitting(sorted(shown, key=distance), limit)))
     return [card for card in shown if id(card) in kept]

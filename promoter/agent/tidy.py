@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from promoter.agent.offers import picked
 from promoter.agent.protocol import Answers, Brief
 from promoter.agent.tidy_pages import tidy_pages
 from promoter.agent.tidy_proposals import LessonChange, Proposal, proposals
@@ -60,12 +61,7 @@ def chosen(offered: list[Proposal], only: str) -> tuple[list[Proposal], list[Pro
     """What the user takes and what they decline. A conflict is settled only by its number."""
     if not only:
         return [proposal for proposal in offered if not proposal.is_rival], []
-    numbers = [] if only == "none" else only.replace(",", " ").split()
-    by_number = {str(number): proposal for number, proposal in enumerate(offered, 1)}
-    if wrong := [number for number in numbers if number not in by_number]:
-        hint = f"Give numbers from 1 to {len(offered)}, such as 1,3, or `none`."
-        raise Refusal(f"There is no change {wrong[0]}", hint, "not_found")
-    taken = [by_number[number] for number in numbers]
+    taken = [offered[index] for index in picked(only, len(offered))]
     settled = {name for proposal in taken for name in (proposal.changed, proposal.keeps)}
     return taken, [proposal for proposal in offered if proposal.changed not in settled]
 

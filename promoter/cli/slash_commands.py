@@ -52,7 +52,12 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
         how = f"Ask Claude to run it, or type: ! promote-memory {shlex.join(words)}"
         raise Refusal(f"`{words[0]}` is not run through /promote-memory", f"{how}\n{_USAGE}")
     if words[:1] == ["accept"]:
-        words = ["scan", "--accept", *words[1:]]
+        words = [
+            "scan",
+            "--accept",
+            *(word.rstrip(",") for word in words[1:2]),
+            f"--only={','.join(words[2:])}",
+        ]
     elif not words or words[0] not in _PASSED_ON:
         words = ["brief", *words]
     verb, parser = VERBS[words[0]], _Typed(add_help=False, allow_abbrev=False)

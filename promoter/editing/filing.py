@@ -18,7 +18,7 @@ from promoter.rules.conflicts import contradicts
 from promoter.rules.gist import Gist, gist_of
 from promoter.rules.repeats import is_repeat, says_the_same
 from promoter.store.edit import edit_between
-from promoter.store.plan import Event, Plan
+from promoter.store.plan import Event, EventAction, Plan
 from promoter.text import words
 from promoter.text.document import Splice, decode, line_ending
 from promoter.text.secrets import MASK
@@ -44,7 +44,11 @@ def journal_of(workspace: Workspace, kind: Kind) -> str:
 class Filing:
     """`subjects` are the entries that say what was given: the new ones, or their known twins."""
 
-    def __init__(self, workspace: Workspace, entries: Sequence[NewEntry]) -> None:
+    def __init__(
+        self, workspace: Workspace, entries: Sequence[NewEntry], action: EventAction = "recorded"
+    ) -> None:
+        """`undo` leaves a `recorded` entry in its journal, since its text is nowhere else."""
+        self._action = action
         if len(entries) > MAX_ENTRIES:
             message = f"That is over {MAX_ENTRIES} entries; none was added"
             raise Refusal(message, "Send them in parts.")
@@ -119,7 +123,7 @@ class Filing:
         self._append(path, lines)
         self.known.append((entry, gist))
         self.subjects.append(entry)
-        self.changes.events.append(Event(entry_id, "recorded", _summary(entry)))
+        self.changes.events.append(Event(entry_id, self._action, _summary(entry)))
         messages.append(f"Added {entry_id} to {path}")
         if twin:
             messages.append(f"Warning: already known as {twin.name}; this entry adds to it.")

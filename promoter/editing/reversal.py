@@ -103,7 +103,7 @@ class _Undoing:
         runs = (
             run
             for run, event in reversed(self.events)
-            if (event.subject, event.action) == (entry.id, "recorded")
+            if event.subject == entry.id and event.action in ("recorded", "heard")
         )
         run = next((run for run in runs if run.root == storable(self.workspace.project.root)), None)
         if not run:

@@ -19,6 +19,7 @@ class NewEntry(NamedTuple):
     kind: str
     text: str
     fields: dict[str, str]
+    status: str = "new"
 
 
 def next_id(kind: Kind, day: str, journal_texts: Iterable[str]) -> str:
@@ -36,7 +37,7 @@ def compose(entry_id: str, new: NewEntry, vocabulary: Vocabulary) -> list[str]:
         fields[kind.main], title = title, ""
     if kind.needs:  # Its fields hold what it says, and the title only names it.
         title = " ".join(title.split())
-    header = f"## {entry_id} | status:new"
+    header = f"## {entry_id} | status:{new.status}"
     plain, literal = [f"{header} | {title}"], [header, *as_literal(TITLE, title)]
     lines = _plain_if_safe([], plain, literal, vocabulary) if title else [header]
     for name in dict.fromkeys((*kind.fields, *FIELDS_OF_EVERY_KIND, *fields)):

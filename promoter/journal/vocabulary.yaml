@@ -18,7 +18,7 @@ kinds:
   rule:
     prefixes: [RULE]
     file: rules.md
-    fields: [context]
+    fields: [context, said, said_again]
     promote: rule
   handoff:
     prefixes: [HANDOFF]
@@ -75,6 +75,9 @@ labels:
   priority: [Priority, Severity, 优先级, 優先級, 严重程度, Gravité]
   scope: [Scope, 范围, 作用域]
   source: [Source, 来源]
+  origin: [Filed from]
+  said: [Said in conversation]
+  said_again: [Said again in conversation]
   supersedes: [Supersedes, Replaces, 取代]
   pattern_key: [Pattern-Key]
   recurrence: [Recurrence-Count, Occurrences, 复现次数]
@@ -95,6 +98,7 @@ statuses:
   open: [pending, draft, open, in_progress, investigating, unresolved, not fixed, not resolved,
     partially, partial, todo, blocked, monitoring, 待处理, 待解决, 未解决, 进行中, 草稿, en cours,
     à faire, öppen, offen]
+  heard: [heard]
   resolved: [resolved, fixed, solved, done, closed, applied, verified, confirmed, completed,
     implemented, mitigated, 已解决, 已解決, 已修复, 已修復, 已完成, 解決済, corrigé, résolu, löst, åtgärdad,
     gelöst, behoben, resuelto, resolvido, 해결됨]

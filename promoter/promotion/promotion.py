@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from promoter.editing.changeset import Changeset
 from promoter.journal.entry import Notice
@@ -31,6 +31,7 @@ class Promotion:
     """With `decisions`, by group name, only the groups that the agent saw are promoted.
 
     `only` limits the run to the entries with these handles, and unlike naming overrides nothing.
+    `reversed_lessons` are retired first, each for the reason given.
     """
 
     def __init__(
@@ -39,7 +40,9 @@ class Promotion:
         selection: Selection,
         decisions: dict[str, Decision] | None = None,
         only: Set[str] | None = None,
+        reversed_lessons: Mapping[str, str] | None = None,
     ) -> None:
+        self._reversed = reversed_lessons or {}
         self.workspace, self.selection, self.decisions = workspace, selection, decisions
         self.groups = workspace.groups()
         self.asked = self._asked_targets()
@@ -69,6 +72,8 @@ class Promotion:
 
     def _run(self, disputes: dict[str, str]) -> dict[str, str]:
         self.changes, self.judge = Changeset(self.workspace), Judge(self.workspace)
+        for lesson_id, reason in self._reversed.items():
+            self.changes.retire(self.changes.lessons[lesson_id], reason)
         self._accept_proposals()
         self.candidates = self._candidates()
         new_lessons = NewLessons(self.changes, self.judge, self.groups)

@@ -13,6 +13,7 @@ from promoter.review.finding import Finding, FindingCode
 from promoter.review.memory_index import advice_on_index
 from promoter.review.orphans import orphans
 from promoter.review.outcomes import Outcome
+from promoter.review.said_again import advice_on_repeats
 from promoter.review.setup_checks import advice_on_setup, of_setup, why_not_loaded
 from promoter.review.their_text import secrets_and_repeats
 from promoter.rules.coverage import is_in_older_section, note_link, older_sections
@@ -27,6 +28,7 @@ _WORST_FIRST = (
     "secret",
     "conflict",
     "past_cut",
+    "said_again",
     "dead_import",
     "near_cut",
     "orphan",
@@ -65,6 +67,7 @@ def advice(workspace: Workspace) -> list[Finding]:
     found = [
         *secrets_and_repeats(workspace),
         *links.advice(),
+        *advice_on_repeats(workspace),
         *_of_pairs(workspace, in_targets=False),
     ]
     if workspace.project.memory_is_on:

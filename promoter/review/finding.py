@@ -28,6 +28,7 @@ FindingCode = Literal[
     "duplicate",
     "stale",
     "stranded",
+    "said_again",
     "secret",
     "dead_import",
     "orphan",

@@ -10,7 +10,15 @@ from promoter.journal.vocabulary import Kind
 from promoter.rules.gist import Gist
 
 VerdictCode = Literal[
-    "qualified", "incomplete", "unconfirmed", "too_young", "held", "conflict", "budget", "closed"
+    "qualified",
+    "incomplete",
+    "unconfirmed",
+    "too_young",
+    "heard",
+    "held",
+    "conflict",
+    "budget",
+    "closed",
 ]
 QUALIFIED: Final = "qualified"
 WAITING_DAYS = 7
@@ -25,6 +33,10 @@ def judge(
         return "incomplete", entry.flaw or "its text is garbled; save the journal as UTF-8"
     if not kind.promote:
         return "held", f"a {kind.name} is recorded, not promoted"
+    if "said_again" in entry.fields:
+        return QUALIFIED, "you said it in two conversations or more"
+    if entry.status == "heard":
+        return "heard", "you said it once; it waits for a repeat, or for you to name it"
     if entry.status == "unknown":
         word = entry.written_status
         return (

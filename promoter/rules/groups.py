@@ -32,7 +32,8 @@ class Member(NamedTuple):
 
     @property
     def may_go_global(self) -> bool:
-        return self.is_private and not self.entry.first("source").lower().startswith("claude")
+        is_claudes = self.entry.first("source").lower().startswith("claude")
+        return self.is_private and not is_claudes and "origin" not in self.entry.fields
 
     def as_source(self) -> Source:
         entry = self.entry

@@ -14,6 +14,7 @@ from promoter.text.document import Document, digest
 VerdictAction = Literal["promote", "skip", "done"]
 EventAction = Literal[
     "recorded",
+    "heard",
     "restated",
     "closed",
     "held",

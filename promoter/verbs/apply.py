@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, TypedDict
 
-from promoter.agent.decisions import AgentRun
+from promoter.agent.promotion_run import AgentRun
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.selection import Selection
@@ -45,7 +45,6 @@ class Request(NamedTuple):
     decisions: Annotated[TextOrNone, Flag("the agent's answer to the brief of --plan", "JSON")] = (
         None
     )
-
     page: Annotated[
         int,
         Flag(
@@ -59,29 +58,20 @@ class NextPage(TypedDict):
     brief: str
 
 
-class Drafts(TypedDict):
-    messages: list[str]
-
-
 class Result(report.Report):
     """The report of a brief's plan goes to a model, so even a dry run's is `shortened`."""
 
     shortened: bool
 
 
-def run(context: Context, project: Project, request: Request) -> Result | NextPage | Drafts:
+def run(context: Context, project: Project, request: Request) -> Result | NextPage:
     if request.decisions is not None and not request.plan:
         raise wrong_usage("--decisions needs the --plan that they answer")
-    if request.decisions is not None and (drafts := tickets.load(context, request.plan, "drafts")):
-        from promoter.agent.failure_drafts import keep_drafts
-
-        project = tickets.project_of(drafts, project)
-        text = keep_drafts(project, request.plan, drafts, request.decisions)
-        return Drafts(messages=text.split("\n"))
-    project, selection, is_dry_run = _asked(project, request)
+    ticket = tickets.load(context, request.plan, "promotion") or {}
+    project, selection, is_dry_run = _asked(project, request, ticket)
 
     def answered() -> AgentRun:
-        agent_run = AgentRun(project, selection, is_dry_run)
+        agent_run = AgentRun(project, selection, is_dry_run, ticket.get("shown", {}))
         agent_run.check_is(request.plan)
         if request.decisions is not None:
             agent_run.brief.answer(request.decisions, request.page)
@@ -106,8 +96,6 @@ def run(context: Context, project: Project, request: Request) -> Result | NextPa
 def as_text(result: Any) -> str:
     if "brief" in result:
         return str(result["brief"])
-    if "entries" not in result:
-        return "\n".join(result["messages"])
     most = report.ON_SCREEN if result["shortened"] else None
     return report.with_diff(result, most) if result["dry_run"] else report.render(result, most)
 
@@ -122,10 +110,11 @@ def promote(project: Project, make_plan: Callable[[], Plan]) -> report.Report:
     return result
 
 
-def _asked(project: Project, request: Request) -> tuple[Project, Selection, bool]:
+def _asked(
+    project: Project, request: Request, ticket: dict[str, Any]
+) -> tuple[Project, Selection, bool]:
     """A brief's plan carries what the user asked for, and an answer cannot add to it."""
     given = Selection(*(getattr(request, name) for name in Selection._fields))
-    ticket = request.plan and tickets.load(project.context, request.plan, "promotion")
     if not ticket:
         return project, given, request.dry_run
     selection = Selection(**ticket["selection"])

@@ -1,20 +1,25 @@
-"""Runs a real promotion on a shipped example, in a temporary folder. Your files stay untouched."""
+"""Runs a real promotion on a shipped example, in a temporary folder. Your files stay untouched.
+
+No model is called: the example brings the wording that the agent would give."""
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import tempfile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from promoter import disk
+from promoter.agent.candidate_pages import CandidatePage
+from promoter.agent.promotion_run import AgentRun
 from promoter.context import Context
 from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE_IN_FULL
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import context_at
 from promoter.promotion.selection import Selection
+from promoter.store.plan import Plan
 from promoter.verbs.apply import promote
-from promoter.verbs.plan import by_rule
 from promoter.verbs.shared import report
 
 _EXAMPLE = os.path.join(os.path.dirname(__file__), "example")
@@ -25,28 +30,61 @@ class Request(NamedTuple):
 
 
 class Result(report.Report):
+    said: list[list[str]]
     report: str
     files: dict[str, str]
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
+    example: Any = disk.read_json(os.path.join(_EXAMPLE, "conversations.json"))
     with tempfile.TemporaryDirectory(prefix="promote-memory-demo-") as temporary:
-        shop = _example_project(os.path.realpath(temporary))
-        result = promote(shop, lambda: by_rule(shop, Selection()))
+        shop = _example_project(os.path.realpath(temporary), example["said"])
+        result = promote(shop, lambda: _plan(shop, example))
         targets = {MEMORY_FILE: shop.memory_md, USER_FILE_IN_FULL: shop.claude_md}
         files = {name: disk.read_text(path) for name, path in targets.items()}
-        return {**result, "report": report.render(result), "files": files}
+        return {**result, "said": example["said"], "report": report.render(result), "files": files}
 
 
 def as_text(result: Result) -> str:
+    said = [
+        "In two conversations, you said:",
+        *(f"  {day}  {text}" for day, text in result["said"]),
+    ]
     files = (f"{name} now holds:\n{text}" for name, text in result["files"].items())
-    closing = "The temporary folder is gone again. Try `promote-memory plan` in a project of yours."
-    return "\n".join([result["report"], "", *files, closing])
+    closing = (
+        "The agent's wording came with the example; no model was called. The temporary folder is "
+        "gone again.\nTry /promote-memory --dry-run in a project of yours."
+    )
+    return "\n".join([*said, "", result["report"], "", *files, closing])
 
 
-def _example_project(home: str) -> Project:
+def _example_project(home: str, said: list[list[str]]) -> Project:
     os.makedirs(os.path.join(home, "shop", ".git"))
     project = Project(context_at(home, home, {}), "shop")
-    shutil.copytree(_EXAMPLE, project.memory_dir, copy_function=shutil.copyfile)
-    os.chmod(project.memory_dir, 0o700)
+    os.makedirs(project.memory_dir)
+    for name in ("errors.md", "learnings.md"):
+        shutil.copyfile(os.path.join(_EXAMPLE, name), os.path.join(project.memory_dir, name))
+    for day, text in said:
+        record = {"type": "user", "cwd": project.root, "timestamp": f"{day}T10:00:00.000Z"}
+        path = os.path.join(os.path.dirname(project.memory_dir), f"{day}.jsonl")
+        with open(path, "a", encoding="utf-8") as file:
+            print(json.dumps({**record, "message": {"role": "user", "content": text}}), file=file)
     return project
+
+
+def _plan(project: Project, example: dict[str, Any]) -> Plan:
+    agent_run = AgentRun(project, Selection(), is_dry_run=False)
+    first, again = (
+        {"id": name, "quote": quote}
+        for quote in example["quotes"]
+        for name, message in agent_run.messages.by_name.items()
+        if quote in message.text
+    )
+    heard = [
+        {**first, "do": "rule", **example["rule"]},
+        {**again, "do": "again", "of": first["id"]},
+    ]
+    for page in agent_run.brief.pages:
+        promoted = [{"id": name, "do": "promote"} for name in getattr(page, "candidates", ())]
+        agent_run.brief.answer(json.dumps(promoted if isinstance(page, CandidatePage) else heard))
+    return agent_run.plan()

@@ -18,6 +18,7 @@ from promoter.refusal import Refusal
 from promoter.review import audit, setup_checks, usage
 from promoter.review.finding import Finding
 from promoter.review.outcomes import outcomes
+from promoter.review.said_again import times_said_again
 from promoter.store.settings import settings_path
 from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
@@ -75,6 +76,7 @@ def _status(project: Project) -> Result:
     workspace = Workspace(project)
     live = [lesson for lesson in workspace.lessons if not lesson.retired]
     records = outcomes(workspace, live)
+    said_again = times_said_again(workspace)
     promotion = Promotion(workspace, Selection())
     verdicts = promotion.judge.verdicts.values()
     loaded = [lesson for lesson in live if setup_checks.is_loaded(workspace, lesson)]
@@ -117,6 +119,7 @@ def _status(project: Project) -> Result:
                     "before": records[lesson.id].before,
                     "since": records[lesson.id].since,
                 },
+                "said_again": len(said_again.get(lesson.id, ())),
                 "outcome": str(records[lesson.id]) if lesson.kind == "error" else "",
             }
             for lesson in live

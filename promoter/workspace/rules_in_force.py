@@ -38,6 +38,7 @@ class Rule(NamedTuple):
     occasion: str = ""
     problem: str = ""
     file: str = ""
+    line: int = 0
     short_where: str = ""
 
     def contradicts(self, other: Rule) -> bool:
@@ -100,7 +101,9 @@ def _statement(line: str) -> str:
 
 def _their_rule(project: Project, path: str, line: int, text: str, scope: Scope) -> Rule:
     short_where = f"{_short_path(project, path)}:{line}"
-    return Rule(f"{path}:{line}", text, text, None, scope, file=path, short_where=short_where)
+    return Rule(
+        f"{path}:{line}", text, text, None, scope, file=path, line=line, short_where=short_where
+    )
 
 
 def _short_path(project: Project, path: str) -> str:

@@ -83,6 +83,8 @@ def render(report: Report, most: int | None = ON_SCREEN) -> str:
     """`most` cuts each long list."""
     is_dry_run = report["dry_run"]
     entries = [entry for entry in report["entries"] if entry["action"] != "done"]
+    # A rule that was said once is offered once. After that it is only counted.
+    entries = [entry for entry in entries if entry["code"] != "heard" or most is None]
     entries.sort(key=lambda entry: (entry["action"] != "promote", entry["code"] != "conflict"))
     done = [entry for entry in report["entries"] if entry["action"] == "done"]
     heading = "🔍 Dry run: nothing was written" if is_dry_run else "✅ Memory Promotion complete"
@@ -138,14 +140,16 @@ def _counts(plan: Plan) -> dict[str, int]:
         return entries + sum(1 for lesson in placed if lesson and lesson.target == target)
 
     skips = [v for v in verdicts if v.action == "skip"]
+    heard = sum(v.code == "heard" for v in skips)
     waiting = sum(v.is_waiting for v in skips)
     held = sum(v.code in ("held", "conflict") for v in skips) - waiting
     blocked = sum(v.is_blocked for v in skips)
     out_of_room = sum(v.code == "budget" for v in skips) - blocked
     return {
         **{target: promoted(target) for target in _WHERE},
-        "skipped": len(skips) - waiting - held - out_of_room - blocked,
+        "skipped": len(skips) - heard - waiting - held - out_of_room - blocked,
         "held": held,
+        "heard": heard,
         "out_of_room": out_of_room,
         "blocked": blocked,
         "waiting": waiting,
@@ -162,6 +166,7 @@ def _tally(counts: dict[str, int], is_dry_run: bool) -> list[str]:
     when_any = {
         TEAM: f"{verb} to the team file",
         "held": "Held back",
+        "heard": "Said once, waiting for a repeat",
         "out_of_room": "Out of room",
         "blocked": "Target cannot take a line",
         "waiting": "Waiting for the next run",

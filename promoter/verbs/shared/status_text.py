@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from promoter.hosts.claude_code.names import USER_FILE
+from promoter.review.said_again import in_conversations
 
 _ARCHIVED_LISTED = 5
 _FILES_LISTED = 8
@@ -43,6 +44,8 @@ def render_status(result: Mapping[str, Any]) -> str:
         flags += [] if lesson["loaded"] else ["not loaded"]
         lines.append(f"  {lesson['id']} ({', '.join(flags)}) {lesson['text']}")
         lines += [f"      {lesson['outcome']}"] if lesson["outcome"] else []
+        if count := lesson["said_again"]:
+            lines.append(f"      {in_conversations(count)} since promotion")
     if archived := result["archived"]:
         lines += ["", f"Archived as untouched: {len(archived)}. To take one up, `add` it again."]
         lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]

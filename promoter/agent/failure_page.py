@@ -1,0 +1,69 @@
+"""Before there is a journal of errors, the agent drafts entries from the failures that recur."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from promoter.agent.answers import check_grounded, read_answer
+from promoter.agent.protocol import Answers, sections
+from promoter.review.recurring_failures import Recurring
+from promoter.text.document import digest
+from promoter.text.inert import inert
+
+MOST_FAILURES = 10
+FORMS: dict[str, tuple[set[str], set[str]]] = {
+    "draft": ({"title", "cause", "solution"}, set()),
+    "hold": ({"reason"}, set()),
+}
+
+
+class FailurePage:
+    def __init__(self, failures: dict[str, dict[str, Any]]) -> None:
+        self.failures = failures
+
+    def text(self, earlier: Answers) -> str:
+        cards = [
+            {
+                "id": name,
+                **{k: inert(v) or None if isinstance(v, str) else v for k, v in one.items()},
+            }
+            for name, one in self.failures.items()
+        ]
+        return sections({"FAILURES": cards})
+
+    def read(self, answer: str, earlier: Answers) -> Answers:
+        given = read_answer(answer, FORMS, self.failures)
+        for name, decision in given.items():
+            evidence = " ".join(map(str, self.failures[name].values()))
+            check_grounded(name, decision.get("solution", ""), evidence)
+        return given
+
+    def drafts(self, answers: Answers) -> list[dict[str, Any]]:
+        return [
+            {
+                "title": decision["title"],
+                "fields": {
+                    **{key: decision[key].replace("\\@", "@") for key in ("cause", "solution")},
+                    "signature": self.failures[name]["signature"],
+                    "source": "claude",
+                },
+            }
+            for name, decision in answers.items()
+            if decision["do"] == "draft"
+        ]
+
+    def held(self, answers: Answers) -> list[str]:
+        return [
+            f"- {self.failures[name]['signature']}: held back, {decision['reason']}"
+            for name, decision in answers.items()
+            if decision["do"] == "hold"
+        ]
+
+
+def reading_id(signature: str) -> str:
+    return digest("failure", signature)
+
+
+def unread(recurring: list[Recurring], read: set[str]) -> dict[str, dict[str, Any]]:
+    failures = [one for one in recurring if reading_id(one.signature) not in read]
+    return {f"F{n}": one._asdict() for n, one in enumerate(failures[:MOST_FAILURES], 1)}

@@ -1,0 +1,96 @@
+"""What the agent's answers on the messages come to: rules, repeats of loaded ones, reversals."""
+
+from __future__ import annotations
+
+from promoter.agent.message_pages import Messages
+from promoter.agent.protocol import Answers
+from promoter.editing.line_change import subject_of
+from promoter.journal.entry import Entry
+from promoter.promotion import heard_rules
+from promoter.promotion.heard_rules import HeardRule, Quote
+from promoter.store.plan import Reading
+from promoter.text.inert import inert
+from promoter.workspace.rules_in_force import Rule
+
+
+class Hearing:
+    def __init__(self, messages: Messages, read: list[str], answers: Answers) -> None:
+        self._messages, self._workspace = messages, messages.workspace
+        self.rules: dict[str, HeardRule] = {}
+        self.reversed_entries: list[Entry] = []
+        self.reversed_lessons: dict[str, str] = {}
+        self.remarks: list[str] = []
+        self.readings = [self._reading(name) for name in read]
+        for name, one in answers.items():
+            if one["do"] == "rule":
+                self.rules[name] = HeardRule(
+                    one["title"], one["rule"], [self._quote(name, one["quote"])]
+                )
+        for name, one in answers.items():
+            if one["do"] == "again":
+                self._said_again(name, one["of"], one["quote"])
+        heard = dict(self.rules)
+        for name, one in answers.items():
+            if "reverses" in one:
+                self._let_the_later_win(name, heard[name], one["reverses"], heard)
+
+    def _reading(self, name: str, repeats: str = "") -> Reading:
+        message = self._messages.message(name)
+        return Reading(message.id, message.conversation, message.at, repeats)
+
+    def _quote(self, name: str, text: str) -> Quote:
+        message = self._messages.message(name)
+        return heard_rules.quote_of(message.conversation, message.at, text)
+
+    def _said_again(self, name: str, of: str, quote: str) -> None:
+        messages = self._messages
+        if of in messages.waiting:
+            self.rules.setdefault(of, messages.waiting[of]._replace(quotes=[]))
+        if of in self.rules:
+            self.rules[of].quotes.append(self._quote(name, quote))
+        elif (rule := messages.in_force.get(of)) and self._was_loaded(rule, name):
+            self.readings.append(self._reading(name, self._subject(rule)))
+            self.remarks.append(f'Said again though it loads: {of} "{rule.text}"')
+
+    def _was_loaded(self, rule: Rule, name: str) -> bool:
+        """Nothing tells when a line of the user's was written, so it is taken to be older."""
+        return not rule.lesson or self._messages.message(name).at >= rule.lesson.promoted
+
+    def _subject(self, rule: Rule) -> str:
+        if rule.lesson:
+            return rule.lesson.id
+        return subject_of(
+            rule.file, self._workspace.files.text(rule.file).split("\n")[rule.line - 1]
+        )
+
+    def _let_the_later_win(
+        self, name: str, new: HeardRule, of: str, heard: dict[str, HeardRule]
+    ) -> None:
+        if other := heard.get(of) or self._messages.waiting.get(of):
+            loser, lost = (of, other) if other.last_said <= new.last_said else (name, new)
+            self._drop(loser, lost)
+        elif rule := self._messages.in_force.get(of):
+            self._reverse_loaded(name, new, of, rule)
+
+    def _reverse_loaded(self, name: str, new: HeardRule, of: str, rule: Rule) -> None:
+        lesson = rule.lesson
+        if lesson and heard_rules.last_said(lesson, self._workspace) > new.last_said:
+            self._drop(name, new)
+        elif lesson and heard_rules.may_be_reversed(lesson, self._workspace):
+            self.reversed_lessons[lesson.id] = inert(f"you later said: {new.quotes[0].text}")
+            self.remarks.append(
+                f'Retired {lesson.id}, since you later said otherwise: "{rule.text}"'
+            )
+        else:
+            # The two must not load side by side, so the new one is only offered.
+            self.rules[name] = new._replace(quotes=[max(new.quotes)])
+            way_out = f"promote-memory retire {lesson.id}" if lesson else "/tidy-memory, or edit it"
+            self.remarks.append(
+                f'You later said otherwise than {of} "{rule.text}". To end it: {way_out}'
+            )
+
+    def _drop(self, name: str, rule: HeardRule) -> None:
+        self.rules.pop(name, None)
+        if rule.entry and rule.entry not in self.reversed_entries:
+            self.reversed_entries.append(rule.entry)
+        self.remarks.append(f'Left out, since you later said otherwise: "{rule.rule}"')

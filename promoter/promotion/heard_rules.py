@@ -1,0 +1,154 @@
+"""Rules that the user stated in conversations: filed as entries, and promoted if said twice."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from promoter.editing.filing import Filing
+from promoter.journal.composing import NewEntry, compose
+from promoter.journal.entry import Entry
+from promoter.lessons.lesson import PROJECT, Lesson
+from promoter.promotion.promotion import Promotion
+from promoter.promotion.selection import Decision, Selection
+from promoter.store.plan import Event, Plan
+from promoter.text.document import digest
+from promoter.workspace.workspace import Workspace
+
+ORIGIN = "a conversation"
+_MOST_QUOTES = 6
+_QUOTE_HEAD = r'(?:^|" / )(\w{6}) on (\d{4}-\d\d-\d\d \d\d:\d\d|an unknown day): "'
+
+
+class Quote(NamedTuple):
+    """`conversation` is a short hash, and `at` a UTC minute or empty."""
+
+    at: str
+    conversation: str
+    text: str
+
+    def __str__(self) -> str:
+        return f'{self.conversation} on {self.at or "an unknown day"}: "{self.text}"'
+
+
+class HeardRule(NamedTuple):
+    """`quotes` are those of this run. `entry` is set for a rule that an earlier run filed."""
+
+    title: str
+    rule: str
+    quotes: list[Quote]
+    entry: Entry | None = None
+
+    @property
+    def all_quotes(self) -> list[Quote]:
+        return sorted([*self.quotes, *(quotes_in(self.entry) if self.entry else ())])
+
+    @property
+    def conversations(self) -> int:
+        return len({quote.conversation for quote in self.all_quotes})
+
+    @property
+    def last_said(self) -> str:
+        return max((quote.at for quote in self.all_quotes), default="")
+
+
+class Learned(NamedTuple):
+    """`offered` are the entries that were filed as heard once."""
+
+    plan: Plan
+    offered: list[Entry]
+
+
+def quote_of(conversation: str, at: str, text: str) -> Quote:
+    return Quote(minute_of(at), digest(conversation, length=6), text)
+
+
+def minute_of(moment: str) -> str:
+    return moment[:16].replace("T", " ")
+
+
+def quotes_in(entry: Entry) -> list[Quote]:
+    """Their places and times; the words are not read back."""
+    heads = (re.findall(_QUOTE_HEAD, entry.first(name)) for name in ("said", "said_again"))
+    return [Quote(at if at[0].isdigit() else "", where, "") for one in heads for where, at in one]
+
+
+def waiting_rules(workspace: Workspace) -> dict[str, HeardRule]:
+    """Filed by earlier runs and not promoted, by handle."""
+    promoted = {source.handle for lesson in workspace.lessons for source in lesson.sources}
+    entries = (member.entry for member in workspace.members)
+    return {
+        entry.handle: HeardRule(entry.first("context"), entry.title, [], entry)
+        for entry in entries
+        if entry.status in ("heard", "new") and entry.handle not in promoted and quotes_in(entry)
+    }
+
+
+def last_said(lesson: Lesson, workspace: Workspace) -> str:
+    handles = {source.handle for source in lesson.sources}
+    entries = [entry for entry in workspace.entries if entry.handle in handles]
+    times = [quote.at for entry in entries for quote in quotes_in(entry)]
+    times = times or [entry.date for entry in entries if entry.date]
+    return max([*(times or [minute_of(lesson.promoted)]), minute_of(lesson.reworded)])
+
+
+def may_be_reversed(lesson: Lesson, workspace: Workspace) -> bool:
+    """A transcript is not the user's word on a wider, pinned or hand-edited line."""
+    placement = workspace.lines.placement(lesson)
+    return (
+        lesson.target == PROJECT and not lesson.pinned and not (placement and placement.is_edited)
+    )
+
+
+def learned(
+    workspace: Workspace,
+    selection: Selection,
+    decisions: dict[str, Decision],
+    rules: Sequence[HeardRule],
+    reversed_entries: Iterable[Entry],
+    reversed_lessons: dict[str, str],
+) -> Learned:
+    """One plan for these rules and for the `decisions` on the journals' candidates."""
+    new = [rule for rule in rules if not rule.entry]
+    filing = Filing(workspace, [_entry_for(rule) for rule in new], "heard")
+    filing.changes.messages.clear()
+    for rule in rules:
+        if rule.entry and rule.conversations > 1 and "said_again" not in rule.entry.fields:
+            _add_repeat(filing, rule, rule.entry)
+    for entry in reversed_entries:
+        filing.changes.events.append(Event(entry.name, "closed", "you later said otherwise"))
+        filing.changes.mark(entry, "retired")
+    after = filing.workspace_after()
+    groups = {(m.entry.file, m.entry.name): (m.entry, g) for g in after.groups() for m in g.members}
+    filed = [*zip(new, filing.subjects), *((rule, rule.entry) for rule in rules if rule.entry)]
+    decisions, offered = dict(decisions), []
+    for rule, subject in filed:
+        entry, group = groups[subject.file, subject.name]
+        if rule.conversations > 1:
+            decisions.setdefault(group.name, Decision("promote", rule.title, rule.rule))
+        elif not (rule.entry or group.lesson):
+            offered.append(entry)
+    promotion = Promotion(after, selection, decisions, reversed_lessons=reversed_lessons)
+    return Learned(filing.followed_by(promotion.plan()), offered)
+
+
+def _entry_for(rule: HeardRule) -> NewEntry:
+    first = rule.all_quotes[0]
+    here = [quote for quote in rule.all_quotes if quote.conversation == first.conversation]
+    elsewhere = [quote for quote in rule.all_quotes if quote not in here]
+    fields = {"context": rule.title, "said": _joined(here), "said_again": _joined(elsewhere)}
+    fields.update(origin=ORIGIN, recurrence=str(rule.conversations) * bool(elsewhere))
+    return NewEntry("rule", rule.rule, fields, "new" if elsewhere else "heard")
+
+
+def _add_repeat(filing: Filing, rule: HeardRule, entry: Entry) -> None:
+    fields = {"said_again": _joined(rule.quotes), "recurrence": str(rule.conversations)}
+    _, *lines = compose(entry.id, NewEntry("rule", "", fields), filing.workspace.vocabulary)
+    for line in lines:
+        filing.changes.add_line(entry, line)
+    filing.changes.events.append(Event(entry.name, "heard", "you said it again"))
+
+
+def _joined(quotes: list[Quote]) -> str:
+    return " / ".join(map(str, sorted(quotes)[-_MOST_QUOTES:]))
