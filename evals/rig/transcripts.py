@@ -16,3 +16,9 @@ def bash_call(call_id: str, command: str, output: str, is_error: bool, **facts: 
     }
     records = ({**facts, "message": {"content": [block]}} for block in (use, result))
     return "".join(f"{json.dumps(record)}\n" for record in records)
+
+
+def typed(text: str, **facts: object) -> str:
+    """One line: a message that the person typed, with the `facts`."""
+    record = {"type": "user", **facts, "message": {"role": "user", "content": text}}
+    return f"{json.dumps(record)}\n"
