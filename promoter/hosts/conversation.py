@@ -10,7 +10,8 @@ MessageKind = Literal["typed", "rejection", "approval", "queued", "history"]
 class Message(NamedTuple):
     """`text` is as typed, not yet masked. `offset` is the byte at which its record starts.
 
-    `call` is the tool call that a rejection or approval is about, in one line.
+    `call` is the tool call that a rejection or approval is about, in one line, and
+    `call_offset` the byte from which the host's reader can read it back, or -1.
     `at` is a UTC moment in ISO form, or empty.
     """
 
@@ -22,6 +23,7 @@ class Message(NamedTuple):
     text: str
     kind: MessageKind
     call: str = ""
+    call_offset: int = -1
 
 
 class ToolCall(NamedTuple):

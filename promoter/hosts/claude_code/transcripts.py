@@ -1,20 +1,49 @@
-"""The shell commands of past conversations, streamed from the host's transcripts."""
+"""What the person typed, and the tool calls, streamed from the host's transcripts."""
 
 from __future__ import annotations
 
-import glob
-import json
 import os
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from promoter import disk, git
+from promoter.hosts.claude_code import json_lines, record_parts
+from promoter.hosts.claude_code.dialogue import Dialogue, Place
+from promoter.hosts.claude_code.json_lines import records, text_of
 from promoter.hosts.claude_code.names import SHELL_TOOLS
-from promoter.hosts.claude_code.project import KEY_LIMIT, Project, directory_key
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.claude_code.prompt_history import HISTORY_FILE, prompts_in
+from promoter.hosts.claude_code.transcript_files import (
+    Transcript,
+    find_transcripts,
+    membership,
+    starting_directory,
+    transcripts_in,
+)
+from promoter.hosts.conversation import Message, ToolCall
 
-# Longer records hold images or whole files, never a command's result.
-MAX_RECORD_BYTES = 2 * 2**20
-MAX_UNANSWERED = 200
+__all__ = [
+    "Command",
+    "Position",
+    "Reader",
+    "Transcript",
+    "call_at",
+    "commands",
+    "find_transcripts",
+    "history_messages",
+    "messages_at",
+    "records",
+    "starting_directory",
+    "transcripts_in",
+]
+
+LOOK_BACK_BYTES = 2 * 2**20
+
+
+class Position(NamedTuple):
+    """How many bytes, and how many lines, have been read."""
+
+    offset: int = 0
+    line: int = 0
 
 
 class Command(NamedTuple):
@@ -24,80 +53,119 @@ class Command(NamedTuple):
     at: str
 
 
-class Transcript(NamedTuple):
-    path: str
-    conversation: str
+_BEGINNING = Position()
 
 
-def find_transcripts(project: Project) -> list[Transcript]:
-    """Newest first. A key alone proves nothing: `app/v2` and `app-v2` share one."""
-    keys = tuple(directory_key(tree)[:KEY_LIMIT] for tree in git.all_trees(project.root))
-    found = []
-    for name in disk.names(project.projects_dir):
-        if name.startswith(keys):
-            for transcript in transcripts_in(os.path.join(project.projects_dir, name)):
-                directory = starting_directory(transcript.path)
-                if _belongs(directory, project) if directory else name in keys:
-                    found.append(transcript)
-    return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
+class Reader:
+    """Reading on from the `position` at which a reader ended repeats nothing, and loses nothing.
+
+    It looks back from there for the calls and the queued text that were still waiting. A file
+    that has shrunk is read from its beginning. `skipped` counts broken and unknown records.
+    """
+
+    def __init__(self, transcript: Transcript, start: Position = _BEGINNING) -> None:
+        self.transcript, self.position, self.skipped = transcript, start, 0
+
+    def __iter__(self) -> Iterator[Message | ToolCall]:
+        try:
+            with open(self.transcript.path, "rb") as file:
+                size = os.fstat(file.fileno()).st_size
+                if size < self.position.offset:
+                    self.position = _BEGINNING
+                if size > self.position.offset:
+                    yield from self._read(file)
+        except FileNotFoundError:
+            return
+
+    def _read(self, file: BinaryIO) -> Iterator[Message | ToolCall]:
+        start = reached = self.position
+        known_from = max(0, start.offset - LOOK_BACK_BYTES)
+        dialogue = self._replayed(known_from, start.offset, start.offset)
+        for record, place, reached in self._records(file):
+            items = dialogue.read(record, place) if record else []
+            if known_from and dialogue.misses_a_call:
+                known_from, dialogue = 0, self._replayed(0, start.offset, place.offset)
+                items = dialogue.read(record, place)
+            self.skipped += items is None
+            yield from items or ()
+            if not dialogue.holds_messages:
+                self.position = reached
+        yield from dialogue.finish()
+        self.position = reached
+
+    def _records(self, file: BinaryIO) -> Iterator[tuple[json_lines.Record, Place, Position]]:
+        offset, number = self.position
+        file.seek(max(0, offset - 1))
+        if offset and file.read(1) != b"\n":
+            number -= 1  # The last record was whole, and only its line break was still to come.
+        for line in json_lines.lines(file, offset):
+            number += 1
+            self.skipped += line.record is None
+            place = Place(line.offset, number, line.end - line.offset)
+            yield line.record or {}, place, Position(line.end, number)
+
+    def _replayed(self, first: int, resumed: int, last: int) -> Dialogue:
+        """The dialogue as it stood at byte `last`, given that a reader ended at `resumed`."""
+        dialogue = Dialogue(self.transcript)
+        if not last:
+            return dialogue
+        with open(self.transcript.path, "rb") as file:
+            number = self.position.line
+            for line in json_lines.lines(file, first):
+                if line.offset >= last:
+                    break
+                dialogue.read(line.record or {}, Place(line.offset, number, line.end - line.offset))
+                if line.offset < resumed <= line.end:
+                    dialogue.finish()
+        dialogue.misses_a_call = False
+        return dialogue
 
 
-def transcripts_in(folder: str) -> Iterator[Transcript]:
-    for pattern in ("*.jsonl", "*/subagents/*.jsonl"):
-        for path in glob.glob(os.path.join(glob.escape(folder), pattern)):
-            if os.path.isfile(path) and os.access(path, os.R_OK):
-                top = os.path.relpath(path, folder).split(os.sep)[0]
-                yield Transcript(path, top.removesuffix(".jsonl"))
+class _HistoryReader(Reader):
+    def __init__(self, project: Project, start: Position) -> None:
+        super().__init__(Transcript(os.path.join(project.config, HISTORY_FILE), ""), start)
+        self._belongs = membership(project)
+
+    def _read(self, file: BinaryIO) -> Iterator[Message | ToolCall]:
+        for record, place, reached in self._records(file):
+            if record and not isinstance(record.get("display"), str):
+                self.skipped += 1
+            elif self._belongs(text_of(record, "project")):
+                yield from prompts_in(record, self.transcript.path, place.offset, place.line)
+            self.position = reached
 
 
-def starting_directory(path: str) -> str:
-    for record in records(path, (b'"cwd"',)):
-        if isinstance(record.get("cwd"), str):
-            return str(record["cwd"])
-    return ""
+def history_messages(project: Project, start: Position = _BEGINNING) -> Reader:
+    """The project's prompts, whether or not their conversations still have a transcript."""
+    return _HistoryReader(project, start)
+
+
+def messages_at(transcript: Transcript, offset: int) -> list[Message]:
+    """One record cannot tell its `line`, its `call`, or that it followed a bare rejection."""
+    record = json_lines.record_at(transcript.path, offset)
+    if os.path.basename(transcript.path) == HISTORY_FILE:
+        return prompts_in(record, transcript.path, offset, 0)
+    dialogue = Dialogue(transcript)
+    items = [*(dialogue.read(record, Place(offset, 0)) or ()), *dialogue.finish()]
+    return [item for item in items if isinstance(item, Message)]
+
+
+def call_at(transcript: Transcript, offset: int) -> str:
+    """A record can hold several calls, so a call's offset is its record's plus its index there."""
+    if offset < 0:
+        return ""
+    try:
+        with open(transcript.path, "rb") as file:
+            before = file.read(offset - file.seek(max(0, offset - 2**16)))
+    except FileNotFoundError:
+        return ""
+    index = len(before.rpartition(b"\n")[2])
+    calls = record_parts.calls_in(json_lines.record_at(transcript.path, offset - index))
+    return record_parts.in_one_line(calls[index]) if index < len(calls) else ""
 
 
 def commands(path: str) -> Iterator[Command]:
-    unanswered: dict[str, str] = {}
-    for record in records(path, (b'"Bash"', b'"tool_result"')):
-        message = record.get("message")
-        content = message.get("content") if isinstance(message, dict) else None
-        for block in content if isinstance(content, list) else ():
-            if not isinstance(block, dict):
-                continue
-            if block.get("name") in SHELL_TOOLS and isinstance(block.get("input"), dict):
-                unanswered[str(block.get("id"))] = str(block["input"].get("command", ""))[:4000]
-                if len(unanswered) > MAX_UNANSWERED:
-                    del unanswered[next(iter(unanswered))]
-            elif (call_id := str(block.get("tool_use_id"))) in unanswered:
-                error = _text(block.get("content")) if block.get("is_error") else ""
-                at = str(record.get("timestamp", ""))
-                yield Command(call_id, unanswered.pop(call_id), error, at)
-
-
-def _belongs(directory: str, project: Project) -> bool:
-    if os.path.isdir(directory):
-        tree = git.work_tree(os.path.realpath(directory))
-        if os.path.exists(os.path.join(tree, ".git")):
-            return git.main_tree(tree) == project.root
-    return any(disk.is_inside(directory, tree) for tree in git.all_trees(project.root))
-
-
-def _text(content: object) -> str:
-    if isinstance(content, list):
-        return "\n".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
-    return str(content)
-
-
-def records(
-    path: str, cues: tuple[bytes, ...], longest: int = MAX_RECORD_BYTES
-) -> Iterator[dict[str, Any]]:
-    with open(path, "rb") as file:
-        while line := file.readline(longest):
-            if any(cue in line for cue in cues):
-                try:
-                    record = json.loads(line.decode(errors="replace"))
-                except (ValueError, RecursionError):
-                    continue
-                if isinstance(record, dict):
-                    yield record
+    for call in Reader(Transcript(path, "")):
+        if isinstance(call, ToolCall) and call.tool in SHELL_TOOLS:
+            error = call.output if call.has_failed else ""
+            yield Command(call.id, text_of(call.input, "command")[:4000], error, call.at)

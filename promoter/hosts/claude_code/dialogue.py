@@ -1,0 +1,221 @@
+"""Turns a transcript's records, given in order, into messages and tool calls."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple, Union
+
+from promoter.hosts.claude_code import record_parts as parts
+from promoter.hosts.claude_code import typed_text
+from promoter.hosts.claude_code.json_lines import Record, part_of, text_of
+from promoter.hosts.claude_code.names import SHELL_TOOLS
+from promoter.hosts.claude_code.queued_messages import Queue
+from promoter.hosts.claude_code.transcript_files import Transcript
+from promoter.hosts.conversation import Message, MessageKind, ToolCall
+
+Item = Union[Message, ToolCall]
+
+MAX_UNANSWERED = 200
+MAX_UNANSWERED_BYTES = 16 * 2**20
+MAX_ANSWERED = 50_000
+_NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly")
+_BOOKKEEPING = frozenset(
+    "agent-color agent-name agent-setting ai-title attribution-snapshot content-replacement "
+    "custom-title file-history-delta file-history-snapshot last-prompt mode permission-mode "
+    "pr-link summary system tag worktree-state".split()
+)
+
+
+class Place(NamedTuple):
+    offset: int
+    line: int
+    size: int = 0
+
+
+class _Call(NamedTuple):
+    block: Record
+    offset: int
+    size: int = 0
+    directory: str = ""
+    branch: str = ""
+
+
+_NO_CALL = _Call({}, -1)
+_UNSEEN_CALL = _Call({}, -1)
+
+
+class Dialogue:
+    """`misses_a_call` is set when a record is about a call that was not among those given."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        folders = os.path.dirname(transcript.path).split(os.sep)
+        self._is_subagent = "subagents" in folders[-3:]
+        self._unanswered: dict[str, _Call] = {}
+        self._answered: set[int] = set()
+        self._rejected = _NO_CALL
+        self._queue = Queue()
+        self._is_scripted = self._prompt_is_due = self.misses_a_call = False
+
+    @property
+    def holds_messages(self) -> bool:
+        return bool(self._queue.held)
+
+    def read(self, record: Record, place: Place) -> list[Item] | None:
+        """None for a record of no known shape."""
+        sort = text_of(record, "type")
+        if "entrypoint" in record:
+            self._is_scripted = record["entrypoint"] == "sdk-cli"
+        if sort == "queue-operation":
+            return self._unless_scripted(self._queue_operation(record, place))
+        if sort == "attachment":
+            return self._unless_scripted(self._attachment(record, place))
+        if sort == "progress" or (sort in ("user", "assistant", "") and part_of(record, "message")):
+            return self._turns(record, place)
+        return [] if sort in _BOOKKEEPING else None
+
+    def finish(self) -> list[Item]:
+        return [] if self._prompt_is_due else self._unless_scripted(self._queue.give_early())
+
+    def _unless_scripted(self, messages: list[Message]) -> list[Item]:
+        return [] if self._is_scripted or self._is_subagent else [*messages]
+
+    def _queue_operation(self, record: Record, place: Place) -> list[Message]:
+        operation, text = record.get("operation"), _prompt(record.get("content"))
+        self._prompt_is_due = operation == "dequeue"
+        if operation == "enqueue" and text:
+            return self._queue.add(self._message(record, place, text, "queued"))
+        if operation == "remove":
+            return self._queue.deliver(text if "content" in record else None)
+        return []
+
+    def _attachment(self, record: Record, place: Place) -> list[Message]:
+        attached = part_of(record, "attachment")
+        if attached.get("type") != "queued_command" or not (
+            text := _prompt(attached.get("prompt"))
+        ):
+            return []
+        is_prompt = attached.get("commandMode", "prompt") == "prompt"
+        if is_prompt and _is_human(attached) and not record.get("isSidechain"):
+            return self._queue.attach(self._message(record, place, text, "queued"))
+        self._queue.is_new_prompt(text)
+        return []
+
+    def _turns(self, record: Record, place: Place) -> list[Item]:
+        found: list[Item] = []
+        calls = 0
+        for turn in parts.turns_in(record):
+            blocks = parts.blocks_in(turn)
+            has_result, answered = False, None
+            for block in blocks:
+                if parts.is_call(block):
+                    self._remember(block, record, place, calls)
+                    calls += 1
+                elif "tool_use_id" in block:
+                    has_result, answered = True, self._result(block, record, place, found)
+            if turn.get("type") != "user" or not (texts := parts.texts_in(blocks)):
+                continue
+            text = "\n".join(filter(None, map(typed_text.typed_words, texts)))
+            if answered and text and _is_human(turn) and not self._is_scripted:
+                found.append(self._message(record, place, text, "approval", answered))
+            elif turn is record and not has_result:
+                found += self._typed(record, place, text)
+        return found
+
+    def _typed(self, record: Record, place: Place, text: str) -> list[Item]:
+        self._prompt_is_due = False
+        if not text or not self._queue.is_new_prompt(text):
+            return []
+        is_agents = record.get("isSidechain") or (
+            record.get("teamName") and record.get("agentName")
+        )
+        if is_agents or not _is_human(record):
+            return []
+        call, self._rejected = self._rejected, _NO_CALL
+        kind: MessageKind = "typed" if call is _NO_CALL else "rejection"
+        return self._unless_scripted([self._message(record, place, text, kind, call)])
+
+    def _remember(self, block: Record, record: Record, place: Place, index: int) -> None:
+        call_id = text_of(block, "id")
+        if call_id in self._unanswered or self._is_repeat(call_id, record):
+            return
+        if record.get("type") != "progress":
+            self._rejected = _NO_CALL
+        waiting = self._unanswered
+        directory, branch = text_of(record, "cwd"), text_of(record, "gitBranch")
+        waiting[call_id] = _Call(block, place.offset + index, place.size, directory, branch)
+        while len(waiting) > MAX_UNANSWERED or (
+            len(waiting) > 1 and sum(one.size for one in waiting.values()) > MAX_UNANSWERED_BYTES
+        ):
+            del waiting[max(waiting, key=lambda one: waiting[one].size)]
+
+    def _is_repeat(self, call_id: str, record: Record) -> bool:
+        return record.get("type") == "progress" and hash(call_id) in self._answered
+
+    def _result(
+        self, block: Record, record: Record, place: Place, found: list[Item]
+    ) -> _Call | None:
+        """Adds to `found`, and gives the call if this is the first word of its being run."""
+        call_id = text_of(block, "tool_use_id")
+        if call_id not in self._unanswered and hash(call_id) in self._answered:
+            return None
+        if len(self._answered) >= MAX_ANSWERED:
+            self._answered.clear()
+        self._answered.add(hash(call_id))
+        call = self._unanswered.pop(call_id, _UNSEEN_CALL)
+        tool, has_failed = text_of(call.block, "name"), bool(block.get("is_error"))
+        output = ""
+        if has_failed or tool in SHELL_TOOLS:
+            output = "\n".join(parts.texts_in(parts.as_blocks(block.get("content"))))
+        was_rejected = has_failed and typed_text.is_rejection(output)
+        if call is _UNSEEN_CALL:
+            self.misses_a_call = True
+        else:
+            found.append(
+                ToolCall(
+                    conversation=self._transcript.conversation,
+                    id=call_id,
+                    tool=tool,
+                    input=part_of(call.block, "input"),
+                    at=text_of(record, "timestamp"),
+                    directory=call.directory,
+                    branch=call.branch,
+                    output=output,
+                    has_failed=has_failed,
+                    was_rejected=was_rejected,
+                )
+            )
+        if was_rejected:
+            reason = typed_text.rejection_words(output)
+            if reason and not self._is_scripted:
+                found.append(self._message(record, place, reason, "rejection", call))
+            elif reason is None and self._rejected is _NO_CALL:
+                self._rejected = call
+        return call
+
+    def _message(
+        self, record: Record, place: Place, text: str, kind: MessageKind, call: _Call = _NO_CALL
+    ) -> Message:
+        self.misses_a_call |= call is _UNSEEN_CALL
+        return Message(
+            conversation=self._transcript.conversation,
+            file=self._transcript.path,
+            line=place.line,
+            offset=place.offset,
+            at=text_of(record, "timestamp"),
+            text=text,
+            kind=kind,
+            call=parts.in_one_line(call.block),
+            call_offset=call.offset,
+        )
+
+
+def _prompt(content: object) -> str:
+    texts = parts.texts_in(parts.as_blocks(content))
+    return "\n".join(filter(None, map(typed_text.prompt_words, texts)))
+
+
+def _is_human(record: Record) -> bool:
+    """Older hosts name no origin."""
+    is_flagged = any(record.get(flag) for flag in _NOT_TYPED)
+    return not is_flagged and part_of(record, "origin").get("kind", "human") == "human"

@@ -1,0 +1,73 @@
+"""Finds the transcripts of a project's conversations."""
+
+from __future__ import annotations
+
+import functools
+import glob
+import os
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from promoter import disk, git
+from promoter.hosts.claude_code.json_lines import records
+from promoter.hosts.claude_code.project import KEY_LIMIT, Project, directory_key
+
+# Any other folder was named by CLAUDE_CODE_PROJECT_DIR_NAME, and may hold any project's.
+_KEY_OF_A_PATH = re.compile(r"-|[A-Za-z]--")
+
+
+class Transcript(NamedTuple):
+    path: str
+    conversation: str
+
+
+def find_transcripts(project: Project) -> list[Transcript]:
+    """Newest first. A key alone proves nothing: `app/v2` and `app-v2` share one."""
+    keys = tuple(directory_key(tree)[:KEY_LIMIT] for tree in git.all_trees(project.root))
+    chosen = project.context.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
+    belongs = membership(project)
+    found = []
+    for name in disk.names(project.projects_dir):
+        if name.startswith(keys) or name == chosen or not _KEY_OF_A_PATH.match(name):
+            # Subagents come after their conversation, and go with it wherever they worked.
+            directories: dict[str, str] = {}
+            for one in transcripts_in(os.path.join(project.projects_dir, name)):
+                directory = directories.get(one.conversation) or starting_directory(one.path)
+                directories[one.conversation] = directory
+                if belongs(directory) if directory else name in keys:
+                    found.append(one)
+    return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
+
+
+def transcripts_in(folder: str) -> Iterator[Transcript]:
+    for pattern in ("*.jsonl", "*/subagents/*.jsonl", "*/subagents/workflows/*/*.jsonl"):
+        for path in glob.glob(os.path.join(glob.escape(folder), pattern)):
+            if os.path.isfile(path) and os.access(path, os.R_OK):
+                top = path[len(folder) :].lstrip(os.sep).split(os.sep)[0]
+                yield Transcript(path, top.removesuffix(".jsonl"))
+
+
+def starting_directory(path: str) -> str:
+    try:
+        found = (record.get("cwd") for record in records(path, (b'"cwd"',)))
+        return next((directory for directory in found if isinstance(directory, str)), "")
+    except FileNotFoundError:  # The host deletes old transcripts at any time.
+        return ""
+
+
+def membership(project: Project) -> Callable[[str], bool]:
+    """A test of whether a conversation that began in a directory is the project's."""
+    trees = git.all_trees(project.root)
+
+    @functools.lru_cache(maxsize=1024)
+    def belongs(directory: str) -> bool:
+        if not os.path.isabs(directory):
+            return False
+        if os.path.isdir(directory):
+            tree = git.work_tree(os.path.realpath(directory))
+            if os.path.exists(os.path.join(tree, ".git")):
+                return git.main_tree(tree) == project.root
+        return any(disk.is_inside(directory, tree) for tree in trees)
+
+    return belongs
