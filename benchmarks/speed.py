@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,12 @@ from promoter.hosts.claude_code.project import directory_key
 
 LAUNCHER = str(REPOSITORY / "bin" / "promote-memory")
 FLOOR = [os.path.realpath(sys.executable), "-I", "-S", "-c", "pass"]
+PARSE_LINES = """
+import json, sys
+for path in sys.argv[1:]:
+    for line in open(path, "rb"):
+        json.loads(line)
+"""
 
 
 class Timing(NamedTuple):
@@ -88,6 +95,20 @@ def report(work: str, timing: Timing, value: float, most: float, unit: str = "×
     print(f"{work:44}{timing.seconds * 1000:7.0f} ms {value:7.1f} of {most:g} {unit:16}{verdict}")
 
 
+def time_scan(bench: Bench) -> None:
+    workloads.write_transcripts(bench.keyed, bench.project, 500)
+    indexes = Path(bench.home.environment["XDG_CACHE_HOME"], "promote-memory", "index")
+    parsing = bench.time([*FLOOR[:-1], PARSE_LINES, *map(str, bench.keyed.glob("*.jsonl"))], 3)
+    first = bench.time([LAUNCHER, "scan"], 3, lambda: shutil.rmtree(indexes))
+    if "What you typed" not in first.output:
+        raise SystemExit("scan found no message, so its time means nothing")
+    work = "scan, 500 MB of transcripts"
+    report(work, first, first.megabytes, 100, "MB")
+    report(work, first, first.seconds / parsing.seconds, 3, "× json.loads")
+    again = bench.time([LAUNCHER, "scan"], 15)
+    report("scan, nothing new", again, again.ratio, 15)
+
+
 def time_hooks(bench: Bench) -> None:
     bench.journal.write_text(workloads.journal(1000))
     conversations = itertools.count()
@@ -133,9 +154,7 @@ def main() -> None:
         print(
             f"Python {sys.version.split()[0]}; floor {bench.time(FLOOR, 21).seconds * 1000:.1f} ms"
         )
-        workloads.write_transcripts(bench.keyed, bench.project, 500)
-        scan = bench.time([LAUNCHER, "scan"], 1)
-        report("scan, 500 MB of transcripts", scan, scan.megabytes, 100, "MB")
+        time_scan(bench)
         time_hooks(bench)
         time_plans(bench)
     with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from pathlib import Path
 
-from evals.rig.transcripts import bash_call
+from evals.rig.transcripts import bash_call, typed
 
 _SYLLABLES = "ba co de fi gu ka lo me ni pa qui ro sa tu ve wo xi za".split()
 _GLUE = "the when for in with after before and to of".split()
@@ -93,10 +93,19 @@ def write_notes(memory: Path, count: int) -> None:
 
 
 def write_transcripts(folder: Path, project: Path, megabytes: int) -> None:
-    """Ten megabytes a conversation; one command in twenty fails."""
+    """Ten megabytes a conversation; one command in twenty fails.
+
+    The person types five messages a megabyte, as in public transcripts.
+    """
+    dice = random.Random(megabytes)
+    words = ["".join(dice.choices(_SYLLABLES, k=3)) for _ in range(3000)]
     for conversation in range(megabytes // 10):
         with (folder / f"{conversation}.jsonl").open("w") as file:
             for step in range(2000):
+                if step % 40 == 0:
+                    text = " ".join(dice.choices(words, k=dice.randint(1, 35)))
+                    at = f"2026-01-01T00:{conversation % 60:02}:{step // 40:02}.000Z"
+                    file.write(typed(text, cwd=str(project), timestamp=at))
                 call, fails = f"toolu_{conversation}_{step}", step % 20 == 0
                 output = f"Exit code 1\n{message(step)}" if fails else "some output\n" * 400
                 file.write(bash_call(call, "make", output, fails, cwd=str(project)))

@@ -8,6 +8,7 @@ import sys
 from promoter.refusal import Refusal
 
 MAX_INPUT_BYTES = 2**20
+_BAR_WIDTH = 30
 
 
 def print_json(result: object) -> None:
@@ -15,10 +16,11 @@ def print_json(result: object) -> None:
 
 
 def show_progress(done: int, total: int) -> None:
-    is_live = sys.stderr.isatty() and done < total
-    if is_live or done == total or done % max(total // 10, 10) == 0:
-        line = f"Scanning: {done} of {total} transcripts"
-        print(line, end="\r" if is_live else "\n", file=sys.stderr)
+    """A bar that is wiped when the work is done. A pipe gets nothing."""
+    if sys.stderr.isatty():
+        bar = "#" * (_BAR_WIDTH * done // total)
+        line = f"Reading conversations [{bar:{_BAR_WIDTH}}] {done}/{total}"
+        print(line if done < total else " " * len(line), end="\r", file=sys.stderr, flush=True)
 
 
 def standard_input() -> str:

@@ -33,7 +33,8 @@ def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
         from promoter.hosts.claude_code.loaded_text import paths_that_matter
 
         loaded = {path: disk.stamp(path) for path in paths_that_matter(project)}
-        return {**start_index(project), "loaded": loaded}
+        learns = settings["learn_from_conversations"]
+        return {**start_index(project), "loaded": loaded, "learns": learns}
 
     databases = (os.path.join(project.state_dir, name) for name in ("history.db", "failures.db"))
     files = [disk.stamp(path) for path in (project.memory_md, project.claude_md, *databases)]

@@ -7,7 +7,7 @@ import os
 from promoter import clock, disk
 from promoter.hosts.claude_code import journal_places
 from promoter.hosts.claude_code.events import HookEvent
-from promoter.hosts.claude_code.project import Project
+from promoter.hosts.claude_code.project import Project, directory_key
 from promoter.store import cache
 from promoter.store.settings import settings_path
 
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 ENOUGH_READY = 5
+ENOUGH_UNREAD = 5
 TIDY_EVERY_DAYS = 7
+UNREAD_EVERY_DAYS = 7
 # For how long after it happened an archiving is still announced, once.
 ANNOUNCED_DAYS = 30
 
@@ -28,10 +30,16 @@ def before_set_up(event: HookEvent, project: Project) -> str:
         has_journals and "run /promote-memory --dry-run once to finish setting up."
     )
     is_wanted = event.is_new_conversation and not disk.stamp(settings_path(project.state_dir))
-    return f"promote-memory: {text}" if text and is_wanted and _is_due(project, text, 1) else ""
+    if not is_wanted:
+        return ""
+    return f"promote-memory: {text}" if text and _is_due(project, text, 1) else _unread(project)
 
 
 def at_start(project: Project, known: dict[str, Any]) -> str:
+    return _upkeep(project, known) or (_unread(project) if known["learns"] else "")
+
+
+def _upkeep(project: Project, known: dict[str, Any]) -> str:
     """The same reminder comes at most once a day, and the one to tidy once a week."""
     if archived := [name for name in known["archived"] if _is_due(project, name, ANNOUNCED_DAYS)]:
         names = ", ".join(archived[:3]) + (f" and {len(archived) - 3} more" if archived[3:] else "")
@@ -75,6 +83,28 @@ def at_stop(event: HookEvent, project: Project, settings: dict[str, Any]) -> str
     finally:
         failures.close()
     return ""
+
+
+def _unread(project: Project) -> str:
+    """Counted once a day, and again only when enough new transcripts have come to matter."""
+    folder = os.path.join(project.projects_dir, directory_key(project.directory))
+    names = {name for name in disk.names(folder) if name.endswith(".jsonl")}
+    context, entry = project.context, f"unread {project.directory}"
+    stamp = context.clock.today(), disk.stamp(os.path.join(project.state_dir, "history.db"))
+    if counted := cache.load(context, entry, stamp):
+        count, earlier_names = counted
+        if not count < ENOUGH_UNREAD <= count + len(names - earlier_names):
+            return ""
+    from promoter.review.unread_conversations import count_unread
+
+    count = count_unread(project, ENOUGH_UNREAD)
+    cache.save(context, entry, stamp, (count, names))
+    if count < ENOUGH_UNREAD or not _is_due(project, "unread", UNREAD_EVERY_DAYS):
+        return ""
+    return (
+        f"promote-memory: {ENOUGH_UNREAD} or more conversations are unread; "
+        "run /promote-memory to learn from what you said in them."
+    )
 
 
 def _shadowed(project: Project) -> str:

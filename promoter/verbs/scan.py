@@ -1,5 +1,6 @@
 """Reads this project's past conversations, in all its worktrees and subdirectories, and lists the
-failures that recur, with the command that worked next. Scanning twice counts nothing twice."""
+failures that recur, with the command that worked next, and what you typed, the likeliest lessons
+first. Scanning twice counts nothing twice."""
 
 from __future__ import annotations
 
@@ -7,11 +8,16 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
-from promoter.review.recurring_failures import scan
+from promoter.review.conversation_index import ConversationIndex
+from promoter.review.recurring_failures import failures_in
+from promoter.review.typed_messages import TypedMessages
+from promoter.text.inert import printable
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import Flag
 
 _LISTED = 30
+_MESSAGES_LISTED = 10
+_MESSAGE_WIDTH = 200
 
 
 class Request(NamedTuple):
@@ -22,6 +28,8 @@ class Result(TypedDict):
     transcripts: int
     recurring: list[dict[str, Any]]
     muted: list[str]
+    messages: list[dict[str, Any]]
+    skipped: int
 
 
 def run(context: Context, project: Project, request: Request) -> Result | Changes:
@@ -29,9 +37,15 @@ def run(context: Context, project: Project, request: Request) -> Result | Change
         from promoter.agent.failure_drafts import accept_drafts
 
         return changes_of(accept_drafts(project, request.accept))
-    found = scan(project)
-    recurring = [one._asdict() for one in found.recurring]
-    return Result(transcripts=found.read, recurring=recurring, muted=found.muted)
+    index = ConversationIndex(project)
+    found, typed = failures_in(index), TypedMessages(project, index=index)
+    return Result(
+        transcripts=found.read,
+        recurring=[one._asdict() for one in found.recurring],
+        muted=found.muted,
+        messages=[one._asdict() for one in typed.read(typed.ids)],
+        skipped=index.skipped,
+    )
 
 
 def as_text(result: dict[str, Any]) -> str:
@@ -39,6 +53,8 @@ def as_text(result: dict[str, Any]) -> str:
         return "\n".join(result["messages"])
     recurring = result["recurring"]
     lines = [f"Read {result['transcripts']} transcripts; {len(recurring)} failures recur."]
+    if result["skipped"]:
+        lines.append(f"Records skipped as broken or unknown: {result['skipped']}.")
     for one in recurring[:_LISTED]:
         lines += [
             "",
@@ -48,4 +64,16 @@ def as_text(result: dict[str, Any]) -> str:
         ]
     lines += ["", "--json lists the rest."] if len(recurring) > _LISTED else []
     lines += ["", *(f"Muted: {name}" for name in result["muted"])] if result["muted"] else []
+    lines += _message_lines(result["messages"])
     return "\n".join([*lines, "", "Record a lesson with /remember, or with `promote-memory add`."])
+
+
+def _message_lines(messages: list[dict[str, Any]]) -> list[str]:
+    if not messages:
+        return []
+    lines = ["", f"What you typed, likeliest lessons first ({len(messages)} in all):"]
+    for one in messages[:_MESSAGES_LISTED]:
+        text = " ".join(printable(one["text"]).split())
+        cut = "…" if len(text) > _MESSAGE_WIDTH else ""
+        lines.append(f"  {printable(one['at'][:10]):10}  {text[:_MESSAGE_WIDTH]}{cut}")
+    return [*lines, "/promote-memory reads them for lasting rules; --json lists them all."]

@@ -1,0 +1,191 @@
+"""What one pass over a project's conversations found, kept so that the next reads only what is new.
+
+It holds positions, hashes and masked failures, never the words of a message, and may be deleted.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from promoter import disk
+from promoter.hosts.claude_code import transcripts
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.claude_code.prompt_history import HISTORY_FILE
+from promoter.hosts.claude_code.transcripts import Position, Reader, Transcript
+from promoter.hosts.conversation import Message, MessageKind
+from promoter.review.failed_commands import FailedCommands
+from promoter.store import cache
+from promoter.store.settings import load_settings
+
+_CHECKED_BYTES = 1024
+
+
+class Place(NamedTuple):
+    """Where a message lies. `wording` is a hash of its text."""
+
+    id: str
+    wording: str
+    conversation: str
+    file: str
+    line: int
+    offset: int
+    kind: MessageKind
+    call_offset: int
+
+
+class IndexedFile(NamedTuple):
+    """In built-in types, for the cache: `places` are `Place`s, and `failures` `Failure`s."""
+
+    conversation: str
+    stamp: tuple[int, ...] = ()
+    checksum: int = 0
+    position: tuple[int, int] | None = None
+    skipped: int = 0
+    commands: int = 0
+    places: tuple[Any, ...] = ()
+    failures: tuple[Any, ...] = ()
+
+
+class ConversationIndex:
+    """Reads what is new, newest first. `seconds` stops it early, after a whole transcript.
+
+    `files` are in the order in which they were first seen, so an original comes before its copy.
+    """
+
+    def __init__(self, project: Project, seconds: float = float("inf")) -> None:
+        self.project = project
+        self._learns = load_settings(project.context)["learn_from_conversations"]
+        self._name = f"conversations {project.root}"
+        self._kept = cache.load(project.context, self._name, self._learns) or {}
+        known = {path: IndexedFile(*row) for path, row in self._kept.get("files", {}).items()}
+        found = transcripts.find_transcripts(project)
+        self.files: dict[str, IndexedFile] = {}
+        self.unindexed: set[str] = set()
+        self._catch_up(found, known, time.monotonic() + seconds)
+        self._former_ids: dict[tuple[str, str], str] = dict(self._kept.get("former_ids", {}))
+        for path in known.keys() - self.files.keys():
+            for place in map(Place._make, known[path].places):
+                self._former_ids[place.conversation, place.wording] = place.id
+        self._history = IndexedFile(*self._kept.get("history", ("",)))
+        if self._learns:
+            history = Transcript(os.path.join(project.config, HISTORY_FILE), "")
+            self._history = self._updated(history, self._history)
+        self._with_transcript = {transcript.conversation for transcript in found}
+        self._save()
+
+    @property
+    def skipped(self) -> int:
+        return sum(file.skipped for file in (*self.files.values(), self._history))
+
+    def places(self) -> dict[str, Place]:
+        """Each message once, by id. The prompt history stands in for a deleted transcript."""
+        places: dict[str, Place] = {}
+        for file in self.files.values():
+            for place in map(Place._make, file.places):
+                places.setdefault(place.id, place)
+        wordings = {place.wording for place in places.values()}
+        for place in map(Place._make, self._history.places):
+            # Older hosts do not say in which conversation a prompt was typed.
+            may_be_known = not place.conversation and place.wording in wordings
+            if not (may_be_known or place.conversation in self._with_transcript):
+                # The two files stamp a message at slightly different moments.
+                former = self._former_ids.get((place.conversation, place.wording), place.id)
+                places.setdefault(former, place._replace(id=former))
+        return places
+
+    def _catch_up(
+        self, found: Sequence[Transcript], known: dict[str, IndexedFile], deadline: float
+    ) -> None:
+        current, is_late = {}, False
+        for done, transcript in enumerate(found, 1):
+            was = known.get(transcript.path)
+            if not is_late:
+                current[transcript.path] = self._updated(transcript, was)
+                is_late = current[transcript.path] is not was and time.monotonic() > deadline
+            elif was and was.stamp == disk.stamp(transcript.path):
+                current[transcript.path] = was
+            else:
+                current[transcript.path] = was or IndexedFile(transcript.conversation)
+                self.unindexed.add(transcript.path)
+            self.project.context.progress(done, len(found))
+        self.files = {p: current[p] for p in (*known, *reversed(current)) if p in current}
+
+    def _updated(self, transcript: Transcript, was: IndexedFile | None) -> IndexedFile:
+        stamp = disk.stamp(transcript.path)
+        if was and was.stamp == stamp:
+            return was
+        try:
+            if not (was and was.position and was.checksum == _checksum(transcript, was.position[0])):
+                was = IndexedFile(transcript.conversation)
+            return self._read_on(transcript, was)._replace(stamp=stamp)
+        except FileNotFoundError:
+            return IndexedFile(transcript.conversation)
+
+    def _read_on(self, transcript: Transcript, was: IndexedFile) -> IndexedFile:
+        start = Position(*was.position) if was.position else Position()
+        reader = (
+            Reader(transcript, start)
+            if transcript.conversation
+            else transcripts.history_messages(self.project, start)
+        )
+        failed = FailedCommands(was.failures, was.commands, self.project.context.clock.now())
+        places = list(was.places)
+        for item in reader:
+            if not isinstance(item, Message):
+                failed.see(item)
+            elif self._learns:
+                places.append(tuple(_place_of(item)))
+        return was._replace(
+            checksum=_checksum(transcript, reader.position.offset),
+            position=(reader.position.offset, reader.position.line),
+            skipped=was.skipped + reader.skipped,
+            commands=failed.commands,
+            places=tuple(places),
+            failures=tuple(map(tuple, failed.failures)),
+        )
+
+    def _save(self) -> None:
+        value = {
+            "files": {path: tuple(file) for path, file in self.files.items()},
+            "history": tuple(self._history),
+            "former_ids": self._former_ids,
+        }
+        if value != self._kept and (self.files or self._kept or self._history.stamp):
+            cache.save(self.project.context, self._name, self._learns, value)
+
+
+def messages_in(places: Sequence[Place]) -> Iterator[tuple[Place, Message]]:
+    """Read back from the files. One that is no longer there is left out."""
+    for place in places:
+        transcript = Transcript(place.file, place.conversation)
+        for message in transcripts.messages_at(transcript, place.offset):
+            if short_hash(message.text) == place.wording:
+                call = transcripts.call_at(transcript, place.call_offset)
+                yield place, message._replace(kind=place.kind, call=call)
+                break
+
+
+def short_hash(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def _place_of(message: Message) -> Place:
+    """A copy keeps the moment and the text, but not the conversation."""
+    wording = short_hash(message.text)
+    second = message.at.partition(".")[0].removesuffix("Z")
+    name = short_hash(f"{second or message.conversation} {wording}")
+    return Place(name, wording, message.conversation, message.file, message.line, message.offset, message.kind, message.call_offset)
+
+
+def _checksum(transcript: Transcript, end: int) -> int:
+    """Of both ends of the part that was read, which stay the same while a file only grows."""
+    length = min(end, _CHECKED_BYTES)
+    with open(transcript.path, "rb") as file:
+        first = file.read(length)
+        file.seek(end - length)
+        return zlib.crc32(first + file.read(length))

@@ -1,0 +1,44 @@
+"""How many of a project's conversations /promote-memory has yet to read."""
+
+from __future__ import annotations
+
+import re
+from contextlib import closing
+
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.claude_code.transcripts import Transcript, find_transcripts
+from promoter.store import identity
+from promoter.store.history import History
+
+_OPENING_BYTES = 2**16
+
+
+def count_unread(project: Project, enough: int) -> int:
+    """Counts no further than `enough`. What began before the last reading had its turn then."""
+    read, last_reading = _what_was_read(project)
+    unread: set[str] = set()
+    for transcript in find_transcripts(project):
+        is_main = transcript.path.endswith(f"{transcript.conversation}.jsonl")
+        if is_main and transcript.conversation not in read and _is_new(transcript, last_reading):
+            unread.add(transcript.conversation)
+            if len(unread) == enough:
+                break
+    return len(unread)
+
+
+def _what_was_read(project: Project) -> tuple[set[str], str]:
+    """A run has only a day, but it came after every message that it read."""
+    with closing(History(project.context)) as history:
+        readings = history.readings(identity.id_of(project.context, project.root))
+        runs = {run for (run,) in history.sql.execute("SELECT DISTINCT run FROM readings")}
+        days = [run.day for run in history.runs_in_force(project.root) if run.id in runs]
+    moments = [*days, *(reading.at for reading in readings)]
+    return {reading.conversation for reading in readings}, max(moments, default="")
+
+
+def _is_new(transcript: Transcript, since: str) -> bool:
+    with open(transcript.path, "rb") as file:
+        opening = file.read(_OPENING_BYTES).decode(errors="replace")
+    began = re.search(r'"timestamp": ?"([^"]+)"', opening)
+    is_scripted = re.search(r'"entrypoint": ?"sdk-cli"', opening)
+    return not is_scripted and not (began and began[1] < since)
