@@ -104,6 +104,13 @@ class Home:
             conversation = self.ask(CLAUDE, prompt, cwd, *options, **key, **variables)
         return conversation._replace(requests=requests)
 
+    def converse_as_person(
+        self, prompt: str, cwd: Path, *options: str, script: Script | None = None, **variables: str
+    ) -> Conversation:
+        """As in the editor's extension. Under `-p` the host records even `cli` as a script."""
+        variables = {"CLAUDE_CODE_ENTRYPOINT": "claude-vscode", **variables}
+        return self.converse(prompt, cwd, *options, script=script, **variables)
+
     def ask(
         self, claude: Path, prompt: str, cwd: Path, *options: str, **variables: str
     ) -> Conversation:

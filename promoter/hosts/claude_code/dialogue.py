@@ -7,7 +7,7 @@ from typing import NamedTuple, Union
 
 from promoter.hosts.claude_code import record_parts as parts
 from promoter.hosts.claude_code import typed_text
-from promoter.hosts.claude_code.json_lines import Record, part_of, text_of
+from promoter.hosts.claude_code.json_lines import MAX_RECORD_BYTES, Record, part_of, text_of
 from promoter.hosts.claude_code.names import SHELL_TOOLS
 from promoter.hosts.claude_code.queued_messages import Queue
 from promoter.hosts.claude_code.transcript_files import Transcript
@@ -22,7 +22,8 @@ _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly")
 _BOOKKEEPING = frozenset(
     "agent-color agent-name agent-setting ai-title attribution-snapshot content-replacement "
     "custom-title file-history-delta file-history-snapshot last-prompt mode permission-mode "
-    "pr-link summary system tag worktree-state".split()
+    "pr-link summary system tag worktree-state api-request api-request-blob api-request-route "
+    "api-request-shape atis-latch cost-state".split()
 )
 
 
@@ -105,7 +106,8 @@ class Dialogue:
         found: list[Item] = []
         calls = 0
         for turn in parts.turns_in(record):
-            blocks = parts.blocks_in(turn)
+            if not (blocks := parts.blocks_in(turn)):
+                continue
             has_result, answered = False, None
             for block in blocks:
                 if parts.is_call(block):
@@ -126,10 +128,7 @@ class Dialogue:
         self._prompt_is_due = False
         if not text or not self._queue.is_new_prompt(text):
             return []
-        is_agents = record.get("isSidechain") or (
-            record.get("teamName") and record.get("agentName")
-        )
-        if is_agents or not _is_human(record):
+        if record.get("isSidechain") or not _is_human(record):
             return []
         call, self._rejected = self._rejected, _NO_CALL
         kind: MessageKind = "typed" if call is _NO_CALL else "rejection"
@@ -141,12 +140,12 @@ class Dialogue:
             return
         if record.get("type") != "progress":
             self._rejected = _NO_CALL
-        waiting = self._unanswered
+        waiting, size = self._unanswered, min(place.size, MAX_RECORD_BYTES)
         directory, branch = text_of(record, "cwd"), text_of(record, "gitBranch")
-        waiting[call_id] = _Call(block, place.offset + index, place.size, directory, branch)
-        while len(waiting) > MAX_UNANSWERED or (
-            len(waiting) > 1 and sum(one.size for one in waiting.values()) > MAX_UNANSWERED_BYTES
-        ):
+        waiting[call_id] = _Call(block, place.offset + index, size, directory, branch)
+        if len(waiting) > MAX_UNANSWERED:
+            del waiting[next(iter(waiting))]
+        while sum(one.size for one in waiting.values()) > MAX_UNANSWERED_BYTES:
             del waiting[max(waiting, key=lambda one: waiting[one].size)]
 
     def _is_repeat(self, call_id: str, record: Record) -> bool:

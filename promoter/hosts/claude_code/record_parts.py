@@ -13,6 +13,8 @@ def turns_in(record: Record) -> list[Record]:
     if record.get("type") != "progress":
         return [record]
     data = part_of(record, "data")
+    if "message" not in data:
+        return []
     return [*_objects(data.get("normalizedMessages")), part_of(data, "message")]
 
 

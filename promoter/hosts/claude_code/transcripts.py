@@ -80,11 +80,11 @@ class Reader:
     def _read(self, file: BinaryIO) -> Iterator[Message | ToolCall]:
         start = reached = self.position
         known_from = max(0, start.offset - LOOK_BACK_BYTES)
-        dialogue = self._replayed(known_from, start.offset, start.offset)
+        dialogue = self._replayed(known_from, start, start.offset)
         for record, place, reached in self._records(file):
             items = dialogue.read(record, place) if record else []
             if known_from and dialogue.misses_a_call:
-                known_from, dialogue = 0, self._replayed(0, start.offset, place.offset)
+                known_from, dialogue = 0, self._replayed(0, start, place.offset)
                 items = dialogue.read(record, place)
             self.skipped += items is None
             yield from items or ()
@@ -104,18 +104,22 @@ class Reader:
             place = Place(line.offset, number, line.end - line.offset)
             yield line.record or {}, place, Position(line.end, number)
 
-    def _replayed(self, first: int, resumed: int, last: int) -> Dialogue:
+    def _replayed(self, first: int, resumed: Position, last: int) -> Dialogue:
         """The dialogue as it stood at byte `last`, given that a reader ended at `resumed`."""
         dialogue = Dialogue(self.transcript)
         if not last:
             return dialogue
         with open(self.transcript.path, "rb") as file:
-            number = self.position.line
+            number = 0
+            if first:
+                file.seek(first)
+                number = resumed.line - 1 - file.read(resumed.offset - first - 1).count(b"\n")
             for line in json_lines.lines(file, first):
                 if line.offset >= last:
                     break
+                number += 1
                 dialogue.read(line.record or {}, Place(line.offset, number, line.end - line.offset))
-                if line.offset < resumed <= line.end:
+                if line.offset < resumed.offset <= line.end:
                     dialogue.finish()
         dialogue.misses_a_call = False
         return dialogue

@@ -16,6 +16,7 @@ _HOST_OPENINGS = (
     "Stop hook feedback:",
     "The user wants to clarify",
     "Tool loaded.",
+    "Another Claude session sent a message",
     "This session is being continued from a previous conversation",
     "Caveat: The messages below were generated",
     "Base directory for this skill:",
@@ -24,8 +25,8 @@ _HOST_OPENINGS = (
     '{"task_id"',
 )
 _HOST_TAG = re.compile(
-    r"<(?:(?:local-command|bash|teammate|agent|task|cross-session|user-prompt-submit)-[a-z-]+"
-    r"|user-memory-input|channel|tick)[ >]"
+    r"<(?:(?:local-command|bash)-[a-z]+|(?:task|agent)-notification|user-memory-input|channel|tick"
+    r"|(?:teammate|agent|cross-session)-message|user-prompt-submit-hook)[ >]"
 )
 _SPAN_OPENING = re.compile(r"<(system[-_]reminder|system_instruction|pasted_content|ide_\w+)[ >]")
 _PASTE_MARK = re.compile(r"\[(?:Pasted text|Image|\.\.\.Truncated text)[ :][^\[\]\n]{1,300}\]")
@@ -40,7 +41,11 @@ def typed_words(text: str) -> str:
         name = _RECORDED_COMMAND.search(text)
         arguments = text.partition("<command-args>")[2].partition("</command-args>")[0]
         text = arguments if name and not _is_ours(name[1]) else ""
-    elif text.startswith(_HOST_OPENINGS) or _HOST_TAG.match(text) or ((name := _RAW_COMMAND.match(text)) and _is_ours(name[1])):
+    elif (
+        text.startswith(_HOST_OPENINGS)
+        or _HOST_TAG.match(text)
+        or ((name := _RAW_COMMAND.match(text)) and _is_ours(name[1]))
+    ):
         return ""
     return _PASTE_MARK.sub("", text).strip()
 
@@ -70,7 +75,9 @@ def _is_ours(command: str) -> bool:
 def _without_spans(text: str) -> str:
     kept, start = [], 0
     while opening := _SPAN_OPENING.search(text, start):
+        closing = re.compile(rf"</{opening[1]}\b[^<>]{0, 200}>").search(text, opening.end())
+        if not closing and opening.start() and opening[1] != "pasted_content":
+            break  # The person only names the tag.
         kept.append(text[start : opening.start()])
-        closing = re.compile(rf"</{opening[1]}\b[^<>]*>").search(text, opening.end())
         start = closing.end() if closing else len(text)
     return "".join([*kept, text[start:]])
