@@ -165,8 +165,10 @@ def messages_in(places: Sequence[Place]) -> Iterator[tuple[Place, Message]]:
         transcript = Transcript(place.file, place.conversation)
         for message in transcripts.messages_at(transcript, place.offset):
             if short_hash(message.text) == place.wording:
-                call = transcripts.call_at(transcript, place.call_offset)
-                yield place, message._replace(kind=place.kind, call=call)
+                if place.kind != message.kind or place.call_offset >= 0:
+                    call = transcripts.call_at(transcript, place.call_offset)
+                    message = message._replace(kind=place.kind, call=call)
+                yield place, message
                 break
 
 

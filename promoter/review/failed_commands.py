@@ -75,7 +75,8 @@ def _hidden_error(command: str, output: str) -> str:
     """A pipe exits 0 whatever went into it. Only an unmistakable line counts as a failure."""
     if "2>&1" not in command or not re.search(_HIDES_THE_STATUS, command) or _only_looks(command):
         return ""
-    return output if re.search(_SURE_ERROR, output[-2000:]) else ""
+    found = re.search(_SURE_ERROR, output[-2000:])
+    return f"Exit code 1\n{output}" if found else ""
 
 
 def _only_looks(command: str) -> bool:

@@ -14,6 +14,8 @@ from promoter.text.resemblance import Resemblance
 _COMPARED_CHARACTERS = 500
 # With fewer words than this, a message says too little to be a rule: "yes", "go on".
 _ENOUGH_WORDS = 4
+# Short texts resemble each other by chance, so a resemblance counts in full only from here.
+_WORDS_TO_COMPARE = 12
 _CUES = (
     r"(?i)\b(?:always|never|remember|prefer|don'?t|do not|instead|make sure|should|again"
     r"|from now on)\b|(?:CLAUDE|AGENTS)\.md|总是|不要|以后|记住|必须"
@@ -40,8 +42,8 @@ def best_first(messages: Iterable[tuple[str, Message]]) -> list[str]:
     resemblance = Resemblance(list(alike))
     conversations = [{said.conversation for said in group} for group in alike.values()]
     scored = []
-    for index, group in enumerate(alike.values()):
-        echo = _echo(resemblance, conversations, index)
+    for index, (terms, group) in enumerate(alike.items()):
+        echo = _echo(resemblance, conversations, index) * min(len(terms) / _WORDS_TO_COMPARE, 1)
         for said in group:
             if len(conversations[index]) > 1 and said.is_feedback:
                 score = said.own_score + 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import closing
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from promoter.hosts.claude_code.project import Project
 from promoter.review.conversation_index import ConversationIndex
 from promoter.review.failed_commands import Failure
 from promoter.store import identity, muted
-from promoter.store.failures import Failures
+from promoter.store.failures import MAX_SIGHTINGS, Failures
 
 
 class Recurring(NamedTuple):
@@ -65,23 +65,27 @@ def failures_in(index: ConversationIndex, keeps_counts: bool = True) -> Scan:
 
 
 def _by_signature(index: ConversationIndex) -> dict[str, _Seen]:
-    seen: dict[str, _Seen] = {}
+    seen: dict[str, _Seen] = defaultdict(_Seen)
     counted: set[tuple[str, str]] = set()
     for file in index.files.values():
         for failure in map(Failure._make, file.failures):
             # A resumed conversation starts with a copy of the earlier one.
             if (failure.call, failure.signature) not in counted:
                 counted.add((failure.call, failure.signature))
-                seen.setdefault(failure.signature, _Seen()).add(failure, file.conversation)
+                seen[failure.signature].add(failure, file.conversation)
     return seen
 
 
 def _keep_counts(project: Project, seen: dict[str, _Seen]) -> None:
     project_id = identity.id_for_writing(project.context, project.root)
+    sightings = [
+        (name, conversation, first, last)
+        for name, one in seen.items()
+        for conversation, (first, last) in one.conversations.items()
+    ]
+    newest = sorted(sightings, key=lambda sighting: sighting[3])[-MAX_SIGHTINGS:]
     with closing(Failures(project.context, writing=True)) as failures:
-        kept = set(failures.sightings(project_id))
-        for name, one in seen.items():
-            for conversation, times in one.conversations.items():
-                for at in () if (name, conversation, *times) in kept else set(times):
-                    failures.see(project_id, name, conversation, at)
+        for name, conversation, *times in sorted(set(newest) - set(failures.sightings(project_id))):
+            for at in set(times):
+                failures.see(project_id, name, conversation, at)
         failures.commit()

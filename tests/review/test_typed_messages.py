@@ -1,8 +1,13 @@
 import json
 import os
+from contextlib import closing
 from pathlib import Path
 
 from evals.rig.transcripts import bash_call, typed
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.process import this_process
+from promoter.store.history import History
+from promoter.store.plan import Plan, Reading
 
 RULE = "Install packages with pnpm in this repository"
 
@@ -108,3 +113,22 @@ def test_five_unread_conversations_bring_a_weekly_reminder(world):
     assert "conversations are unread" in reminder(world)
     assert (reminder(world), reminder(world.on("2026-02-07"))) == ("", "")
     assert "conversations are unread" in reminder(world.on("2026-02-08"))
+
+
+def test_what_follows_a_rejected_call_comes_first_with_that_call(world):
+    path = say(world, "first", "Move the logo of the shop two pixels further left")
+    refusal = "The user doesn't want to proceed with this tool use."
+    world.append(path, bash_call("1", "npm install", refusal, True))
+    say(world, "first", "Hier nehmen wir pnpm", "Now make the footer of the shop a little darker")
+    best = world.json("scan")["messages"][0]
+    assert (best["line"], best["kind"], best["call"]) == (4, "rejection", "Bash: npm install")
+
+
+def test_conversations_that_began_before_the_last_reading_are_not_unread(world):
+    for number in range(6):
+        say(world, number, RULE, day=number + 1)
+    world.on("2026-02-01")
+    project = Project(this_process(), str(world.root))
+    with closing(History(project.context, writing=True)) as history:
+        history.finish(history.begin(Plan("apply", readings=[Reading("id", "0")]), project))
+    assert reminder(world) == ""
