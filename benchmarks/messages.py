@@ -2,7 +2,7 @@
 
     python -m benchmarks.messages LABELS FOLDER
 
-LABELS is a JSON list of `{"repo": "OWNER/NAME", "messages": [[conversation, line, label, lesson]]}`.
+LABELS lists, in JSON, `{"repo": "OWNER/NAME", "messages": [[conversation, line, label, lesson]]}`.
 FOLDER/OWNER+NAME holds a `project` and a `home` with its transcripts, which are only read.
 """
 

@@ -120,7 +120,9 @@ class ConversationIndex:
         if was and was.stamp == stamp:
             return was
         try:
-            if not (was and was.position and was.checksum == _checksum(transcript, was.position[0])):
+            if not (
+                was and was.position and was.checksum == _checksum(transcript, was.position[0])
+            ):
                 was = IndexedFile(transcript.conversation)
             return self._read_on(transcript, was)._replace(stamp=stamp)
         except FileNotFoundError:
@@ -181,7 +183,16 @@ def _place_of(message: Message) -> Place:
     wording = short_hash(message.text)
     second = message.at.partition(".")[0].removesuffix("Z")
     name = short_hash(f"{second or message.conversation} {wording}")
-    return Place(name, wording, message.conversation, message.file, message.line, message.offset, message.kind, message.call_offset)
+    return Place(
+        name,
+        wording,
+        message.conversation,
+        message.file,
+        message.line,
+        message.offset,
+        message.kind,
+        message.call_offset,
+    )
 
 
 def _checksum(transcript: Transcript, end: int) -> int:

@@ -70,4 +70,6 @@ def _said(name: str, message: Message) -> _Said:
         + _CUE_WEIGHT * bool(re.search(_CUES, text))
         + _LENGTH_WEIGHT * min(len(terms) / 15, 1)
     )
-    return _Said(name, message.conversation, message.at, terms, message.kind in _KIND_WEIGHTS, score)
+    return _Said(
+        name, message.conversation, message.at, terms, message.kind in _KIND_WEIGHTS, score
+    )

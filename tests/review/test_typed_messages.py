@@ -29,7 +29,10 @@ def reminder(world):
 
 
 def test_a_paraphrased_repeat_outranks_routine_and_nothing_is_left_out(world):
-    routine, repeats = "Commit the work and open a pull request", ["数据库迁移之前先备份数据", "先备份数据再做数据库迁移"]
+    routine, repeats = (
+        "Commit the work and open a pull request",
+        ["数据库迁移之前先备份数据", "先备份数据再做数据库迁移"],
+    )
     for day in range(1, 5):
         say(world, f"routine{day}", routine, "yes", day=day)
     say(world, "a", repeats[0], day=5)
@@ -53,7 +56,9 @@ def test_a_resumed_copy_is_one_message_with_the_same_id(world):
 def test_the_prompt_history_stands_in_for_a_deleted_transcript(world):
     path = say(world, "first", RULE)
     row = {"display": RULE, "timestamp": 1767261598000, "project": str(world.root)}
-    world.write(world.home.config / "history.jsonl", json.dumps({**row, "sessionId": "first"}) + "\n")
+    world.write(
+        world.home.config / "history.jsonl", json.dumps({**row, "sessionId": "first"}) + "\n"
+    )
     (before,) = world.json("scan")["messages"]
     path.unlink()
     (after,) = world.json("scan")["messages"]
