@@ -108,7 +108,8 @@ class Home:
         self, prompt: str, cwd: Path, *options: str, script: Script | None = None, **variables: str
     ) -> Conversation:
         """As in the editor's extension. Under `-p` the host records even `cli` as a script."""
-        variables = {"CLAUDE_CODE_ENTRYPOINT": "claude-vscode", **variables}
+        editor = {"CLAUDE_CODE_ENTRYPOINT": "claude-vscode", "ANTHROPIC_AUTH_TOKEN": "dummy"}
+        variables = {**editor, **variables}
         return self.converse(prompt, cwd, *options, script=script, **variables)
 
     def ask(

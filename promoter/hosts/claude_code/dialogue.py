@@ -55,7 +55,7 @@ class Dialogue:
         self._unanswered: dict[str, _Call] = {}
         self._answered: set[int] = set()
         self._rejected = _NO_CALL
-        self._queue = Queue()
+        self._queue, self._entrypoint = Queue(), ""
         self._is_scripted = self._prompt_is_due = self.misses_a_call = False
 
     @property
@@ -64,19 +64,32 @@ class Dialogue:
 
     def read(self, record: Record, place: Place) -> list[Item] | None:
         """None for a record of no known shape."""
+        entrypoint = record.get("entrypoint")
+        if not isinstance(entrypoint, str) or entrypoint == self._entrypoint:
+            return self._items(record, place)
+        # A script can resume a person's conversation, or a person a script's.
+        left = self._queue.abandon(keeps_last=self._prompt_is_due) if self._entrypoint else []
+        earlier = self._unless_scripted(left)
+        self._entrypoint, self._is_scripted = entrypoint, entrypoint == "sdk-cli"
+        items = self._items(record, place)
+        return earlier + (items or []) if earlier else items
+
+    def _items(self, record: Record, place: Place) -> list[Item] | None:
         sort = text_of(record, "type")
-        if "entrypoint" in record:
-            self._is_scripted = record["entrypoint"] == "sdk-cli"
         if sort == "queue-operation":
             return self._unless_scripted(self._queue_operation(record, place))
         if sort == "attachment":
             return self._unless_scripted(self._attachment(record, place))
         if sort == "progress" or (sort in ("user", "assistant", "") and part_of(record, "message")):
-            return self._turns(record, place)
+            return self._turn(record, place)
         return [] if sort in _BOOKKEEPING else None
 
     def finish(self) -> list[Item]:
-        return [] if self._prompt_is_due else self._unless_scripted(self._queue.give_early())
+        return (
+            []
+            if self._prompt_is_due or self._is_scripted
+            else self._unless_scripted(self._queue.give_early())
+        )
 
     def _unless_scripted(self, messages: list[Message]) -> list[Item]:
         return [] if self._is_scripted or self._is_subagent else [*messages]
@@ -102,26 +115,24 @@ class Dialogue:
         self._queue.is_new_prompt(text)
         return []
 
-    def _turns(self, record: Record, place: Place) -> list[Item]:
+    def _turn(self, record: Record, place: Place) -> list[Item]:
+        turn = parts.turn_in(record)
+        blocks = parts.blocks_in(turn)
         found: list[Item] = []
-        calls = 0
-        for turn in parts.turns_in(record):
-            if not (blocks := parts.blocks_in(turn)):
-                continue
-            has_result, answered = False, None
-            for block in blocks:
-                if parts.is_call(block):
-                    self._remember(block, record, place, calls)
-                    calls += 1
-                elif "tool_use_id" in block:
-                    has_result, answered = True, self._result(block, record, place, found)
-            if turn.get("type") != "user" or not (texts := parts.texts_in(blocks)):
-                continue
-            text = "\n".join(filter(None, map(typed_text.typed_words, texts)))
-            if answered and text and _is_human(turn) and not self._is_scripted:
-                found.append(self._message(record, place, text, "approval", answered))
-            elif turn is record and not has_result:
-                found += self._typed(record, place, text)
+        calls, has_result, answered = 0, False, None
+        for block in blocks:
+            if parts.is_call(block):
+                self._remember(block, record, place, calls)
+                calls += 1
+            elif "tool_use_id" in block:
+                has_result, answered = True, self._result(block, record, place, found)
+        if turn.get("type") != "user" or not (texts := parts.texts_in(blocks)):
+            return found
+        text = "\n".join(filter(None, map(typed_text.typed_words, texts)))
+        if answered and text and _is_human(turn) and not self._is_scripted:
+            found.append(self._message(record, place, text, "approval", answered))
+        elif turn is record and not has_result:
+            found += self._typed(record, place, text)
         return found
 
     def _typed(self, record: Record, place: Place, text: str) -> list[Item]:

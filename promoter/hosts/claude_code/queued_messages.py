@@ -45,6 +45,12 @@ class Queue:
             return False
         return True
 
+    def abandon(self, keeps_last: bool) -> list[Message]:
+        """The run that queued these has ended. The last one may be the next run's prompt."""
+        cut = len(self.held) - keeps_last
+        given, self.held = self.held[:cut], self.held[cut:]
+        return given
+
     def give_early(self) -> list[Message]:
         """The file ends here, and may never go on."""
         given, self.held = self.held, []

@@ -1,4 +1,4 @@
-"""The parts of a transcript's record: its turns, their blocks, and tool calls."""
+"""The parts of a transcript's record: its turn, its blocks, and tool calls."""
 
 from __future__ import annotations
 
@@ -8,14 +8,10 @@ MAX_CALL_CHARACTERS = 300
 _SUBJECTS = ("command", "file_path", "notebook_path", "pattern", "url", "query", "description")
 
 
-def turns_in(record: Record) -> list[Record]:
-    """The record, or a subagent's that it wraps. Older hosts repeat all the earlier ones too."""
-    if record.get("type") != "progress":
-        return [record]
-    data = part_of(record, "data")
-    if "message" not in data:
-        return []
-    return [*_objects(data.get("normalizedMessages")), part_of(data, "message")]
+def turn_in(record: Record) -> Record:
+    """The record, or the subagent's record that it wraps."""
+    is_wrapper = record.get("type") == "progress"
+    return part_of(part_of(record, "data"), "message") if is_wrapper else record
 
 
 def blocks_in(turn: Record) -> list[Record]:
@@ -35,7 +31,7 @@ def is_call(block: Record) -> bool:
 
 
 def calls_in(record: Record) -> list[Record]:
-    return [block for turn in turns_in(record) for block in blocks_in(turn) if is_call(block)]
+    return [block for block in blocks_in(turn_in(record)) if is_call(block)]
 
 
 def in_one_line(call: Record) -> str:

@@ -75,7 +75,7 @@ def _is_ours(command: str) -> bool:
 def _without_spans(text: str) -> str:
     kept, start = [], 0
     while opening := _SPAN_OPENING.search(text, start):
-        closing = re.compile(rf"</{opening[1]}\b[^<>]{0, 200}>").search(text, opening.end())
+        closing = re.compile(rf"</{opening[1]}\b[^<>]{{0,200}}>").search(text, opening.end())
         if not closing and opening.start() and opening[1] != "pasted_content":
             break  # The person only names the tag.
         kept.append(text[start : opening.start()])

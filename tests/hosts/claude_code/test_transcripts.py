@@ -68,7 +68,7 @@ CONVERSATION = encoded(
     nested(user("a subagent's task")),
     nested(calls("d")),
     nested(result("d"), calls("d")),
-    nested(calls("e"), calls("d"), result("d")),
+    nested(result("d")),
 )
 
 
@@ -158,6 +158,16 @@ def test_what_the_person_did_not_type_is_left_out(written, record):
 )
 def test_only_the_persons_words_are_kept(written, recorded, typed):
     assert [one.text for one in Reader(written(encoded(user(recorded))))] == [typed]
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "found"),
+    [("cli", "sdk-cli", ["one", "left waiting"]), ("sdk-cli", "cli", ["two"])],
+)
+def test_queued_text_belongs_to_the_run_that_queued_it(written, first, then, found):
+    run = user("one", entrypoint=first), queue("enqueue", content="left waiting")
+    resumed = queue("enqueue", content="two"), queue("dequeue"), user("two", entrypoint=then)
+    assert [one.text for one in Reader(written(encoded(*run, *resumed)))] == found
 
 
 def test_broken_and_unknown_records_are_counted(written):
