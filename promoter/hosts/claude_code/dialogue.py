@@ -23,7 +23,7 @@ _BOOKKEEPING = frozenset(
     "agent-color agent-name agent-setting ai-title attribution-snapshot content-replacement "
     "custom-title file-history-delta file-history-snapshot last-prompt mode permission-mode "
     "pr-link summary system tag worktree-state api-request api-request-blob api-request-route "
-    "api-request-shape atis-latch cost-state".split()
+    "api-request-shape atis-latch cost-state tools-used".split()
 )
 
 
