@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import closing
+from functools import cached_property
 from typing import Any
 
 from promoter.agent import failure_page
@@ -44,7 +45,7 @@ class AgentRun:
         self.by_rule = self.promotion.plan()
         self._shown = self._choose() if from_conversations is None else from_conversations
         ids = self._shown.get("messages", [])
-        found = TypedMessages(project, SCAN_SECONDS).read(ids) if ids else []
+        found = self._typed.read(ids) if ids else []
         self.messages = Messages(self.workspace, ids, found)
         if ids and from_conversations is None:
             self._shown["pages"] = paged(self.messages)
@@ -96,6 +97,10 @@ class AgentRun:
             messages=tuple(dict.fromkeys(said)), readings=(*readings, *hearing.readings)
         )
 
+    @cached_property
+    def _typed(self) -> TypedMessages:
+        return TypedMessages(self.workspace.project, SCAN_SECONDS)
+
     def _choose(self) -> dict[str, Any]:
         """The unread messages, best first. A run for named entries reads no conversation."""
         workspace, project = self.workspace, self.workspace.project
@@ -103,7 +108,7 @@ class AgentRun:
             return {}
         with closing(History(workspace.context)) as history:
             read = {reading.message for reading in history.readings(workspace.project_id)}
-        typed = TypedMessages(project, SCAN_SECONDS)
+        typed = self._typed
         unread = [message_id for message_id in typed.ids if message_id not in read]
         shown: dict[str, Any] = {"messages": unread[:MESSAGES_A_RUN], "unread": len(unread)}
         shown["unindexed"] = typed.unindexed_conversations

@@ -63,9 +63,11 @@ def add_options(parser: argparse.ArgumentParser, verb: Verb) -> None:
             )
 
 
-def arguments_in(options: argparse.Namespace, verb: Verb) -> dict[str, Any]:
+def arguments_in(options: argparse.Namespace, verb: Verb, as_text: bool = False) -> dict[str, Any]:
+    """A verb whose text shows less than its JSON says so in `DEFAULTS_FOR_TEXT`."""
+    defaults = getattr(verb.module, "DEFAULTS_FOR_TEXT", {}) if as_text else {}
     given = ((field, getattr(options, field.name)) for field in fields_of(verb.module.Request))
-    return {
+    return defaults | {
         field.name: " ".join(value) if field.type is str and isinstance(value, list) else value
         for field, value in given
         if value is not None

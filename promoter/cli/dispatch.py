@@ -45,7 +45,7 @@ def _run(options: argparse.Namespace, words: list[str]) -> int:
         context.nonce = options.asked[0]
         words = [word for word in words if word not in ("--asked", *options.asked)]
     context.command = f"cd {shlex.quote(context.directory)} && promote-memory {shlex.join(words)}"
-    arguments = arguments_in(options, verb)
+    arguments = arguments_in(options, verb, as_text=not options.json)
     try:
         if verb.name == "brief" or arguments.get("brief"):
             from promoter.cli.slash_commands import opening

@@ -62,7 +62,7 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
         words = ["brief", *words]
     verb, parser = VERBS[words[0]], _Typed(add_help=False, allow_abbrev=False)
     add_options(parser, verb)
-    return verb, arguments_in(parser.parse_intermixed_args(words[1:]), verb)
+    return verb, arguments_in(parser.parse_intermixed_args(words[1:]), verb, as_text=True)
 
 
 def _promote_memory(context: Context, flags: dict[str, Any], typed: str, directory: str) -> Any:

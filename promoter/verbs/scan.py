@@ -16,12 +16,18 @@ from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import Flag
 
 _LISTED = 30
-_MESSAGES_LISTED = 10
 _MESSAGE_WIDTH = 200
 
 
 class Request(NamedTuple):
-    accept: Annotated[str, Flag("file the entries that /promote-memory drafted", "DRAFTS")] = ""
+    best: Annotated[
+        int, Flag("list only this many messages; by default 10, or all in JSON", "N")
+    ] = 0
+    accept: Annotated[str, Flag("accept what /promote-memory offered under this id", "OFFER")] = ""
+    only: Annotated[str, Flag("accept only these numbers", "1,3")] = ""
+
+
+DEFAULTS_FOR_TEXT = {"best": 10}
 
 
 class Result(TypedDict):
@@ -29,21 +35,23 @@ class Result(TypedDict):
     recurring: list[dict[str, Any]]
     muted: list[str]
     messages: list[dict[str, Any]]
+    message_count: int
     skipped: int
 
 
 def run(context: Context, project: Project, request: Request) -> Result | Changes:
     if request.accept:
-        from promoter.agent.failure_drafts import accept_drafts
+        from promoter.agent.offers import accept
 
-        return changes_of(accept_drafts(project, request.accept))
+        return changes_of(accept(project, request.accept, request.only))
     index = ConversationIndex(project)
     found, typed = failures_in(index), TypedMessages(project, index=index)
     return Result(
         transcripts=found.read,
         recurring=[one._asdict() for one in found.recurring],
         muted=found.muted,
-        messages=[one._asdict() for one in typed.read(typed.ids)],
+        messages=[one._asdict() for one in typed.read(typed.ids[: request.best or None])],
+        message_count=len(typed.ids),
         skipped=index.skipped,
     )
 
@@ -64,15 +72,15 @@ def as_text(result: dict[str, Any]) -> str:
         ]
     lines += ["", "--json lists the rest."] if len(recurring) > _LISTED else []
     lines += ["", *(f"Muted: {name}" for name in result["muted"])] if result["muted"] else []
-    lines += _message_lines(result["messages"])
+    lines += _message_lines(result["messages"], result["message_count"])
     return "\n".join([*lines, "", "Record a lesson with /remember, or with `promote-memory add`."])
 
 
-def _message_lines(messages: list[dict[str, Any]]) -> list[str]:
+def _message_lines(messages: list[dict[str, Any]], count: int) -> list[str]:
     if not messages:
         return []
-    lines = ["", f"What you typed, likeliest lessons first ({len(messages)} in all):"]
-    for one in messages[:_MESSAGES_LISTED]:
+    lines = ["", f"What you typed, likeliest lessons first ({count} in all):"]
+    for one in messages:
         text = " ".join(printable(one["text"]).split())
         cut = "…" if len(text) > _MESSAGE_WIDTH else ""
         lines.append(f"  {printable(one['at'][:10]):10}  {text[:_MESSAGE_WIDTH]}{cut}")
