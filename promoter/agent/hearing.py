@@ -83,7 +83,7 @@ class Hearing:
             )
         else:
             # The two must not load side by side, so the new one is only offered.
-            self.rules[name] = new._replace(quotes=[max(new.quotes)])
+            self.rules[name] = new._replace(is_contested=True)
             way_out = f"promote-memory retire {lesson.id}" if lesson else "/tidy-memory, or edit it"
             self.remarks.append(
                 f'You later said otherwise than {of} "{rule.text}". To end it: {way_out}'

@@ -51,6 +51,9 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
     if words and words[0] in VERBS and words[0] not in _PASSED_ON:
         how = f"Ask Claude to run it, or type: ! promote-memory {shlex.join(words)}"
         raise Refusal(f"`{words[0]}` is not run through /promote-memory", f"{how}\n{_USAGE}")
+    if words == ["accept"]:
+        hint = "Give the id that the report printed: /promote-memory accept ID [N...]"
+        raise Refusal("`accept` needs the id of an offer", hint)
     if words[:1] == ["accept"]:
         words = [
             "scan",

@@ -33,12 +33,16 @@ class Quote(NamedTuple):
 
 
 class HeardRule(NamedTuple):
-    """`quotes` are those of this run. `entry` is set for a rule that an earlier run filed."""
+    """`quotes` are those of this run. `entry` is set for a rule that an earlier run filed.
+
+    `is_contested`: it contradicts a line that stays, so it is only offered.
+    """
 
     title: str
     rule: str
     quotes: list[Quote]
     entry: Entry | None = None
+    is_contested: bool = False
 
     @property
     def all_quotes(self) -> list[Quote]:
@@ -125,7 +129,7 @@ def learned(
     decisions, offered = dict(decisions), []
     for rule, subject in filed:
         entry, group = groups[subject.file, subject.name]
-        if rule.conversations > 1:
+        if rule.conversations > 1 and not rule.is_contested:
             decisions.setdefault(group.name, Decision("promote", rule.title, rule.rule))
         elif not (rule.entry or group.lesson):
             offered.append(entry)
@@ -136,6 +140,8 @@ def learned(
 def _entry_for(rule: HeardRule) -> NewEntry:
     first = rule.all_quotes[0]
     here = [quote for quote in rule.all_quotes if quote.conversation == first.conversation]
+    if rule.is_contested:  # A `said_again` field would qualify it.
+        here = rule.all_quotes
     elsewhere = [quote for quote in rule.all_quotes if quote not in here]
     fields = {"context": rule.title, "said": _joined(here), "said_again": _joined(elsewhere)}
     fields.update(origin=ORIGIN, recurrence=str(rule.conversations) * bool(elsewhere))

@@ -196,3 +196,18 @@ def test_a_setting_turns_it_off(world):
 def test_the_demo_shows_a_correction_becoming_a_rule(world):
     assert "— Use pnpm, not npm." in world.json("demo")["files"]["MEMORY.md"]
     assert not world.home.config.exists()
+
+
+def test_a_rule_against_a_line_of_your_own_keeps_its_quotations_and_is_only_offered(world):
+    world.write("CLAUDE.md", "- Always use npm\n")
+    say(world, "a", "03-02", "no, we use pnpm here")
+    say(world, "b", "03-09", "you ran npm again")
+    report = hear(world, lambda n: [{**twice(n)[0], "reverses": n("Always")}, twice(n)[1]])
+    assert "1. Said more than once: Use pnpm" in report
+    assert re.search(r'"we use pnpm" / .*"npm again"', rules(world))
+    world.ok("apply")
+    assert (world.lines(), world.codes()) == ([], ["heard"])
+
+
+def test_accept_with_no_id_says_where_to_find_one(world):
+    assert "Give the id that the report printed" in world.brief("accept")[2]
