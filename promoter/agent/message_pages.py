@@ -66,6 +66,7 @@ class Messages:
 class MessagePage:
     def __init__(self, messages: Messages, names: Sequence[str]) -> None:
         self._messages = messages
+        self._gone = {name for name in names if name not in messages.by_name}
         self.names = [name for name in names if name in messages.by_name]
 
     def text(self, earlier: Answers) -> str:
@@ -90,7 +91,10 @@ class MessagePage:
 
     def read(self, answer: str, earlier: Answers) -> Answers:
         messages = self._messages
-        given = read_answer(answer, FORMS, [*self.names, *(name + SECOND for name in self.names)])
+        shown = [name + end for name in (*self.names, *self._gone) for end in ("", SECOND)]
+        given = read_answer(answer, FORMS, shown)
+        if gone := [name for name in given if name.rstrip(SECOND) in self._gone]:
+            raise BadAnswer(f"the conversation of {gone[0]} was deleted meanwhile; leave it out")
         worded = (
             name for name, one in {**earlier, **given}.items() if one["do"] in ("rule", "promote")
         )

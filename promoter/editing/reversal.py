@@ -134,6 +134,11 @@ class _Undoing:
             self.changes.messages.append(f"{', '.join(filed)} stays recorded, and is held back.")
         unchanged = [edit for edit in reversed(edits) if _is_unchanged(edit)]
         self.is_intact = len(unchanged) == len(edits)
+        heard = dict.fromkeys(event.subject for event in events if event.action == "heard")
+        if heard and not all(edit in unchanged for edit in edits if edit.role == JOURNAL):
+            self.changes.messages.append(
+                f"{', '.join(heard)} stays: its journal has changed since."
+            )
         results = [self._take_back(event) for event in reversed(events)]
         for edit in () if self.is_intact else edits:
             self._give_back(edit, events)

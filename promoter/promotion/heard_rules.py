@@ -13,7 +13,7 @@ from promoter.lessons.lesson import PROJECT, Lesson
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
 from promoter.store.plan import Event, Plan
-from promoter.text.document import digest
+from promoter.text.document import Splice, digest
 from promoter.workspace.workspace import Workspace
 
 ORIGIN = "a conversation"
@@ -120,6 +120,8 @@ def learned(
     for rule in rules:
         if rule.entry and rule.conversations > 1 and "said_again" not in rule.entry.fields:
             _add_repeat(filing, rule, rule.entry)
+        elif rule.entry and rule.quotes:
+            _add_date(filing, rule.entry, max(rule.quotes))
     for entry in reversed_entries:
         filing.changes.events.append(Event(entry.name, "closed", "you later said otherwise"))
         filing.changes.mark(entry, "retired")
@@ -154,6 +156,15 @@ def _add_repeat(filing: Filing, rule: HeardRule, entry: Entry) -> None:
     for line in lines:
         filing.changes.add_line(entry, line)
     filing.changes.events.append(Event(entry.name, "heard", "you said it again"))
+
+
+def _add_date(filing: Filing, entry: Entry, quote: Quote) -> None:
+    """A further repeat changes no verdict, but its date decides a later reversal."""
+    text, quotes = filing.workspace.files.text(entry.file), entry.first("said_again", "said")
+    start = text.find(quotes, max(text.find(f"## {entry.id} "), 0))
+    if start >= 0:
+        addition = f" / {quote._replace(text='…')}"
+        filing.changes.splice(entry.file, [Splice(start + len(quotes), "", addition)])
 
 
 def _joined(quotes: list[Quote]) -> str:

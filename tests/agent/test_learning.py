@@ -211,3 +211,15 @@ def test_a_rule_against_a_line_of_your_own_keeps_its_quotations_and_is_only_offe
 
 def test_accept_with_no_id_says_where_to_find_one(world):
     assert "Give the id that the report printed" in world.brief("accept")[2]
+
+
+def test_a_repeat_in_the_same_conversation_still_dates_the_rule(world):
+    say(world, "a", "03-02", "no, we use pnpm here")
+    hear(world, once)
+    say(world, "a", "03-12", "you ran npm again")
+    hear(
+        world, lambda n: [{"id": n("again"), "do": "again", "of": n("Use pnpm"), "quote": "again"}]
+    )
+    say(world, "b", "03-05", "we moved to yarn")
+    hear(world, lambda name: [{"id": name("yarn"), **YARN, "reverses": name("Use pnpm")}])
+    assert (world.codes(), "yarn" in rules(world)) == (["heard"], False)
