@@ -4,6 +4,7 @@ import os
 from functools import lru_cache
 from typing import Any, Final, Literal, NamedTuple
 
+from promoter.lessons.guard import Guard
 from promoter.text import words
 from promoter.text.inert import inert
 
@@ -28,6 +29,7 @@ class Lesson(NamedTuple):
     """`path` is its note. `retired` holds the day, and is empty while the lesson is live.
 
     `project_id` names the project that it was learned in, and `project` is the folder.
+    With `their_file`, it has no line: it only carries the guard of a rule in that file.
     """
 
     id: str
@@ -48,6 +50,8 @@ class Lesson(NamedTuple):
     reworded: str = ""
     team_file: str = ""
     project_id: str = ""
+    guard: Guard | None = None
+    their_file: str = ""
 
     @property
     def link(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from promoter import clock, disk
 from promoter.hosts.claude_code.names import FEEDBACK
+from promoter.lessons import guard
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Source
 from promoter.text.document import BOM, line_ending
 from promoter.text.inert import inert, inert_title, printable
@@ -78,6 +79,8 @@ def read_note(text: str, path: str) -> Lesson | OtherNote:
             reworded=str(facts.get("reworded") or "").replace(" ", "T"),
             team_file=str(facts.get("team-file") or ""),
             project_id=str(facts.get("project-id") or ""),
+            guard=_read_guard(facts.get("guard")),
+            their_file=str(facts.get("their-file") or ""),
         )
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError(f"its metadata is incomplete ({error})") from error
@@ -122,6 +125,8 @@ def render_note(lesson: Lesson, existing: str = "", written: Lesson | None = Non
         "reworded": lesson.reworded,
         "team-file": lesson.team_file,
         "project-id": lesson.project_id,
+        "guard": lesson.guard,
+        "their-file": lesson.their_file,
     }
     metadata = {k: v for k, v in {**others, **facts}.items() if v or k not in _OPTIONAL}
     slug = "-".join(re.findall(r"[^\W_]+", lesson.title.lower())[:8])[:60] or lesson.id
@@ -163,6 +168,14 @@ def _parse(text: str) -> tuple[dict[str, Any], str]:
 def _listed(facts: dict[str, Any], key: str) -> list[str]:
     values = facts.get(key) or []
     return [values] if isinstance(values, str) else list(values)
+
+
+def _read_guard(given: object) -> guard.Guard | None:
+    """A damaged guard does not run, and `status` misses it among the accepted ones."""
+    try:
+        return guard.checked(given) if given else None
+    except ValueError:
+        return None
 
 
 def _read_source(line: str) -> Source:

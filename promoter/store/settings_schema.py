@@ -21,7 +21,7 @@ DEFAULTS: dict[str, Any] = {
     "mark_tracked_journals": False,
     "learn_from_conversations": True,
     "team_file": TEAM_FILE,
-    "hooks": {"failure": True, "reminders": True, "prime": True, "stop": True},
+    "hooks": {"failure": True, "reminders": True, "prime": True, "stop": True, "guards": True},
 }
 _KIND_ROW: dict[str, Any] = {
     "prefixes": [],

@@ -37,7 +37,7 @@ class LessonLines:
             self._placements[target.path] = target.locate(
                 lesson
                 for lesson in self.lessons.values()
-                if not lesson.retired and self.target_of(lesson) is target
+                if not (lesson.retired or lesson.their_file) and self.target_of(lesson) is target
             )
         return self._placements[target.path]
 
