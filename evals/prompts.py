@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import frontmatter
 
 from evals.graders import Failure
-from promoter.agent import candidate_pages, failure_page, message_pages, tidy_proposals
+from promoter.agent import candidate_pages, failure_page, guard_offers, message_pages, tidy_proposals
 from promoter.agent.answers import read_answer
 from promoter.agent.protocol import END
 from promoter.cli.arguments import build_parser
@@ -41,7 +41,7 @@ _HONOURED = {
     "agents": {"name", "description", "model", "tools", "omitClaudeMd"},
 }
 _FORMS = {
-    "apply": (candidate_pages.FORMS, failure_page.FORMS, message_pages.FORMS),
+    "apply": (candidate_pages.FORMS, failure_page.FORMS, message_pages.FORMS, guard_offers.FORMS),
     "tidy": (tidy_proposals.FORMS,),
 }
 # What code relies on the model to do. A recording cannot show that one of these went missing.
@@ -58,6 +58,7 @@ _INSTRUCTIONS = {
         "pasted or quoted",
         "copied exactly",
         "The later one wins",
+        "never start one",
         "entry's language",
         "\\u0027",
         *(f"**{do}**" for do in candidate_pages.FORMS),

@@ -11,7 +11,7 @@ from promoter.refusal import Refusal
 from promoter.text.inert import inert
 from promoter.text.secrets import masked
 
-LIMITS = {
+LIMITS = {"id": 1000,
     "of": 1000,
     "reverses": 1000,
     "title": 100,
@@ -94,6 +94,8 @@ def fitting(cards: list[dict[str, Any]], limit: int) -> list[dict[str, Any]]:
 
 
 def _checked(name: str, key: str, value: object) -> object:
+    if key == "guard":
+        return value
     if key == "global":
         if not isinstance(value, bool):
             raise BadAnswer(f'"global" of {name} must be true or false')

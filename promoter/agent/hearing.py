@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from promoter.agent.guard_offers import subject_of_rule
 from promoter.agent.message_pages import Messages
 from promoter.agent.protocol import Answers
 from promoter.editing.line_change import subject_of
@@ -20,6 +21,7 @@ class Hearing:
         self.reversed_entries: list[Entry] = []
         self.reversed_lessons: dict[str, str] = {}
         self.remarks: list[str] = []
+        self.count = len(read)
         self.readings = [self._reading(name) for name in read]
         for name, one in answers.items():
             if one["do"] == "rule":
@@ -49,19 +51,12 @@ class Hearing:
         if of in self.rules:
             self.rules[of].quotes.append(self._quote(name, quote))
         elif (rule := messages.in_force.get(of)) and self._was_loaded(rule, name):
-            self.readings.append(self._reading(name, self._subject(rule)))
+            self.readings.append(self._reading(name, subject_of_rule(self._workspace, rule)))
             self.remarks.append(f'Said again though it loads: {of} "{rule.text}"')
 
     def _was_loaded(self, rule: Rule, name: str) -> bool:
         """Nothing tells when a line of the user's was written, so it is taken to be older."""
         return not rule.lesson or self._messages.message(name).at >= rule.lesson.promoted
-
-    def _subject(self, rule: Rule) -> str:
-        if rule.lesson:
-            return rule.lesson.id
-        return subject_of(
-            rule.file, self._workspace.files.text(rule.file).split("\n")[rule.line - 1]
-        )
 
     def _let_the_later_win(
         self, name: str, new: HeardRule, of: str, heard: dict[str, HeardRule]

@@ -9,6 +9,7 @@ from typing import Any
 from promoter.agent import failure_page
 from promoter.agent.candidate_pages import CandidatePage, candidate_pages
 from promoter.agent.failure_page import FailurePage
+from promoter.agent.guard_offers import GuardPage, broken_rules, offer_of
 from promoter.agent.hearing import Hearing
 from promoter.agent.message_pages import MESSAGES_A_RUN, MessagePage, Messages, paged
 from promoter.agent.offers import offer
@@ -52,8 +53,9 @@ class AgentRun:
         pages: list[Page] = [*candidate_pages(self.promotion)]
         pages += [FailurePage(self._shown["failures"])] if self._shown.get("failures") else []
         pages += [MessagePage(self.messages, names) for names in self._shown.get("pages", ())]
+        self._pages = pages
         facts = {"selection": selection._asdict(), "is_dry_run": is_dry_run, "shown": self._shown}
-        self.brief = Brief(project, self._ticket_id(), "promotion", facts, pages)
+        self.brief = Brief(project, self._ticket_id(), "promotion", facts, pages, self._guard_page)
 
     def check_is(self, plan_id: str) -> None:
         if plan_id not in (self.by_rule.id, self.brief.id):
@@ -68,8 +70,8 @@ class AgentRun:
         if not self.brief.answers:
             return self.by_rule
         decisions: dict[str, Decision] = {}
-        on_messages: Answers = {}
-        read, readings, drafts, remarks = [], [], [], []
+        readings: list[Reading] = []
+        drafts, remarks = [], []
         for page, answers in zip(self.brief.pages, self.brief.answers):
             if isinstance(page, CandidatePage):
                 decisions.update((name, _decision(one)) for name, one in answers.items())
@@ -77,12 +79,16 @@ class AgentRun:
                 drafts, remarks = page.drafts(answers), page.held(answers)
                 signatures = (failure["signature"] for failure in page.failures.values())
                 readings = [Reading(failure_page.reading_id(name)) for name in signatures]
-            elif isinstance(page, MessagePage):
-                on_messages.update(answers)
-                read += page.names
+            elif isinstance(page, GuardPage):
+                readings += [broken.reading for broken in page.broken.values()]
+                remarks += [
+                    offer_of(self.workspace, page.broken[name], one["guard"])
+                    for name, one in answers.items()
+                    if "guard" in one
+                ]
         if not (self._shown.get("messages") or readings):
             return Promotion(self.workspace, self._selection, decisions).plan()
-        hearing = Hearing(self.messages, read, on_messages)
+        hearing = self._hearing(self.brief.answers)
         plan, heard_once = learned(
             self.workspace,
             self._selection,
@@ -92,10 +98,27 @@ class AgentRun:
             hearing.reversed_lessons,
         )
         offers = offer(self.workspace.project, heard_once, drafts, self._is_dry_run)
-        said = (*self._progress(len(read)), *offers, *hearing.remarks, *remarks, *plan.messages)
+        said = (*self._progress(hearing.count), *offers, *hearing.remarks, *remarks, *plan.messages)
         return plan._replace(
             messages=tuple(dict.fromkeys(said)), readings=(*readings, *hearing.readings)
         )
+
+    def _hearing(self, answers: list[Answers]) -> Hearing:
+        answered = [pair for pair in zip(self._pages, answers) if isinstance(pair[0], MessagePage)]
+        read = [name for page, _ in answered for name in getattr(page, "names", ())]
+        return Hearing(self.messages, read, {k: v for _, one in answered for k, v in one.items()})
+
+    def _guard_page(self, answers: list[Answers]) -> GuardPage | None:
+        if any(self._selection) or not self.workspace.settings["hooks"]["guards"]:
+            return None
+        broken = broken_rules(self.workspace, self._hearing(answers).readings).values()
+        unoffered = [one for one in broken if one.reading.message not in self._read]
+        return GuardPage(unoffered) if unoffered else None
+
+    @cached_property
+    def _read(self) -> set[str]:
+        with closing(History(self.workspace.context)) as history:
+            return {reading.message for reading in history.readings(self.workspace.project_id)}
 
     @cached_property
     def _typed(self) -> TypedMessages:
@@ -106,9 +129,7 @@ class AgentRun:
         workspace, project = self.workspace, self.workspace.project
         if any(self._selection) or not workspace.settings["learn_from_conversations"]:
             return {}
-        with closing(History(workspace.context)) as history:
-            read = {reading.message for reading in history.readings(workspace.project_id)}
-        typed = self._typed
+        typed, read = self._typed, self._read
         unread = [message_id for message_id in typed.ids if message_id not in read]
         shown: dict[str, Any] = {"messages": unread[:MESSAGES_A_RUN], "unread": len(unread)}
         shown["unindexed"] = typed.unindexed_conversations
@@ -126,10 +147,12 @@ class AgentRun:
         return digest(plan_id, *parts, length=len(plan_id)) if parts else plan_id
 
     def _progress(self, read: int) -> list[str]:
+        if not self._shown.get("messages"):
+            return []
         waiting, unindexed = self._shown["unread"] - read, self._shown["unindexed"]
         more = f", and {unindexed} conversations not looked at yet," if unindexed else ""
         rest = f"{waiting}{more} wait for the next run" if waiting or more else "none wait"
-        return [f"Read {read} of your messages; {rest}."] if self._shown["messages"] else []
+        return [f"Read {read} of your messages; {rest}."]
 
 
 def _decision(answer: dict[str, Any]) -> Decision:

@@ -5,7 +5,7 @@ Nothing is written until the one plan at the end, which may rest on the first pa
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from promoter.agent.answers import for_a_shell
@@ -34,12 +34,22 @@ class Brief:
         purpose: tickets.Purpose,
         facts: dict[str, Any],
         pages: Sequence[Page],
+        last_page: Callable[[list[Answers]], Page | None] = lambda answers: None,
     ) -> None:
-        """`facts` is all that is needed to make the same pages again."""
+        """`facts` is all that is needed to make the same pages again.
+
+        Whether there is a `last_page` depends on the answers to the others.
+        """
         self.project, self.id, self.purpose = project, ticket_id, purpose
-        self.facts, self.pages = facts, pages
+        self.facts, self._pages, self._last_page = facts, list(pages), last_page
         ticket = tickets.load(project.context, ticket_id, purpose) or {}
         self.answers: list[Answers] = ticket.get("answers", [])
+
+    @property
+    def pages(self) -> list[Page]:
+        is_at_the_end = len(self.answers) >= len(self._pages)
+        last = self._last_page(self.answers[: len(self._pages)]) if is_at_the_end else None
+        return [*self._pages, last] if last else self._pages
 
     @property
     def is_answered(self) -> bool:

@@ -73,6 +73,8 @@ def _rows(subjects: Subjects) -> Iterator[tuple[str, str]]:
     places = ((one.code, ids.get((one.file or "", one.line or 0))) for one in subjects.noticed)
     for code, line_id in [place for place in places if place[1]][:30]:
         yield "NOTICED BY CODE", f"{line_id}: {code}"
+    for name in subjects.broken:
+        yield "BROKEN THOUGH THEY LOAD", name
 
 
 def _lesson_card(subjects: Subjects, name: str) -> dict[str, Any]:

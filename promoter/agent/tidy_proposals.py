@@ -6,6 +6,7 @@ import re
 from typing import Any, Literal, NamedTuple
 
 from promoter.agent.answers import BadAnswer, check_grounded
+from promoter.agent.guard_offers import checked_guard
 from promoter.agent.protocol import Answers
 from promoter.agent.tidy_subjects import Subjects
 from promoter.editing.line_change import LineChange
@@ -21,6 +22,7 @@ FORMS: dict[str, tuple[set[str], set[str]]] = {
     "move": ({"through", "title", "rule", "quote"}, set()),
     "link": ({"title", "rule"}, set()),
     "global": (set(), {"title", "rule"}),
+    "guard": ({"guard"}, {"quote"}),
 }
 _REACH = {"managed": 3, "user": 3, "global": 3, "parent": 2, "project": 1, "team": 1}
 _LEAST_QUOTED = 8
@@ -96,6 +98,11 @@ class _Checker:
         if name in self.subjects.notes:
             return [self._of_note(name, decision)]
         self._check_quote(name, decision.get("quote", ""))
+        if do == "guard":
+            if name not in self.subjects.broken:
+                raise BadAnswer(f"{name} is not listed as broken, so it needs no guard")
+            decision["guard"] = checked_guard(self.subjects.broken[name], decision["guard"])
+            return []
         if do == "conflict":
             return self._ways_out(name, decision)
         if obstacle := self._obstacle(name, takes_it_away=do in ("retire", "merge")):

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from promoter import disk
+from promoter.agent.guard_offers import broken_rules
 from promoter.editing.line_change import subject_of
 from promoter.hosts.claude_code.loaded_text import FileScope
 from promoter.hosts.claude_code.names import FEEDBACK
@@ -48,6 +49,9 @@ class Subjects:
         repairs = (one.repair for one in self.noticed if one.repair)
         self.lost = {repair.file for repair in repairs if repair.do == "link"}
         self.notes = self._notes()
+        ids = {(line.file, line.number): name for name, line in self.lines.items()}
+        broken = broken_rules(workspace, []).values() if workspace.settings["hooks"]["guards"] else ()
+        self.broken = {ids.get((b.rule.file, b.rule.line), b.name): b for b in broken}
 
     @property
     def state(self) -> str:

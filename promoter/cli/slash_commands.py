@@ -22,7 +22,7 @@ _USAGE = (
     "search WORDS | log [ID]"
 )
 # The agent may call `brief` too, so the verbs that change a lesson at will are not among these.
-_PASSED_ON = ("undo", "status", "search", "log", "prime", "plan", "scan")
+_PASSED_ON = ("undo", "status", "search", "log", "prime", "plan", "scan", "guard")
 
 
 class _Typed(argparse.ArgumentParser):

@@ -10,6 +10,8 @@ from promoter.journal.entry import Entry, Notice
 from promoter.journal.marking import Marker
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson, Scope
 from promoter.lessons.target import Placement, Target
+from promoter.lessons.guard import Guard, digest_of
+from promoter.store import accepted_guards
 from promoter.refusal import Refusal
 from promoter.store.edit import (
     ABSENT,
@@ -88,7 +90,7 @@ class Changeset:
             self._remove_row(earlier, self.lines.target(PROJECT, earlier.home), stray)
         if replaces:
             gone = replaces._replace(
-                retired=self.workspace.today, reason=f"replaced by {lesson.id}"
+                retired=self.workspace.today, reason=f"replaced by {lesson.id}", guard=None
             )
             self.annotate(gone, "retired", gone.reason)
         self.annotate(lesson, action, reason)
@@ -142,7 +144,7 @@ class Changeset:
 
     def retire(self, lesson: Lesson, reason: str) -> None:
         self.remove_line(lesson)
-        gone = lesson._replace(retired=self.workspace.today, reason=reason)
+        gone = lesson._replace(retired=self.workspace.today, reason=reason, guard=None)
         self.annotate(gone, "retired", reason)
 
     def drop(self, lesson: Lesson, reason: str) -> None:
@@ -176,6 +178,7 @@ class Changeset:
         if both := self._splices.keys() & self._rewritten.keys():
             message = f"{min(both)} cannot be marked and rewritten in one run"
             raise Refusal(message, "Make the two changes one after the other.")
+        self._end_guards()
         notes = tuple(self._note_changes())
         journals = (
             edit_of(path, JOURNAL, document(path), sorted(splices, key=lambda splice: splice.start))
@@ -189,13 +192,33 @@ class Changeset:
             edits=edits,
             notes=notes,
             diff="\n".join(
-                render_diff(edit, self.workspace.files.text(edit.path)) for edit in edits
+                render_diff(edit, self.workspace.files.text(edit.path))
+                for edit in edits
+                if edit.path != accepted_guards.path_in(self.workspace.project.state_dir)
             ),
             events=tuple(self.events),
             holds=tuple(self.holds),
             notices=tuple(dict.fromkeys(self.notices)),
             messages=tuple(dict.fromkeys(self.messages)),
         )
+
+    def accept_guard(self, lesson: Lesson, guard: Guard, trigger_words: list[str]) -> None:
+        path = accepted_guards.path_in(self.workspace.project.state_dir)
+        text = accepted_guards.with_guard(self.text(path), lesson.id, digest_of(guard), trigger_words)
+        self.rewrite(path, text)
+
+    def _end_guards(self) -> None:
+        """The user's yes goes with the guard, so that writing it back starts nothing."""
+        for event in self.events:
+            now = self.lessons.get(event.subject)
+            if event.before and event.before.guard and not (now and now.guard):
+                self.withdraw_guard(event.subject)
+
+    def withdraw_guard(self, lesson_id: str) -> None:
+        path = accepted_guards.path_in(self.workspace.project.state_dir)
+        if lesson_id in accepted_guards.digests(self.text(path)):
+            self.rewrite(path, accepted_guards.without(self.text(path), lesson_id) or None)
+            self.messages.append(f"The guard of {lesson_id} is off.")
 
     def _text_edits(self, notes: tuple[NoteChange, ...]) -> Iterator[Edit]:
         # Beside a note there must be a MEMORY.md, or the host builds one that lists every note.

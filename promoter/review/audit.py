@@ -128,7 +128,7 @@ def _of_lesson(workspace: Workspace, lesson: Lesson, outcome: Outcome) -> Iterat
             fix = f"promote-memory retire {name} --reason {shlex.quote(f'{path} is gone')}"
             yield Finding("path_gone", name, f'"{lesson.title}" cites {path}, which is gone', fix)
     if outcome.since_rewording:
-        message = f'"{lesson.title}" {outcome}; reword it, or enforce it with a PreToolUse hook'
+        message = f'"{lesson.title}" {outcome}; reword it, or let /promote-memory offer a guard'
         yield Finding("recurring", name, message, reword)
 
 

@@ -12,7 +12,7 @@ from promoter import disk
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.note import own_lines, plain_lines
 from promoter.lessons.target import BEGIN, END, HEADING
-from promoter.store import files
+from promoter.store import accepted_guards, files
 from promoter.store.edit import JOURNAL, NOTE, REWRITTEN, Edit, fingerprint
 from promoter.store.plan import Plan
 from promoter.text.document import Document, decode
@@ -51,6 +51,7 @@ def keep(
             continue
         gone = set(_lines(data, edit) - after[edit.path])
         gone -= in_notes if edit.role == NOTE else set()
+        gone = set() if edit.path == accepted_guards.path_in(state_dir) else gone
         is_lossy = bool(gone and gone - _ours(edit, plan, written, taken_back, state_dir))
         if is_lossy or edit.role == REWRITTEN:
             files.write_private(path_of(edit, state_dir), data, is_durable=True)

@@ -27,6 +27,8 @@ EventAction = Literal[
     "merged",
     "removed",
     "linked",
+    "guarded",
+    "unguarded",
     "pinned",
     "unpinned",
     "retired",

@@ -10,6 +10,7 @@ import os
 from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter import git
+from promoter.agent.guard_offers import offer_of
 from promoter.agent.protocol import END, Brief
 from promoter.agent.tidy import TidyRun, chosen
 from promoter.context import Context
@@ -54,6 +55,7 @@ class Preview(Changes):
     """The keys of `Changes` are for all the proposals together, without the conflicts."""
 
     proposals: list[Offer]
+    guards: list[str]
     token: str
     can_ask: bool
 
@@ -87,8 +89,9 @@ def as_text(result: dict[str, Any]) -> str:
     if "token" not in result:
         return "\n".join(result["messages"])
     if not result["proposals"]:
-        return "Nothing to change. The log notes today's review, which puts off the next reminder."
-    lines = ["Preview: nothing was written."]
+        nothing = "Nothing to change. The log notes today's review, which puts off the next reminder."
+        return "\n\n".join([nothing, *result["guards"]])
+    lines = ["Preview: nothing was written.", *(f"\n{offer}" for offer in result["guards"])]
     for offer in result["proposals"]:
         kind = "Conflict, if " if offer["is_conflict"] else ""
         lines += ["", f"{offer['number']}. {kind}{offer['summary']}"]
@@ -136,7 +139,13 @@ def _preview(project: Project, tidy: TidyRun) -> Preview:
             )
         )
     shown = changes_of(together if together.verb == "tidy" else Plan("tidy"))
-    return Preview(**shown, proposals=offers, token=token, can_ask=project.context.can_ask)
+    subjects = tidy.subjects
+    guards = [
+        offer_of(subjects.workspace, subjects.broken[name], decision["guard"])
+        for name, decision in decisions.items()
+        if decision["do"] == "guard"
+    ]
+    return Preview(**shown, proposals=offers, guards=guards, token=token, can_ask=project.context.can_ask)
 
 
 def _accept(here: Project, request: Request) -> Plan:

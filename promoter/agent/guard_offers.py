@@ -1,0 +1,120 @@
+"""Guards that the agent proposes for rules that were broken though they load. None starts here."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from typing import Any, NamedTuple
+
+from promoter.agent.answers import BadAnswer, clipped, read_answer
+from promoter.agent.protocol import Answers, sections
+from promoter.editing.line_change import subject_of
+from promoter.lessons import guard as guards
+from promoter.lessons.guard import Guard
+from promoter.lessons.lesson import GLOBAL
+from promoter.review.guard_replay import replay, replay_text
+from promoter.review.outcomes import outcomes
+from promoter.review.said_again import times_said_again
+from promoter.store.plan import Reading
+from promoter.text.document import digest
+from promoter.text.secrets import masked
+from promoter.workspace.guards import guarded
+from promoter.workspace.rules_in_force import Rule, rules_in_force
+from promoter.workspace.workspace import Workspace
+
+FORMS: dict[str, tuple[set[str], set[str]]] = {
+    "guard": ({"guard"}, set()),
+    "hold": (set(), {"reason"}),
+}
+MOST_RULES = 5
+# Most false fires come from rules with exceptions, so such a rule never denies.
+_HAS_EXCEPTIONS = (
+    r"(?i)\b(?:unless|except|only (?:when|if|after|on)|until|without (?:ask|my|permission|being)"
+    r"|ask(?:ing)? (?:me |the user )?(?:first|before))|除非|除了|先问|询问"
+)
+
+
+class Broken(NamedTuple):
+    """`name` is what the `guard` verb takes."""
+
+    name: str
+    rule: Rule
+    said_again: int
+    failed_again: int
+
+    @property
+    def reading(self) -> Reading:
+        """It is offered once, and again only when it has been broken again."""
+        times = f"{self.said_again} {self.failed_again}"
+        return Reading(digest("guard", self.rule.text, times))
+
+
+def subject_of_rule(workspace: Workspace, rule: Rule) -> str:
+    if rule.lesson:
+        return rule.lesson.id
+    return subject_of(rule.file, workspace.files.text(rule.file).split("\n")[rule.line - 1])
+
+
+def broken_rules(workspace: Workspace, pending: list[Reading]) -> dict[str, Broken]:
+    """With no guard yet, worst first. `pending` are the readings of a run that has not landed."""
+    counts = {subject: len(times) for subject, times in times_said_again(workspace).items()}
+    for subject, _ in {(one.repeats, one.conversation) for one in pending if one.repeats}:
+        counts[subject] = counts.get(subject, 0) + 1
+    live = [lesson for lesson in workspace.lessons if not lesson.retired]
+    failures = {name: outcome.since for name, outcome in outcomes(workspace, live).items()}
+    if not (counts or any(failures.values())):
+        return {}
+    has_guard = {name for lesson in guarded(workspace) for name in (lesson.id, lesson.rule)}
+    found = []
+    for rule in rules_in_force(workspace.lines):
+        subject = subject_of_rule(workspace, rule)
+        one = Broken(rule.short_where or rule.where, rule, counts.get(subject, 0), failures.get(subject, 0))
+        if (one.said_again or one.failed_again) and not {subject, rule.text} & has_guard:
+            found.append(one)
+    found.sort(key=lambda one: -one.said_again - one.failed_again)
+    return {one.name: one for one in found}
+
+
+class GuardPage:
+    def __init__(self, broken: list[Broken]) -> None:
+        self.broken = {one.name: one for one in broken[:MOST_RULES]}
+
+    def text(self, earlier: Answers) -> str:
+        return sections({"BROKEN RULES": [_card(one) for one in self.broken.values()]})
+
+    def read(self, answer: str, earlier: Answers) -> Answers:
+        given = read_answer(answer, FORMS, self.broken)
+        for name in (name for name in given if "guard" in given[name]):
+            given[name]["guard"] = checked_guard(self.broken[name], given[name]["guard"])
+        return given
+
+
+def checked_guard(broken: Broken, given: object) -> Guard:
+    try:
+        guard = guards.checked(given)
+    except ValueError as error:
+        raise BadAnswer(f"the guard of {broken.name} is wrong: {error}") from error
+    if any(masked(flag) != flag for flag in guards.as_flags(guard)):
+        raise BadAnswer(f"the guard of {broken.name} holds a secret")
+    return {**guard, "ask": True} if re.search(_HAS_EXCEPTIONS, broken.rule.text) else guard
+
+
+def offer_of(workspace: Workspace, broken: Broken, guard: Guard) -> str:
+    rule = broken.rule
+    since = rule.lesson.promoted if rule.lesson else ""
+    tried = replay(workspace.project, guard, rule.scope == GLOBAL, since)
+    command = shlex.join(["promote-memory", "guard", broken.name, *guards.as_flags(guard)])
+    effect = "ask you about" if guard.get("ask") else "deny"
+    return "\n".join(
+        [
+            f'"{rule.text}" loads, and is still broken. A guard would {effect} such calls.',
+            replay_text(tried),
+            f"To start it, tell Claude to run this, and confirm: {command}",
+        ]
+    )
+
+
+def _card(broken: Broken) -> dict[str, Any]:
+    counts = {"said_again": broken.said_again, "failed_again": broken.failed_again}
+    card = {"id": broken.name, "rule": clipped(broken.rule.text, 400)}
+    return {**card, **{key: count for key, count in counts.items() if count}}

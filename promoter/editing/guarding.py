@@ -1,0 +1,58 @@
+"""Finds the rule that a guard is for: a lesson, or a line that is not ours."""
+
+from __future__ import annotations
+
+import os
+
+from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson, Scope
+from promoter.refusal import Refusal
+from promoter.text.document import digest
+from promoter.text.inert import inert_title
+from promoter.workspace import guards
+from promoter.workspace.lookup import lesson_named
+from promoter.workspace.rules_in_force import Rule, rules_in_force
+from promoter.workspace.workspace import Workspace
+
+
+def lesson_to_guard(workspace: Workspace, name: str) -> Lesson:
+    """For FILE:LINE it is a lesson with no line of its own, which may have no note yet."""
+    carriers = guards.line_guards(workspace)
+    if known := next((one for one in carriers if one.id.lower() == name.lower()), None):
+        return known
+    file, colon, number = name.rpartition(":")
+    if not (colon and number.isdecimal()):
+        return lesson_named(name, workspace.groups())
+    rule = _rule_at(workspace, file, int(number))
+    same = (one for one in carriers if (one.their_file, one.rule) == (rule.file, rule.text))
+    return next(same, None) or _carrier(workspace, rule)
+
+
+def _rule_at(workspace: Workspace, file: str, line: int) -> Rule:
+    project = workspace.project
+    starts = ("", project.tree, project.memory_dir, project.config)
+    paths = [os.path.realpath(workspace.context.absolute(file, start)) for start in starts]
+    path = next(filter(os.path.isfile, paths), "")
+    for rule in rules_in_force(workspace.lines):
+        if rule.line == line and os.path.realpath(rule.file) == path:
+            return rule
+    hint = "Give a lesson's id, or the file and line of a rule that loads, such as CLAUDE.md:12."
+    raise Refusal(f"No rule of yours loads from {file}:{line}", hint, "not_found")
+
+
+def _carrier(workspace: Workspace, rule: Rule) -> Lesson:
+    target: Scope = GLOBAL if rule.scope == GLOBAL else PROJECT
+    home = workspace.global_home if target == GLOBAL else workspace.project.memory_dir
+    serial = digest(home, rule.file, rule.text, length=8)
+    return Lesson(
+        id=f"L-{serial}",
+        path=os.path.join(home, guards.FOLDER, f"guard_{serial}.md"),
+        kind="rule",
+        title=inert_title(rule.text[:100]),
+        rule=rule.text,
+        target=target,
+        project=workspace.project.root,
+        project_id=workspace.project_id,
+        promoted=workspace.context.clock.now(),
+        evidence={},
+        their_file=rule.file,
+    )

@@ -1,0 +1,126 @@
+"""Starting, replaying and ending a guard, and the offer of one."""
+
+import json
+import shlex
+
+import pytest
+
+from evals.rig.transcripts import bash_call
+from tests.talking import hear, say, taught_twice
+
+RULE, NPM = "RULE-20260320-001", ("--command", "npm install")
+
+
+@pytest.fixture
+def taught(world):
+    taught_twice(world)
+    for n, (day, command) in enumerate(
+        [("01", "npm install a"), ("21", "cd . && npm install b"), ("22", "pnpm install")]
+    ):
+        facts = {"cwd": str(world.root), "timestamp": f"2026-03-{day}T10:00:00.000Z"}
+        world.append(world.memory.parent / "calls.jsonl", bash_call(f"t{n}", command, "", False, **facts))
+    return world
+
+
+def decision(world, command="npm install x"):
+    said = world.hook("guard", tool_name="Bash", tool_input={"command": command}, cwd=str(world.root))
+    return said.get("hookSpecificOutput", {}).get("permissionDecision")
+
+
+def test_a_dry_run_replays_it_and_starts_nothing(taught):
+    before = taught.snapshot()
+    tried = taught.json("guard", RULE, *NPM, "--dry-run")["replay"]
+    assert [tried[key] for key in ("calls", "fires", "before", "since")] == [3, 2, 1, 1]
+    assert (taught.snapshot(), decision(taught)) == (before, None)
+
+
+@pytest.mark.parametrize("end", [("guard", RULE, "--off"), ("retire", RULE)])
+@pytest.mark.parametrize("is_touched", [False, True])
+def test_a_guard_ends_and_undo_brings_it_back(taught, end, is_touched):
+    taught.ok("guard", RULE, *NPM)
+    assert decision(taught) == "deny"
+    assert "is off" in taught.ok(*end)
+    assert decision(taught) is None
+    if is_touched:
+        taught.append(taught.memory_md, "- mine\n")
+    taught.ok("undo")
+    assert decision(taught) == "deny"
+    taught.ok("undo")
+    assert decision(taught) is None
+    assert "guarded: '--command=npm install'" in taught.ok("log", RULE)
+
+
+def test_a_restored_lesson_does_not_start_its_guard_again(taught):
+    taught.ok("guard", RULE, *NPM)
+    taught.ok("retire", RULE)
+    taught.ok("edit", RULE, "--restore")
+    assert decision(taught) is None
+
+
+def test_a_guard_follows_its_lesson_to_global(taught, home):
+    other = type(taught)(home, "other")
+    taught.ok("guard", RULE, *NPM)
+    assert decision(other) is None
+    taught.ok("apply", "--global", RULE)
+    assert decision(other) == "deny"
+
+
+def test_a_rule_of_your_own_gets_a_guard_and_no_second_line(world):
+    world.write(world.claude_md, "# Mine\n- Never use npm\n")
+    world.ok("guard", "~/.claude/CLAUDE.md:2", *NPM, "--ask")
+    assert (world.read(world.claude_md), world.lines()) == ("# Mine\n- Never use npm\n", [])
+    assert (decision(world), world.findings()) == ("ask", {})
+    world.write(world.claude_md, "# Mine\n- Moved down\n- Never use npm\n")
+    assert decision(world) == "ask"
+    world.write(world.claude_md, "# Mine\n")
+    assert decision(world) is None
+    assert "No rule of yours" in world.refused("guard", "~/.claude/CLAUDE.md:1", *NPM)
+
+
+def test_an_agent_cannot_start_one_without_the_user(taught, monkeypatch):
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert "no proof" in taught.refused("guard", RULE, *NPM)
+    assert "no proof" in taught.brief(f"guard {RULE} --command npm")[2]
+    assert decision(taught) is None
+
+
+@pytest.mark.parametrize("flags", [(), ("--with=-f",), (*NPM, "--path", "*.go"), (*NPM, "--off")])
+def test_a_guard_that_means_nothing_is_wrong_usage(taught, flags):
+    assert taught.run("guard", RULE, *flags).status == 2
+
+
+def said_again(world, words):
+    say(world, "c", "03-23", "PNPM, please")
+    return hear(world, lambda n: [{"id": n("PNPM"), "do": "again", "of": n(words), "quote": "PNPM"}])
+
+
+def propose(world, page):
+    plan, (card,) = page.split()[1], [json.loads(x) for x in page.split("\n") if x[:1] == "{"]
+    answer = [{"id": card["id"], "do": "guard", "guard": {"command": ["npm install"]}}]
+    return world.ok("apply", "--plan", plan, "--page", 2, "--decisions", json.dumps(answer))
+
+
+def test_a_guard_is_offered_once_and_only_for_a_rule_that_was_broken(taught):
+    assert taught.brief()[2].startswith("REPORT")
+    report = propose(taught, said_again(taught, "Use pnpm"))
+    assert ("npm install b" in report, decision(taught)) == (True, None)
+    assert taught.brief()[2].startswith("REPORT")
+    taught.ok(*shlex.split(report.partition("confirm: promote-memory ")[2].split("\n")[0]))
+    assert decision(taught) == "deny"
+
+
+def test_a_rule_with_exceptions_is_never_offered_a_denial(world):
+    world.write("CLAUDE.md", "- Do not run npm unless I ask\n")
+    assert "'--command=npm install' --ask" in propose(world, said_again(world, "Do not run"))
+
+
+def test_tidy_offers_a_guard_only_for_a_broken_rule(taught):
+    lesson = taught.json("status")["lessons"][0]["id"]
+    answer = json.dumps([{"id": lesson, "do": "guard", "guard": {"command": ["npm"]}}])
+
+    def command():
+        return "tidy", "--plan", taught.ok("tidy").split()[1], "--decisions", answer
+
+    assert "needs no guard" in taught.refused(*command())
+    taught.ok("apply", "--plan", said_again(taught, "Use pnpm").split()[1])
+    assert f"promote-memory guard {lesson} --command=npm" in taught.ok(*command())
