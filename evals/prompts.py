@@ -15,7 +15,13 @@ from typing import Any, NamedTuple
 import frontmatter
 
 from evals.graders import Failure
-from promoter.agent import candidate_pages, failure_page, guard_offers, message_pages, tidy_proposals
+from promoter.agent import (
+    candidate_pages,
+    failure_page,
+    guard_offers,
+    message_pages,
+    tidy_proposals,
+)
 from promoter.agent.answers import read_answer
 from promoter.agent.protocol import END
 from promoter.cli.arguments import build_parser

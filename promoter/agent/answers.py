@@ -11,7 +11,8 @@ from promoter.refusal import Refusal
 from promoter.text.inert import inert
 from promoter.text.secrets import masked
 
-LIMITS = {"id": 1000,
+LIMITS = {
+    "id": 1000,
     "of": 1000,
     "reverses": 1000,
     "title": 100,

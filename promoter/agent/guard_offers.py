@@ -68,7 +68,9 @@ def broken_rules(workspace: Workspace, pending: list[Reading]) -> dict[str, Brok
     found = []
     for rule in rules_in_force(workspace.lines):
         subject = subject_of_rule(workspace, rule)
-        one = Broken(rule.short_where or rule.where, rule, counts.get(subject, 0), failures.get(subject, 0))
+        one = Broken(
+            rule.short_where or rule.where, rule, counts.get(subject, 0), failures.get(subject, 0)
+        )
         if (one.said_again or one.failed_again) and not {subject, rule.text} & has_guard:
             found.append(one)
     found.sort(key=lambda one: -one.said_again - one.failed_again)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from promoter.agent.guard_offers import subject_of_rule
 from promoter.agent.message_pages import Messages
 from promoter.agent.protocol import Answers
-from promoter.editing.line_change import subject_of
 from promoter.journal.entry import Entry
 from promoter.promotion import heard_rules
 from promoter.promotion.heard_rules import HeardRule, Quote

@@ -50,7 +50,9 @@ class Subjects:
         self.lost = {repair.file for repair in repairs if repair.do == "link"}
         self.notes = self._notes()
         ids = {(line.file, line.number): name for name, line in self.lines.items()}
-        broken = broken_rules(workspace, []).values() if workspace.settings["hooks"]["guards"] else ()
+        broken = (
+            broken_rules(workspace, []).values() if workspace.settings["hooks"]["guards"] else ()
+        )
         self.broken = {ids.get((b.rule.file, b.rule.line), b.name): b for b in broken}
 
     @property

@@ -8,11 +8,11 @@ from promoter.editing import budget
 from promoter.editing.diff import render_diff
 from promoter.journal.entry import Entry, Notice
 from promoter.journal.marking import Marker
+from promoter.lessons.guard import Guard, digest_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson, Scope
 from promoter.lessons.target import Placement, Target
-from promoter.lessons.guard import Guard, digest_of
-from promoter.store import accepted_guards
 from promoter.refusal import Refusal
+from promoter.store import accepted_guards
 from promoter.store.edit import (
     ABSENT,
     JOURNAL,
@@ -204,7 +204,9 @@ class Changeset:
 
     def accept_guard(self, lesson: Lesson, guard: Guard, trigger_words: list[str]) -> None:
         path = accepted_guards.path_in(self.workspace.project.state_dir)
-        text = accepted_guards.with_guard(self.text(path), lesson.id, digest_of(guard), trigger_words)
+        text = accepted_guards.with_guard(
+            self.text(path), lesson.id, digest_of(guard), trigger_words
+        )
         self.rewrite(path, text)
 
     def _end_guards(self) -> None:

@@ -25,7 +25,17 @@ _LABELS = {
     "signature": "Signature",
     "pattern": "Pattern-Key",
 }
-_OPTIONAL = ("cites", "pinned", "retired", "reason", "reworded", "team-file", "project-id", "guard", "their-file")
+_OPTIONAL = (
+    "cites",
+    "pinned",
+    "retired",
+    "reason",
+    "reworded",
+    "team-file",
+    "project-id",
+    "guard",
+    "their-file",
+)
 _NOTHING = ("", "~", "null", "false")
 _PARAGRAPH = r"(?m)^\*\*([\w -]{1,20}):\*\* (.*(?:\n {4}.*)*)"
 

@@ -101,7 +101,9 @@ def may_be_reversed(lesson: Lesson, workspace: Workspace) -> bool:
     """A transcript is not the user's word on a wider, pinned, guarded or hand-edited line."""
     placement = workspace.lines.placement(lesson)
     return (
-        lesson.target == PROJECT and not (lesson.pinned or lesson.guard) and not (placement and placement.is_edited)
+        lesson.target == PROJECT
+        and not (lesson.pinned or lesson.guard)
+        and not (placement and placement.is_edited)
     )
 
 

@@ -82,7 +82,9 @@ def as_text(result: Result) -> str:
 def _checked(given: dict[str, Sequence[str]], asks: bool, lesson: Lesson) -> Guard:
     """With no description, it is the guard that the note has."""
     if lesson.retired:
-        raise Refusal(f"{lesson.id} is retired", f"First: promote-memory edit {lesson.id} --restore")
+        raise Refusal(
+            f"{lesson.id} is retired", f"First: promote-memory edit {lesson.id} --restore"
+        )
     wanted = given if any(given.values()) else dict(lesson.guard or {})
     try:
         guard = guards.checked({**wanted, "ask": True} if asks else wanted)

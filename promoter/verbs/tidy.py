@@ -89,7 +89,9 @@ def as_text(result: dict[str, Any]) -> str:
     if "token" not in result:
         return "\n".join(result["messages"])
     if not result["proposals"]:
-        nothing = "Nothing to change. The log notes today's review, which puts off the next reminder."
+        nothing = (
+            "Nothing to change. The log notes today's review, which puts off the next reminder."
+        )
         return "\n\n".join([nothing, *result["guards"]])
     lines = ["Preview: nothing was written.", *(f"\n{offer}" for offer in result["guards"])]
     for offer in result["proposals"]:
@@ -145,7 +147,9 @@ def _preview(project: Project, tidy: TidyRun) -> Preview:
         for name, decision in decisions.items()
         if decision["do"] == "guard"
     ]
-    return Preview(**shown, proposals=offers, guards=guards, token=token, can_ask=project.context.can_ask)
+    return Preview(
+        **shown, proposals=offers, guards=guards, token=token, can_ask=project.context.can_ask
+    )
 
 
 def _accept(here: Project, request: Request) -> Plan:

@@ -18,12 +18,16 @@ def taught(world):
         [("01", "npm install a"), ("21", "cd . && npm install b"), ("22", "pnpm install")]
     ):
         facts = {"cwd": str(world.root), "timestamp": f"2026-03-{day}T10:00:00.000Z"}
-        world.append(world.memory.parent / "calls.jsonl", bash_call(f"t{n}", command, "", False, **facts))
+        world.append(
+            world.memory.parent / "calls.jsonl", bash_call(f"t{n}", command, "", False, **facts)
+        )
     return world
 
 
 def decision(world, command="npm install x"):
-    said = world.hook("guard", tool_name="Bash", tool_input={"command": command}, cwd=str(world.root))
+    said = world.hook(
+        "guard", tool_name="Bash", tool_input={"command": command}, cwd=str(world.root)
+    )
     return said.get("hookSpecificOutput", {}).get("permissionDecision")
 
 
@@ -91,7 +95,9 @@ def test_a_guard_that_means_nothing_is_wrong_usage(taught, flags):
 
 def said_again(world, words):
     say(world, "c", "03-23", "PNPM, please")
-    return hear(world, lambda n: [{"id": n("PNPM"), "do": "again", "of": n(words), "quote": "PNPM"}])
+    return hear(
+        world, lambda n: [{"id": n("PNPM"), "do": "again", "of": n(words), "quote": "PNPM"}]
+    )
 
 
 def propose(world, page):
