@@ -85,14 +85,14 @@ class Bench:
         return Timing(seconds, 0, usage.ru_maxrss / unit, output)
 
 
-def hook_command(event: str) -> list[str]:
+def hook_command(event: str, position: int = 0) -> list[str]:
     hooks = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]
-    return ["/bin/sh", "-c", hooks[event][0]["hooks"][0]["command"]]
+    return ["/bin/sh", "-c", hooks[event][position]["hooks"][0]["command"]]
 
 
 def report(work: str, timing: Timing, value: float, most: float, unit: str = "× floor") -> None:
     verdict = "ok" if value <= most else "MISS"
-    print(f"{work:44}{timing.seconds * 1000:7.0f} ms {value:7.1f} of {most:g} {unit:16}{verdict}")
+    print(f"{work:44}{timing.seconds * 1000:7.0f} ms {value:7.2f} of {most:g} {unit:16}{verdict}")
 
 
 def time_scan(bench: Bench) -> None:
@@ -124,6 +124,38 @@ def time_hooks(bench: Bench) -> None:
     report("failure hook, 1,000 entries", timing, timing.ratio, 3.5)
     timing = bench.time(hook_command("SessionStart"), 41, lambda: '{"source": "startup"}')
     report("start-up hook, 1,000 entries", timing, timing.ratio, 3.5)
+
+
+def time_guards(bench: Bench) -> None:
+    def time_call(work: str, command: str, most: float, denies: bool = False) -> None:
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        event = json.dumps({"session_id": "one", "cwd": str(bench.project), **call})
+        timing = bench.time(hook_command("PreToolUse", 1), 41, lambda: event)
+        if ('"deny"' in timing.output) != denies:
+            raise SystemExit(f"The guard hook gave the wrong answer for: {work}")
+        report(f"guard hook, {work}", timing, timing.ratio, most)
+
+    def time_write(megabytes: int) -> Timing:
+        content = 'print("a line")\n' * (megabytes * 2**16) + "breakpoint()"
+        written = {"file_path": str(bench.project / "app.py"), "content": content}
+        event = json.dumps({"cwd": str(bench.project), "tool_name": "Write", "tool_input": written})
+        timing = bench.time(hook_command("PreToolUse", 1), 5, lambda: event)
+        if '"deny"' not in timing.output:
+            raise SystemExit("The guard hook let a large file pass, so its time means nothing")
+        return timing
+
+    script = "python3 - <<'END'\n" + 'print("a line of a long script")\n' * 140 + "END"
+    time_call("no guard, 5 KB", script, 0.5)
+    rules = bench.project / "CLAUDE.md"
+    rules.write_text("".join(f"- Never run tool{number}x by hand\n" for number in range(100)))
+    for number in range(100):
+        flag = f"--command=tool{number}x run" if number else "--adds=breakpoint()"
+        bench.home.must(LAUNCHER, "guard", f"{rules}:{number + 1}", flag, cwd=bench.project)
+    time_call("100 guards, no word, 5 KB", script, 0.5)
+    time_call("100 guards, a word", "make lint && tool99x list", 3)
+    time_call("100 guards, a denial", "make lint && tool99x run", 3, denies=True)
+    small, large = time_write(1), time_write(5)
+    report("guard hook, 5 MB written", large, large.seconds / small.seconds, 5, "× 1 MB")
 
 
 def time_plans(bench: Bench) -> None:
@@ -159,6 +191,8 @@ def main() -> None:
         time_plans(bench)
     with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
         time_status(Bench(Path(folder)))
+    with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
+        time_guards(Bench(Path(folder)))
 
 
 if __name__ == "__main__":

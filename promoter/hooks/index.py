@@ -7,7 +7,7 @@ import os
 from promoter import disk, git
 from promoter.hosts.claude_code import journal_places
 from promoter.hosts.claude_code.project import Project
-from promoter.store import cache
+from promoter.store import accepted_guards, cache
 from promoter.store.settings import settings_path
 
 TYPE_CHECKING = False
@@ -53,14 +53,33 @@ def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
     return index
 
 
+def guards(project: Project) -> list[dict[str, Any]]:
+    """The guards that run here."""
+    files = (accepted_guards.path_in(project.state_dir), settings_path(project.state_dir))
+    stamp = [*map(disk.stamp, files), _notes(project, ("errors", "learnings", "guards"))]
+    name = f"guards {project.directory}"
+    index = cache.load(project.context, name, stamp)
+    if not index or any(disk.stamp(path) != was for path, was in index["theirs"].items()):
+        from promoter.hooks.guard_index import guard_index
+
+        index = guard_index(project)
+        cache.save(project.context, name, stamp, index)
+    running: list[dict[str, Any]] = index["guards"]
+    return running
+
+
 def _stamp(project: Project, settings: dict[str, Any], note_folders: tuple[str, ...]) -> object:
-    """Each note counts, since a folder does not change when a file in it is edited in place."""
     names = [kind["file"] for kind in settings["vocabulary"]["kinds"].values()]
-    homes = (project.memory_dir, os.path.join(project.state_dir, "notes"))
     paths = [
         *journal_places.find_journals(project, names),
         settings_path(project.state_dir),
     ]
-    folders = [os.path.join(home, folder) for home in homes for folder in note_folders]
-    notes = [disk.stamp(f"{folder}{os.sep}{n}") for folder in folders for n in disk.names(folder)]
+    notes = _notes(project, note_folders)
     return project.context.clock.today(), [(path, disk.stamp(path)) for path in paths], notes
+
+
+def _notes(project: Project, note_folders: tuple[str, ...]) -> object:
+    """Each note counts, since a folder does not change when a file in it is edited in place."""
+    homes = (project.memory_dir, os.path.join(project.state_dir, "notes"))
+    folders = [os.path.join(home, folder) for home in homes for folder in note_folders]
+    return [disk.stamp(f"{folder}{os.sep}{n}") for folder in folders for n in disk.names(folder)]

@@ -9,7 +9,7 @@ import sys
 from promoter import disk
 from promoter.hooks import index
 from promoter.hosts.claude_code import session
-from promoter.hosts.claude_code.events import HookEvent, reply
+from promoter.hosts.claude_code.events import HookEvent, objection, reply
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
 from promoter.store import faults
@@ -22,9 +22,16 @@ if TYPE_CHECKING:
 
     Hook = Callable[[HookEvent, Project], dict[str, Any]]
 
-MAX_EVENT_BYTES = 4 * 2**20
+MAX_EVENT_BYTES = 64 * 2**20
 # No hook of this name will ever succeed, so any that does clears its fault.
 _UNKNOWN = "unknown"
+
+
+class _AnswerStandsError(Exception):
+    """A fault, given as the cause, that came after the hook had its answer."""
+
+    def __init__(self, output: dict[str, Any]) -> None:
+        self.output = output
 
 
 def run(hook: str, **from_above: Hook) -> int:
@@ -40,6 +47,9 @@ def run(hook: str, **from_above: Hook) -> int:
         if output := hooks[hook](event, project):
             print(json.dumps(output), flush=True)
         faults.clear(context.state_dir, hook, _UNKNOWN)
+    except _AnswerStandsError as late:
+        print(json.dumps(late.output), flush=True)
+        _leave_fault(context.state_dir, hook, late.__cause__ or late)
     except Exception as error:
         _leave_fault(context.state_dir, hook if hook in hooks else _UNKNOWN, error)
     return 0
@@ -54,6 +64,21 @@ def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
         return {}
     advice = failure.respond(event, project, lambda: index.fixes(project, load_settings(context)))
     return reply("failure", advice)
+
+
+def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
+    from promoter.hooks import guard
+    from promoter.hosts.claude_code.tool_calls import action_of
+
+    action = action_of(event.tool, event.tool_input, event.directory or project.directory, True)
+    if not (action and (verdict := guard.verdict_on(action, project))):
+        return {}
+    output = objection(verdict.asks, verdict.reason, verdict.for_the_user("/promote-memory"))
+    try:
+        guard.count(verdict, project.context, event.conversation)
+    except Exception as error:
+        raise _AnswerStandsError(output) from error
+    return output
 
 
 def _start(event: HookEvent, project: Project) -> dict[str, Any]:
@@ -81,7 +106,7 @@ def _stop(event: HookEvent, project: Project) -> dict[str, Any]:
     return reply("stop", for_the_user=line)
 
 
-def _leave_fault(state_dir: str, hook: str, error: Exception) -> None:
+def _leave_fault(state_dir: str, hook: str, error: BaseException) -> None:
     from contextlib import suppress
 
     from promoter.text.secrets import masked
@@ -93,4 +118,4 @@ def _leave_fault(state_dir: str, hook: str, error: Exception) -> None:
         faults.record(state_dir, hook, masked(what[:500]))
 
 
-_HOOKS: dict[str, Hook] = {"failure": _failure, "start": _start, "stop": _stop}
+_HOOKS: dict[str, Hook] = {"failure": _failure, "guard": _guard, "start": _start, "stop": _stop}

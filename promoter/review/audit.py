@@ -10,6 +10,7 @@ from promoter.editing.line_change import subject_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson
 from promoter.review.dead_links import DeadLinks
 from promoter.review.finding import Finding, FindingCode
+from promoter.review.guard_checks import advice_on_guards
 from promoter.review.memory_index import advice_on_index
 from promoter.review.orphans import orphans
 from promoter.review.outcomes import Outcome
@@ -76,7 +77,7 @@ def advice(workspace: Workspace) -> list[Finding]:
     if workspace.project.memory_is_on:
         found += orphans(workspace, links.new_places())
     found.sort(key=lambda one: _WORST_FIRST.index(one.code))
-    return _with_fixes(workspace, [*advice_on_setup(workspace), *found])
+    return _with_fixes(workspace, [*advice_on_setup(workspace), *advice_on_guards(workspace), *found])
 
 
 def _is_declined(workspace: Workspace, finding: Finding) -> bool:

@@ -17,6 +17,7 @@ from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal
 from promoter.review import audit, setup_checks, usage
 from promoter.review.finding import Finding
+from promoter.review.guard_checks import GuardRow, guard_rows
 from promoter.review.outcomes import outcomes
 from promoter.review.said_again import times_said_again
 from promoter.store.settings import settings_path
@@ -50,6 +51,7 @@ class Result(Overview):
     cost: dict[str, int]
     loaded: list[dict[str, Any]]
     lessons: list[dict[str, Any]]
+    guards: list[GuardRow]
     retired: list[dict[str, Any]]
     archived: list[dict[str, str]]
     findings: list[dict[str, Any]]
@@ -124,6 +126,7 @@ def _status(project: Project) -> Result:
             }
             for lesson in live
         ],
+        "guards": guard_rows(workspace),
         "retired": [
             {"id": lesson.id, "text": lesson.text, "on": lesson.retired, "reason": lesson.reason}
             for lesson in workspace.lessons

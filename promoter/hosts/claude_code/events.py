@@ -23,6 +23,7 @@ class HookEvent:
         self.is_new_conversation = payload.get("source", "startup") == "startup"
         self.is_repeated_stop = bool(payload.get("stop_hook_active"))
         self.shows_prompts = payload.get("permission_mode") in _PROMPTING_MODES
+        self.tool = str(payload.get("tool_name") or "")
         self.tool_input = payload.get("tool_input") or {}
 
     def command(self) -> str:
@@ -54,6 +55,18 @@ def asking(event: HookEvent, question: str, command: str) -> dict[str, Any]:
             "permissionDecisionReason": question,
             "updatedInput": {**event.tool_input, "command": command},
         }
+    }
+
+
+def objection(asks: bool, reason: str, for_the_user: str) -> dict[str, Any]:
+    """The reason of a denial goes to the model, and that of a question to the user."""
+    return {
+        "hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "ask" if asks else "deny",
+            "permissionDecisionReason": reason[:HOOK_CONTEXT],
+        },
+        "systemMessage": for_the_user,
     }
 
 

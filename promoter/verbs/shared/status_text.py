@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -46,6 +47,7 @@ def render_status(result: Mapping[str, Any]) -> str:
         lines += [f"      {lesson['outcome']}"] if lesson["outcome"] else []
         if count := lesson["said_again"]:
             lines.append(f"      {in_conversations(count)} since promotion")
+    lines += _guards(result["guards"])
     if archived := result["archived"]:
         lines += ["", f"Archived as untouched: {len(archived)}. To take one up, `add` it again."]
         lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]
@@ -57,6 +59,15 @@ def render_status(result: Mapping[str, Any]) -> str:
     lines += [f"Warning: {w['file']}:{w['line']}: {w['message']}" for w in result["warnings"]]
     lines += [f"Consider /tidy-memory: {result['tidy']}."] if result["tidy"] else []
     return "\n".join(lines)
+
+
+def _guards(guards: list[Mapping[str, Any]]) -> list[str]:
+    lines = ["", f"Guards: {sum(one['running'] for one in guards)} running"] if guards else []
+    for one in guards:
+        fires = {None: "fires unknown", 1: "1 fire"}.get(one["fires"], f"{one['fires']} fires")
+        state = fires if one["running"] else f"not running, {fires}"
+        lines += [f"  {one['id']} ({state}) {one['rule']}", f"      {shlex.join(one['flags'])}"]
+    return lines
 
 
 def _loaded(result: Mapping[str, Any]) -> list[str]:

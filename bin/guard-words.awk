@@ -1,0 +1,29 @@
+# Prints the event on standard input if its tool call holds a word of an accepted guard, and
+# otherwise nothing. GUARDS names the file that promoter/store/accepted_guards.py writes.
+
+{ event = event $0 "\n" }
+
+END {
+  call = event
+  # The event's own paths and keys hold words too: "permission_mode" has `rm`.
+  gsub(/"(session_id|transcript_path|scratchpad_dir|cwd|prompt_id|permission_mode|agent_id|agent_type|level|hook_event_name|tool_name|tool_use_id|description)": ?"[^"\\]*"/, "", call)
+  gsub(/"[a-z_]+": ?(true|false)?/, "", call)
+  while ((status = (getline row < ENVIRON["GUARDS"])) > 0) {
+    count = split(row, words, "\t")
+    is_found = count == 2
+    for (i = 3; i <= count && !is_found; i++) is_found = may_hold(words[i])
+    if (is_found) {
+      printf "%s", event
+      exit
+    }
+  }
+  exit status < 0
+}
+
+# JSON may have written a quote, a backslash or a letter beyond ASCII as an escape.
+function may_hold(word,    pieces, piece) {
+  if (word == "" || index(call, word)) return 1
+  if (split(word, pieces, /["\\]|[^ -~]/) < 2 || !index(call, "\\")) return 0
+  for (piece in pieces) if (pieces[piece] != "" && !index(call, pieces[piece])) return 0
+  return 1
+}

@@ -1,0 +1,26 @@
+"""The guards that run, reduced to built-in types. Imported only when the index is stale."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from promoter import disk
+from promoter.hosts.claude_code.loaded_text import paths_that_matter
+from promoter.hosts.claude_code.project import Project
+from promoter.lessons.lesson import GLOBAL
+from promoter.workspace import guards
+from promoter.workspace.workspace import Workspace
+
+
+def guard_index(project: Project) -> dict[str, Any]:
+    """`theirs` stamps the files that decide whether a guarded line of the user's still loads."""
+    workspace = Workspace(project)
+    files = [one.their_file for one in guards.line_guards(workspace) if one.guard]
+    files += [project.memory_md, *paths_that_matter(project)] if files else []
+    theirs = {path: disk.stamp(path) for path in files}
+    running = guards.running(workspace) if workspace.settings["hooks"]["guards"] else []
+    rows = [
+        {"id": one.id, "rule": one.text, "guard": one.guard, "is_global": one.target == GLOBAL}
+        for one in running
+    ]
+    return {"guards": rows, "theirs": theirs}
