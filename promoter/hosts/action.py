@@ -1,0 +1,27 @@
+"""What a tool call is about to do, in any host: run a command, or change a file."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+
+class Action:
+    """It has a `command` or a `path`. `tree` is the work tree that holds the path.
+
+    `old_text` gives what `new_texts` replace. It is a function, since it may read a file.
+    """
+
+    def __init__(
+        self,
+        command: str = "",
+        directory: str = "",
+        path: str = "",
+        new_texts: Sequence[str] = (),
+        old_text: Callable[[], str] = str,
+        tree: str = "",
+    ) -> None:
+        self.command, self.directory = command, directory
+        self.path, self.tree = path, tree or directory
+        self.new_texts, self.old_text = new_texts, old_text
