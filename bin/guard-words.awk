@@ -10,8 +10,8 @@ END {
   gsub(/"[a-z_]+": ?(true|false)?/, "", call)
   while ((status = (getline row < ENVIRON["GUARDS"])) > 0) {
     count = split(row, words, "\t")
-    is_found = count == 2
-    for (i = 3; i <= count && !is_found; i++) is_found = may_hold(words[i])
+    is_found = 0
+    for (i = 3; i <= count && !is_found; i++) is_found = holds(words[i])
     if (is_found) {
       printf "%s", event
       exit
@@ -20,10 +20,7 @@ END {
   exit status < 0
 }
 
-# JSON may have written a quote, a backslash or a letter beyond ASCII as an escape.
-function may_hold(word,    pieces, piece) {
-  if (word == "" || index(call, word)) return 1
-  if (split(word, pieces, /["\\]|[^ -~]/) < 2 || !index(call, "\\")) return 0
-  for (piece in pieces) if (pieces[piece] != "" && !index(call, pieces[piece])) return 0
-  return 1
+# A guard with no plain word of its own has the key that all its calls have.
+function holds(word) {
+  return index(word ~ /^(command|file_path|notebook_path)$/ ? event : call, word)
 }
