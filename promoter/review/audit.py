@@ -77,7 +77,9 @@ def advice(workspace: Workspace) -> list[Finding]:
     if workspace.project.memory_is_on:
         found += orphans(workspace, links.new_places())
     found.sort(key=lambda one: _WORST_FIRST.index(one.code))
-    return _with_fixes(workspace, [*advice_on_setup(workspace), *advice_on_guards(workspace), *found])
+    return _with_fixes(
+        workspace, [*advice_on_setup(workspace), *advice_on_guards(workspace), *found]
+    )
 
 
 def _is_declined(workspace: Workspace, finding: Finding) -> bool:

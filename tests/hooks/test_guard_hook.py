@@ -48,6 +48,7 @@ def decision(answer):
 
 def launched(world, payload):
     """The answer through the launcher, and the modules that Python loaded for it."""
+    world.home.must(LAUNCHER, "log", cwd=world.root)  # Installs the packages.
     python, stdin = verbose_python(world.home), json.dumps(payload)
     done = world.home.run(
         LAUNCHER, "hook", "guard", cwd=world.root, stdin=stdin, PROMOTER_PYTHON=python
@@ -118,7 +119,7 @@ def test_a_guard_holds_in_a_worktree_and_not_in_another_repository(world, lesson
     world.git("worktree", "add", "-q", str(tree))
     world.git("init", "-q", "vendor")
 
-    assert decision(call(world, f"cd {tree} && npm install")) == "deny"
+    assert decision(call(world, f"cd '{tree}' && npm install")) == "deny"
     assert call(world, "cd vendor && npm install") == {}
     world.root = tree
     assert decision(call(world, "npm install")) == "deny"
