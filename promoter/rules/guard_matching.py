@@ -83,7 +83,9 @@ def trigger_words(guard: Guard) -> list[str]:
     if guard.get("command"):
         return sorted({_command_trigger(command) or "command" for command in guard["command"]})
     added = [_plain_word(text) for text in guard.get("adds", ())]
-    paths = [_glob_trigger(one) for glob in guard.get("path", ()) for one in path_globs.choices(glob)]
+    paths = [
+        _glob_trigger(one) for glob in guard.get("path", ()) for one in path_globs.choices(glob)
+    ]
     usable = [words for words in (added, paths) if words and all(words)]
     best = max(usable, key=lambda words: min(map(len, words)), default=None)
     return sorted(set(best or ("file_path", "notebook_path")))
@@ -125,7 +127,9 @@ def _parts(command: str) -> tuple[str, list[str], list[str]]:
     return program_name(program), [word for word in words if word not in flags], flags
 
 
-def _starts_with(arguments: Sequence[str], subcommands: list[str], valued: list[str] | None) -> bool:
+def _starts_with(
+    arguments: Sequence[str], subcommands: list[str], valued: list[str] | None
+) -> bool:
     """Where the options that take a value are not known, any option may take one."""
     found, previous = 0, ""
     for word in arguments:

@@ -1,0 +1,34 @@
+from evals.rig.transcripts import bash_call
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.process import this_process
+from promoter.review.guard_replay import replay, replay_text
+
+REJECTION = "The user doesn't want to proceed with this tool use. The tool use was rejected."
+
+
+def test_each_past_call_counts_once_and_nothing_is_written(world):
+    calls = [
+        ("npm install", "", False),
+        ("pnpm install", "", False),
+        ("PASSWORD=hunter2secret npm test", "Exit code 1", True),
+        ("npm ci", REJECTION, True),
+        ("cd /elsewhere && npm ci", "", False),
+    ]
+    lines = "".join(
+        bash_call(f"c{day}", *call, cwd=str(world.root), timestamp=f"2026-01-0{day}T10:00:00Z")
+        for day, call in enumerate(calls, 1)
+    )
+    for name in ("first", "resumed"):
+        world.write(world.memory.parent / f"{name}.jsonl", lines)
+    project, files = Project(this_process(), str(world.root)), set(world.home.path.rglob("*"))
+    text = replay_text(replay(project, {"command": ["npm"]}, False, "2026-01-02T00:00:00Z"))
+    summary, *samples = text.splitlines()
+    assert summary == (
+        "Replay: it would have fired on 3 of 5 past tool calls, 1 before the lesson and 2 since. "
+        "Of those, you rejected 1, and 1 failed."
+    )
+    assert [sample.split()[1] for sample in samples] == ["rejected", "failed", "ran"]
+    assert "hunter2secret" not in text
+    undated = replay(project, {"command": ["npm"]}, True, "")
+    assert (undated["fires"], undated["before"], undated["since"]) == (4, 0, 0)
+    assert set(world.home.path.rglob("*")) == files
