@@ -11,6 +11,7 @@ class Action:
     """It has a `command` or a `path`. `tree` is the work tree that holds the path.
 
     `old_text` gives what `new_texts` replace. It is a function, since it may read a file.
+    `home` is what `~` stands for.
     """
 
     def __init__(
@@ -21,7 +22,8 @@ class Action:
         new_texts: Sequence[str] = (),
         old_text: Callable[[], str] = str,
         tree: str = "",
+        home: str = "",
     ) -> None:
-        self.command, self.directory = command, directory
+        self.command, self.directory, self.home = command, directory, home
         self.path, self.tree = path, tree or directory
         self.new_texts, self.old_text = new_texts, old_text

@@ -83,7 +83,8 @@ def past_actions(project: Project) -> Iterator[tuple[ToolCall, Action]]:
         for call in Reader(transcript):
             if not isinstance(call, ToolCall):
                 continue
-            action = action_of(call.tool, call.input, call.directory or project.root, False)
+            directory = call.directory or project.root
+            action = action_of(call.tool, call.input, directory, False, project.context.home)
             if action and call.tool == "Write":
                 _recall_earlier_text(action, written, call.has_failed)
             if action and (call.id, call.at) not in seen:

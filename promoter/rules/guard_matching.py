@@ -58,7 +58,9 @@ class Matcher:
         # The hook never sees a call without the word, so the replay must not count one.
         if not self._action.command or _command_trigger(command) not in self._action.command:
             return
-        self._runs = self._runs or Runs(self._action.command, self._action.directory)
+        self._runs = self._runs or Runs(
+            self._action.command, self._action.directory, self._action.home
+        )
         program, subcommands, flags = _parts(command)
         for arguments, folder in self._runs.by_program.get(program, ()):
             if _starts_with(arguments, subcommands, VALUED_OPTIONS.get(program)):
@@ -69,7 +71,8 @@ class Matcher:
                     yield folder
 
     def _is_among(self, globs: Sequence[str]) -> bool:
-        return any(path_globs.matches(one, self._action.path, self._action.tree) for one in globs)
+        action = self._action
+        return any(path_globs.matches(one, action.path, action.tree, action.home) for one in globs)
 
     def _adds(self, text: str) -> bool:
         count = sum(new.count(text) for new in self._action.new_texts)

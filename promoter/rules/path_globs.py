@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 _MOST_CHOICES = 64
 
 
-def matches(glob: str, path: str, tree: str) -> bool:
+def matches(glob: str, path: str, tree: str, home: str) -> bool:
     """`*.go` is found at any depth, and `src/*.go` from `tree`. A folder covers its files."""
+    glob = home + glob[1:] if glob.startswith("~/") else glob
     return any(_matches(one, path, tree) for one in choices(glob))
 
 
@@ -27,7 +26,7 @@ def choices(glob: str) -> list[str]:
 
 
 def _matches(glob: str, path: str, tree: str) -> bool:
-    glob = os.path.expanduser(glob).rstrip("/")
+    glob = glob.rstrip("/")
     if glob.startswith("/") and _covers(glob, path):
         return True
     is_inside = path.startswith(tree.rstrip("/") + "/")

@@ -48,8 +48,6 @@ _SAME_PROJECT = (
     "$PWD",
     "${PWD}",
     "$(pwd)",
-    "$CLAUDE_PROJECT_DIR",
-    "${CLAUDE_PROJECT_DIR}",
     "$(git rev-parse --show-toplevel)",
 )
 
@@ -57,7 +55,8 @@ _SAME_PROJECT = (
 class Runs:
     """`by_program` has each program's distinct runs, as (arguments, directory)."""
 
-    def __init__(self, script: str, directory: str) -> None:
+    def __init__(self, script: str, directory: str, home: str = "") -> None:
+        self._home = home
         self.by_program: dict[str, set[tuple[tuple[str, ...], str]]] = {}
         self._scripts = [(script, directory)]
         allowance = _MOST_READINGS * len(script)
@@ -81,7 +80,7 @@ class Runs:
                 if program == "popd":
                     reached = pushed.pop() if pushed else directory
                 else:
-                    reached = previous if target == "-" else _moved(directory, target)
+                    reached = previous if target == "-" else _moved(directory, target, self._home)
                     pushed += [directory] * (program == "pushd")
                 places[command.subshell] = (pushed, directory, reached)
 
@@ -89,7 +88,7 @@ class Runs:
         words = command.words
         for _ in range(_MOST_WRAPPERS):
             program, arguments = program_name(words[0]), words[1:]
-            directory = _directory_of(program, arguments, directory)
+            directory = _directory_of(program, arguments, directory, self._home)
             self.by_program.setdefault(program, set()).add((tuple(arguments), directory))
             if program == "eval":
                 self._scripts.append((" ".join(arguments), directory))
@@ -135,7 +134,7 @@ def _scripts(arguments: list[str], inputs: list[str]) -> list[str]:
     return inputs if index >= len(arguments) or "s" in letters else []
 
 
-def _directory_of(program: str, arguments: list[str], directory: str) -> str:
+def _directory_of(program: str, arguments: list[str], directory: str, home: str) -> str:
     if not (options := _DIRECTORY_OPTIONS.get(program)):
         return directory
     # After the first operand, `-C` is a subcommand's or another program's.
@@ -144,14 +143,14 @@ def _directory_of(program: str, arguments: list[str], directory: str) -> str:
     for word, following in zip(own, [*own[1:], "."]):
         name, equals, value = word.partition("=")
         if name in options:
-            directory = _moved(directory, value if equals else following)
+            directory = _moved(directory, value if equals else following, home)
     return directory
 
 
-def _moved(directory: str, target: str) -> str:
+def _moved(directory: str, target: str, home: str) -> str:
     first, slash, rest = target.partition("/")
     if first in ("~", "$HOME", "${HOME}"):
-        target = os.path.expanduser("~") + slash + rest
+        target = (home or "$HOME") + slash + rest
     elif first in _SAME_PROJECT:
         target = f"./{rest}"
     path = os.path.join(directory, target)

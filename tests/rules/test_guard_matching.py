@@ -12,7 +12,7 @@ PUSH = {"command": ["git push"]}
 
 
 def fires(guard, tool, given, root="/code/shop", is_global=False):
-    action = action_of(tool, given, root, True)
+    action = action_of(tool, given, root, True, home="/code")
     matcher = Matcher(action, lambda path: f"{path}/".startswith(f"{root}/"), lambda _: "main")
     fired = matcher.fires(guard, is_global)
     assert not fired or any(word in json.dumps(given) for word in trigger_words(guard))
@@ -37,6 +37,7 @@ def runs(guard, command, **more):
         "bash <<'END'\ngit push\nEND",
         "ls | xargs -n 1 git push",
         "eval 'git push'",
+        "cd ~/shop && git push",
     ],
 )
 def test_a_command_that_would_run_fires(command):
@@ -105,6 +106,7 @@ def test_only_leading_words_are_subcommands():
         ("vendor/", "a/vendor/b/c", True),
         ("app/[id]/*", "app/[id]/page", True),
         ("shop", "a", False),
+        ("~/shop/a", "a", True),
         ("*", "a", True),
     ],
 )

@@ -12,16 +12,19 @@ GUARDED_TOOLS = (*SHELL_TOOLS, "Edit", "MultiEdit", "Write", "NotebookEdit")
 _LONGEST_PATH = 4096
 
 
-def action_of(tool: str, tool_input: object, directory: str, is_live: bool) -> Action | None:
+def action_of(
+    tool: str, tool_input: object, directory: str, is_live: bool, home: str = ""
+) -> Action | None:
     """For a past call, the disk no longer says what a file held, and is not asked."""
     if tool in SHELL_TOOLS:
         command = _text(tool_input, "command")
-        return Action(command, directory) if command else None
+        return Action(command, directory, home=home) if command else None
     named = _text(tool_input, "notebook_path" if tool == "NotebookEdit" else "file_path")
     if tool not in GUARDED_TOOLS or not 0 < len(named) <= _LONGEST_PATH or "\0" in named:
         return None
-    path = os.path.normpath(os.path.join(directory, os.path.expanduser(named)))
-    action = Action("", directory, path, tree=_tree_of(path, directory))
+    named = home + named[1:] if named.startswith("~/") else named
+    path = os.path.normpath(os.path.join(directory, named))
+    action = Action("", directory, path, tree=_tree_of(path, directory), home=home)
     if tool == "Write":
         action.new_texts = [_text(tool_input, "content")]
         action.old_text = lambda: disk.read_text(path) if is_live else ""
