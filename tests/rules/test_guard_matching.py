@@ -15,7 +15,8 @@ def fires(guard, tool, given, root="/code/shop", is_global=False):
     action = action_of(tool, given, root, True, home="/code")
     matcher = Matcher(action, lambda path: f"{path}/".startswith(f"{root}/"), lambda _: "main")
     fired = matcher.fires(guard, is_global)
-    assert not fired or any(word in json.dumps(given) for word in trigger_words(guard))
+    event = json.dumps({"cwd": root, "tool_input": given})
+    assert not fired or any(word in event for word in trigger_words(guard))
     return fired
 
 
