@@ -58,7 +58,9 @@ class Matcher:
         # The hook never sees a call without the word, so the replay must not count one.
         if not self._action.command or _command_trigger(command) not in self._action.command:
             return
-        self._runs = self._runs or Runs(self._action.command, self._action.directory)
+        self._runs = self._runs or Runs(
+            self._action.command, self._action.directory, self._action.home
+        )
         program, subcommands, flags = _parts(command)
         for arguments, folder in self._runs.by_program.get(program, ()):
             if _starts_with(arguments, subcommands, VALUED_OPTIONS.get(program)):
@@ -69,7 +71,8 @@ class Matcher:
                     yield folder
 
     def _is_among(self, globs: Sequence[str]) -> bool:
-        return any(path_globs.matches(one, self._action.path, self._action.tree) for one in globs)
+        action = self._action
+        return any(path_globs.matches(one, action.path, action.tree, action.home) for one in globs)
 
     def _adds(self, text: str) -> bool:
         count = sum(new.count(text) for new in self._action.new_texts)
@@ -83,7 +86,9 @@ def trigger_words(guard: Guard) -> list[str]:
     if guard.get("command"):
         return sorted({_command_trigger(command) or "command" for command in guard["command"]})
     added = [_plain_word(text) for text in guard.get("adds", ())]
-    paths = [_glob_trigger(one) for glob in guard.get("path", ()) for one in path_globs.choices(glob)]
+    paths = [
+        _glob_trigger(one) for glob in guard.get("path", ()) for one in path_globs.choices(glob)
+    ]
     usable = [words for words in (added, paths) if words and all(words)]
     best = max(usable, key=lambda words: min(map(len, words)), default=None)
     return sorted(set(best or ("file_path", "notebook_path")))
@@ -125,7 +130,9 @@ def _parts(command: str) -> tuple[str, list[str], list[str]]:
     return program_name(program), [word for word in words if word not in flags], flags
 
 
-def _starts_with(arguments: Sequence[str], subcommands: list[str], valued: list[str] | None) -> bool:
+def _starts_with(
+    arguments: Sequence[str], subcommands: list[str], valued: list[str] | None
+) -> bool:
     """Where the options that take a value are not known, any option may take one."""
     found, previous = 0, ""
     for word in arguments:
