@@ -70,7 +70,8 @@ def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import guard
     from promoter.hosts.claude_code.tool_calls import action_of
 
-    action = action_of(event.tool, event.tool_input, event.directory or project.directory, True)
+    directory = event.directory or project.directory
+    action = action_of(event.tool, event.tool_input, directory, True, project.context.home)
     if not (action and (verdict := guard.verdict_on(action, project))):
         return {}
     output = objection(verdict.asks, verdict.reason, verdict.for_the_user("/promote-memory"))
