@@ -20,10 +20,10 @@ def about(cards, words):
 
 
 def hear(world, decide, typed=""):
-    """Answers the brief's only page with `decide(card_id)`, and gives the report."""
+    """Answers the first page with `decide(card_id)`, ends the run, and gives the report."""
     plan, cards, _ = world.brief(typed)
     decisions = decide(lambda words: about(cards, words))
-    return world.ok("apply", "--plan", plan, "--page", 1, "--decisions", json.dumps(decisions))
+    return world.ok("apply", "--plan", plan, "--decisions", json.dumps(decisions))
 
 
 def twice(name):
