@@ -19,11 +19,12 @@ def about(cards, words):
     return card.get("id") or card["at"]
 
 
-def hear(world, decide, typed=""):
-    """Answers the first page with `decide(card_id)`, ends the run, and gives the report."""
+def hear(world, decide, typed="", goes_on=False):
+    """Answers the first page with `decide(card_id)`, and gives the report or the next page."""
     plan, cards, _ = world.brief(typed)
     decisions = decide(lambda words: about(cards, words))
-    return world.ok("apply", "--plan", plan, "--decisions", json.dumps(decisions))
+    page = ("--page", 1) if goes_on else ()
+    return world.ok("apply", "--plan", plan, *page, "--decisions", json.dumps(decisions))
 
 
 def twice(name):

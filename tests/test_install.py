@@ -73,7 +73,7 @@ def test_a_built_wheel_gives_the_cli_and_the_library(home, plugin):
     )
     home.must(sys.executable, "-m", "venv", "venv")
     home.must("venv/bin/pip", "install", *home.path.glob("dist/*.whl"))
-    assert "MEMORY.md: 1 entries" in home.must("venv/bin/promote-memory", "demo")
+    assert "Use pnpm, not npm." in home.must("venv/bin/promote-memory", "demo")
     assert (
         home.must("venv/bin/python", "-m", "promoter", "--version").split()[1]
         == promoter.__version__

@@ -127,6 +127,7 @@ SHAPES = [
 
 @settings(max_examples=1000)
 @given(st.lists(st.sampled_from(SHAPES), min_size=1, max_size=10))
+@example(["## Never use {} here", "### Solution", '{{"rule": "{}"}}'])
 def test_every_line_is_in_an_entry_or_in_a_warning(shapes):
     lines = [shape.format(f"word{number}x") for number, shape in enumerate(shapes, 1)]
     entries, notices = read_journal("\n".join(["", *lines]), "errors.md", "errors.md", VOCABULARY)

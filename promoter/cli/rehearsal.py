@@ -65,5 +65,5 @@ def _is_write(event: str, details: tuple[Any, ...]) -> bool:
     if event == "open":
         return bool(details[2] & (os.O_WRONLY | os.O_RDWR))
     if event == "sqlite3.connect":
-        return details[0] != ":memory:" and not os.path.exists(details[0])
+        return os.fsdecode(details[0]) != ":memory:" and not os.path.exists(details[0])
     return event in ("os.mkdir", "os.remove", "os.rename")

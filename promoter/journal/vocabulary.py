@@ -78,6 +78,8 @@ class Vocabulary:
         if text.startswith(self._blanks):
             rest = text[max(len(word) for word in self._blanks if text.startswith(word)) :]
             return rest.lstrip()[:1] in ",.;:!?(*_`)]—–，。：（）】" or rest.startswith(" - ")
+        if re.match(r'\[?\{"', value):
+            return False
         return value[0] in "<[{" and bool(re.fullmatch(r"[<\[{]+[^<>\[\]{}\n]*[>\]}]+", value))
 
     def is_heading(self, group: str, text: str) -> bool:

@@ -96,7 +96,9 @@ def test_a_guard_that_means_nothing_is_wrong_usage(taught, flags):
 def said_again(world, words):
     say(world, "c", "03-23", "PNPM, please")
     return hear(
-        world, lambda n: [{"id": n("PNPM"), "do": "again", "of": n(words), "quote": "PNPM"}]
+        world,
+        lambda n: [{"id": n("PNPM"), "do": "again", "of": n(words), "quote": "PNPM"}],
+        goes_on=True,
     )
 
 

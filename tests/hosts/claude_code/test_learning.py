@@ -21,6 +21,11 @@ def test_a_correction_made_twice_loads_next_time_and_a_third_shows_in_status(hom
 
     home.converse_as_person("still npm?!", world.root)
     again = {"id": "m1", "do": "again", "quote": "still npm"}
-    script = answering(lambda cards: [{**again, "of": about(cards, "Use pnpm")}])
+
+    def decide(cards):
+        is_the_page_of_guards = all(card["id"] != "m1" for card in cards)
+        return [] if is_the_page_of_guards else [{**again, "of": about(cards, "Use pnpm")}]
+
+    script = answering(decide)
     home.converse("/promote-memory", world.root, script=script)
     assert "said again in 1 conversation since promotion" in world.ok("status")
