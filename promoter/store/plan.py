@@ -34,6 +34,8 @@ EventAction = Literal[
     "retired",
     "restored",
     "reviewed",
+    "relinked",
+    "synced",
     "undone",
 ]
 

@@ -1,0 +1,1 @@
+"""Memory that moves: between two folders, and through the user's git repository."""
