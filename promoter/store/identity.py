@@ -1,4 +1,7 @@
-"""Each project's id, with the paths, remotes and root commits by which it is recognised."""
+"""Each project's id, with the paths, remotes and root commits by which it is recognised.
+
+`ids` are the other ids under which it has stored things, and `former_paths` the folders from
+which it was relinked."""
 
 from __future__ import annotations
 
@@ -13,12 +16,18 @@ if TYPE_CHECKING:
     Aliases = dict[str, list[str]]
 
 _ALIASES = ("paths", "remotes", "root_commits")
+_OPTIONAL = ("ids", "former_paths")
 
 
 def registered(context: Context) -> dict[str, Aliases]:
     """By id. A record that is not as we write it is passed over."""
     return {
-        project_id: {name: [str(alias) for alias in record[name]] for name in _ALIASES}
+        project_id: {
+            name: [str(alias) for alias in record[name]]
+            if isinstance(record.get(name), list)
+            else []
+            for name in (*_ALIASES, *_OPTIONAL)
+        }
         for project_id, record in disk.read_json(_path(context)).items()
         if isinstance(record, dict) and all(isinstance(record.get(n), list) for n in _ALIASES)
     }
@@ -28,6 +37,25 @@ def id_of(context: Context, root: str) -> str:
     """Writes nothing. A project that has stored nothing yet goes by its path."""
     known = registered(context)
     return _by_path(known, root) or _by_repository(context, known, root) or ascii(root)
+
+
+def all_ids(context: Context, project_id: str) -> list[str]:
+    """Every id of the project that goes by this one, its main id first."""
+    known = registered(context)
+    main = _main_id(known, project_id)
+    return [main, *known[main]["ids"]] if main in known else [project_id]
+
+
+def add_alias(context: Context, project_id: str, other_id: str) -> None:
+    """From now on what was stored under `other_id` belongs to this project too."""
+    if other_id in all_ids(context, project_id):
+        return
+    from promoter.store.lock import locked
+
+    with locked(context.state_dir, "projects.lock"):
+        known = registered(context)
+        _join(known, project_id, other_id)
+        _save(context, known)
 
 
 def id_for_writing(context: Context, root: str) -> str:
@@ -48,11 +76,28 @@ def register(context: Context, root: str) -> str:
         known = registered(context)
         project_id = _by_path(known, root) or _matching(known, remote, commit)
         project_id = project_id or os.urandom(8).hex()
-        aliases = known.setdefault(project_id, {name: [] for name in _ALIASES})
+        aliases = known.setdefault(project_id, _blank())
         for name, alias in zip(_ALIASES, (root, remote, commit)):
             aliases[name] += [alias] if alias and alias not in aliases[name] else []
         _save(context, known)
     return project_id
+
+
+def _blank() -> Aliases:
+    return {name: [] for name in (*_ALIASES, *_OPTIONAL)}
+
+
+def _main_id(known: dict[str, Aliases], project_id: str) -> str:
+    return next((name for name, one in known.items() if project_id in one["ids"]), project_id)
+
+
+def _join(known: dict[str, Aliases], project_id: str, other_id: str) -> None:
+    project_id, other_id = _main_id(known, project_id), _main_id(known, other_id)
+    if project_id != other_id:
+        aliases, other = known.setdefault(project_id, _blank()), known.pop(other_id, _blank())
+        other["ids"].append(other_id)
+        for name in aliases:
+            aliases[name] = list(dict.fromkeys([*aliases[name], *other[name]]))
 
 
 def _by_path(known: dict[str, Aliases], root: str) -> str:
