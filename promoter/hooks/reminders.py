@@ -44,7 +44,9 @@ def _upkeep(project: Project, known: dict[str, Any]) -> str:
     if archived := [name for name in known["archived"] if _is_due(project, name, ANNOUNCED_DAYS)]:
         names = ", ".join(archived[:3]) + (f" and {len(archived) - 3} more" if archived[3:] else "")
         return f"promote-memory: archived as untouched: {names}; see `promote-memory status`."
-    if shadowed := _shadowed(project):
+    if known["moved"]:
+        text, days = known["moved"][0], 1
+    elif shadowed := _shadowed(project):
         text, days = shadowed, 1
     elif known["ready"] >= ENOUGH_READY:
         text, days = f"{known['ready']} entries are ready; run /promote-memory.", 1

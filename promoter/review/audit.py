@@ -12,6 +12,7 @@ from promoter.review.dead_links import DeadLinks
 from promoter.review.finding import Finding, FindingCode
 from promoter.review.guard_checks import advice_on_guards
 from promoter.review.memory_index import advice_on_index
+from promoter.review.moves import moves, shared_directory
 from promoter.review.orphans import orphans
 from promoter.review.outcomes import Outcome
 from promoter.review.said_again import advice_on_repeats
@@ -48,6 +49,8 @@ def findings(
     )
     found = [
         *of_setup(workspace),
+        *moves(workspace),
+        *shared_directory(workspace),
         *about_lessons,
         *_stray_lines(workspace),
         *_damaged_notes(workspace),

@@ -28,6 +28,8 @@ FindingCode = Literal[
     "duplicate",
     "stale",
     "stranded",
+    "moved",
+    "shared_memory",
     "said_again",
     "guard_not_accepted",
     "guard_lost",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+
 import os
 import time
 
@@ -126,3 +127,7 @@ def _copy_in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
     connection.backup(copy)
     connection.close()
     return copy
+
+
+def placeholders(values: list[str]) -> str:
+    return ", ".join("?" * len(values))

@@ -7,7 +7,7 @@ import os
 
 from promoter.context import Context
 from promoter.store import identity
-from promoter.store.database import Database, require_sqlite
+from promoter.store.database import Database, placeholders, require_sqlite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,22 +50,31 @@ class Failures(Database):
         )
 
     def conversations(self, project_id: str, signature: str) -> int:
-        query = "SELECT count(*) FROM sightings WHERE project = ? AND signature = ?"
-        return int(self.sql.execute(query, (project_id, signature)).fetchone()[0])
+        rows, ids = self._of_project(project_id)
+        query = f"SELECT count(DISTINCT conversation) FROM {rows} AND signature = ?"
+        return int(self.sql.execute(query, (*ids, signature)).fetchone()[0])
 
     def recurring(self, project_id: str, conversation: str = "") -> dict[str, int]:
         """Signatures seen in two conversations or more; if one is given, it is among them."""
-        rows = self.sql.execute(
-            "SELECT signature, count(*) FROM sightings WHERE project = ? GROUP BY signature "
-            "HAVING count(*) > 1 AND max(? IN ('', conversation)) ORDER BY count(*) DESC",
-            (project_id, conversation),
+        rows, ids = self._of_project(project_id)
+        query = (
+            f"SELECT signature, count(DISTINCT conversation) AS seen FROM {rows} "
+            "GROUP BY signature HAVING seen > 1 AND max(? IN ('', conversation)) ORDER BY seen DESC"
         )
-        return dict(rows)
+        return dict(self.sql.execute(query, (*ids, conversation)))
 
     def sightings(self, project_id: str | None) -> list[tuple[str, str, str, str]]:
         """Signature, conversation, and first and last time; with no project, in every project."""
-        query = "SELECT signature, conversation, first, last FROM sightings WHERE ? OR project = ?"
-        return self.sql.execute(query, (project_id is None, project_id)).fetchall()
+        rows, ids = ("sightings", []) if project_id is None else self._of_project(project_id)
+        query = (
+            f"SELECT signature, conversation, min(first), max(last) FROM {rows} "
+            "GROUP BY signature, conversation ORDER BY min(rowid)"
+        )
+        return self.sql.execute(query, ids).fetchall()
+
+    def _of_project(self, project_id: str) -> tuple[str, list[str]]:
+        ids = identity.all_ids(self._context, project_id)
+        return f"sightings WHERE project IN ({placeholders(ids)})", ids
 
     def is_first_remark(self, occasion: str, subject: str) -> bool:
         """True once for each pair, so that a hook says a thing only once."""

@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from promoter.context import Context
@@ -13,10 +14,11 @@ from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
 from promoter.store import identity
-from promoter.store.database import Database, DatabaseError
+from promoter.store.database import Database, DatabaseError, placeholders
 from promoter.store.edit import Edit
 from promoter.store.plan import Event, Hold, Plan, Reading
 from promoter.store.records import as_record, edit_from, event_from
+from promoter.store.relocation import Relocation
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
@@ -90,13 +92,17 @@ class History(Database):
         return self._runs("NOT is_done")
 
     def runs_in_force(self, root: str) -> list[Run]:
-        """The runs made in this clone that have not been taken back, oldest first."""
-        return self._runs(f"root = ? AND {_IN_FORCE}", storable(root))
+        """The runs made in this clone, here or before a move, that stand. Oldest first."""
+        roots = list({storable(root), *(one.old_root for one in self._relocations.values())})
+        runs = self._runs(f"root IN ({placeholders(roots)}) AND {_IN_FORCE}", *roots)
+        return [run for run in map(self._relocated, runs) if run.root == storable(root)]
 
     def edits(self, run: int) -> list[Edit]:
         with self._reading():
             (edits,) = self.sql.execute("SELECT edits FROM runs WHERE id = ?", (run,)).fetchone()
-            return [edit_from(edit) for edit in json.loads(edits)]
+            found = [edit_from(edit) for edit in json.loads(edits)]
+        moved = self._relocations.get(run)
+        return [edit._replace(path=moved.path(edit.path)) for edit in found] if moved else found
 
     def events(self) -> list[tuple[Run, Event]]:
         rows = self.sql.execute(
@@ -104,7 +110,12 @@ class History(Database):
             "WHERE is_done ORDER BY events.rowid"
         )
         with self._reading():
-            return [(Run(*run), event_from(json.loads(event))) for *run, event in rows]
+            events = [(Run(*run), event_from(json.loads(event))) for *run, event in rows]
+        moved = self._relocations
+        return [
+            (self._relocated(run), moved[run.id].event(event)) if run.id in moved else (run, event)
+            for run, event in events
+        ]
 
     def as_written(self, lesson_ids: Collection[str]) -> dict[str, Lesson]:
         """Each lesson in the words that runs gave it, without any that they found in its note."""
@@ -123,15 +134,17 @@ class History(Database):
         return written
 
     def holds(self, project_id: str) -> dict[str, Hold]:
+        ids = identity.all_ids(self._context, project_id)
         rows = self.sql.execute(
             "SELECT handle, status, reason FROM holds JOIN runs ON run = id "
-            f"WHERE project = ? AND {_IN_FORCE} ORDER BY run",
-            (project_id,),
+            f"WHERE project IN ({placeholders(ids)}) AND {_IN_FORCE} ORDER BY run",
+            ids,
         )
         return {row[0]: Hold(*row) for row in rows}
 
     def readings(self, project_id: str) -> list[Reading]:
-        return self._readings("project = ?", project_id)
+        ids = identity.all_ids(self._context, project_id)
+        return self._readings(f"project IN ({placeholders(ids)})", *ids)
 
     def said_again(self) -> list[Reading]:
         """In every project, since a rule of the user's CLAUDE.md loads in them all."""
@@ -148,6 +161,32 @@ class History(Database):
     def projects(self) -> dict[str, str]:
         """Each memory directory that was written to, with its project's folder."""
         return dict(self.sql.execute("SELECT DISTINCT memory_dir, root FROM runs"))
+
+    def memory_dir_of(self, root: str) -> str:
+        """The one that the last run in this folder wrote to, if there was any."""
+        query = "SELECT memory_dir FROM runs WHERE root = ? ORDER BY id DESC LIMIT 1"
+        return next((str(row[0]) for row in self.sql.execute(query, (storable(root),))), "")
+
+    @cached_property
+    def _relocations(self) -> dict[int, Relocation]:
+        """By run, for those that a later relink took along."""
+        relinks = self.sql.execute(
+            "SELECT id, subject, root, memory_dir FROM runs JOIN events ON run = id "
+            f"WHERE verb = 'relink' AND {_IN_FORCE} ORDER BY id"
+        ).fetchall()
+        found: dict[int, Relocation] = {}
+        for relink, old_root, root, memory_dir in relinks:
+            query = "SELECT id, memory_dir FROM runs WHERE is_done AND root = ? AND id < ?"
+            for run, folder in self.sql.execute(query, (old_root, relink)):
+                found.setdefault(run, Relocation(old_root, folder, old_root, folder))
+            for run, earlier in found.items():
+                if earlier.root == old_root:
+                    found[run] = earlier._replace(root=root, memory_dir=memory_dir)
+        return found
+
+    def _relocated(self, run: Run) -> Run:
+        moved = self._relocations.get(run.id)
+        return run._replace(root=moved.root) if moved else run
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

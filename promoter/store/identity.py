@@ -1,7 +1,7 @@
 """Each project's id, with the paths, remotes and root commits by which it is recognised.
 
 `ids` are the other ids under which it has stored things, and `former_paths` the folders from
-which it was relinked."""
+which it was relinked. `folders` are numbers that a folder keeps when it is renamed."""
 
 from __future__ import annotations
 
@@ -10,17 +10,31 @@ import os
 
 from promoter import disk, git
 from promoter.context import Context
+from promoter.store import relinks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     Aliases = dict[str, list[str]]
 
 _ALIASES = ("paths", "remotes", "root_commits")
-_OPTIONAL = ("ids", "former_paths")
+_OPTIONAL = ("ids", "former_paths", "folders")
 
 
 def registered(context: Context) -> dict[str, Aliases]:
-    """By id. A record that is not as we write it is passed over."""
+    """By id, with the projects that `relink` joined as one, under the earlier id."""
+    known = _stored(context)
+    for old_path, old_id, new_path, new_id in relinks.recorded(context.state_dir):
+        old = known.setdefault(_main_id(known, old_id), _blank())
+        if _main_id(known, old_id) != _main_id(known, new_id):
+            # Whatever is put at the old path next is another project.
+            old["paths"] = [path for path in old["paths"] if path != old_path]
+        _join(known, old_id, new_id)
+        old["former_paths"] = [p for p in (*old["former_paths"], old_path) if p != new_path]
+    return known
+
+
+def _stored(context: Context) -> dict[str, Aliases]:
+    """A record that is not as we write it is passed over."""
     return {
         project_id: {
             name: [str(alias) for alias in record[name]]
@@ -39,6 +53,19 @@ def id_of(context: Context, root: str) -> str:
     return _by_path(known, root) or _by_repository(context, known, root) or ascii(root)
 
 
+def id_at(context: Context, root: str) -> str:
+    """Of the project that stored something from this folder, which may be gone; else empty."""
+    return _by_path(registered(context), root)
+
+
+def former_paths(context: Context, project_id: str) -> list[str]:
+    return registered(context).get(project_id, _blank())["former_paths"]
+
+
+def folder_number(root: str) -> str:
+    return "".join(str(number) for number in disk.stamp(root)[-1:])
+
+
 def all_ids(context: Context, project_id: str) -> list[str]:
     """Every id of the project that goes by this one, its main id first."""
     known = registered(context)
@@ -53,7 +80,7 @@ def add_alias(context: Context, project_id: str, other_id: str) -> None:
     from promoter.store.lock import locked
 
     with locked(context.state_dir, "projects.lock"):
-        known = registered(context)
+        known = _stored(context)
         _join(known, project_id, other_id)
         _save(context, known)
 
@@ -67,19 +94,25 @@ def register(context: Context, root: str) -> str:
     known, remote = registered(context), git.main_remote(root)
     project_id = _by_path(known, root)
     aliases = known.get(project_id)
-    if aliases and (not remote or (remote in aliases["remotes"] and aliases["root_commits"])):
+    is_current = aliases and (not remote or remote in aliases["remotes"])
+    has_commit = aliases and aliases["root_commits"]
+    if is_current and (has_commit or not (remote or git.branch(root, context.variables))):
         return project_id
     from promoter.store.lock import locked
 
     commit = git.root_commit(root, context.variables) if os.path.isdir(root) else ""
     with locked(context.state_dir, "projects.lock"):
-        known = registered(context)
+        known, stored = registered(context), _stored(context)
         project_id = _by_path(known, root) or _matching(known, remote, commit)
         project_id = project_id or os.urandom(8).hex()
-        aliases = known.setdefault(project_id, _blank())
-        for name, alias in zip(_ALIASES, (root, remote, commit)):
+        # In the folder's own record, so that undoing a relink leaves nothing in the other's.
+        ids = (name for name in stored if _main_id(known, name) == project_id)
+        own = next((name for name in ids if root in stored[name]["paths"]), project_id)
+        aliases = stored.setdefault(own, _blank())
+        today = (root, remote, commit, folder_number(root))
+        for name, alias in zip((*_ALIASES, "folders"), today):
             aliases[name] += [alias] if alias and alias not in aliases[name] else []
-        _save(context, known)
+        _save(context, stored)
     return project_id
 
 

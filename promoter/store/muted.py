@@ -7,11 +7,12 @@ import os
 
 from promoter import disk
 from promoter.context import Context
+from promoter.store import identity
 
 
 def signatures(context: Context, project_id: str) -> list[str]:
-    names = disk.read_json(_path(context)).get(project_id)
-    return [str(name) for name in names] if isinstance(names, list) else []
+    lists = map(disk.read_json(_path(context)).get, identity.all_ids(context, project_id))
+    return sorted({str(name) for names in lists if isinstance(names, list) for name in names})
 
 
 def set_muted(context: Context, project_id: str, signature: str, is_muted: bool) -> None:
@@ -19,9 +20,11 @@ def set_muted(context: Context, project_id: str, signature: str, is_muted: bool)
     from promoter.store.lock import locked
 
     with locked(context.state_dir, "muted.lock"):
-        names = set(signatures(context, project_id))
-        names = names | {signature} if is_muted else names - {signature}
-        everything = {**disk.read_json(_path(context)), project_id: sorted(names)}
+        everything = disk.read_json(_path(context))
+        for one in [project_id] if is_muted else identity.all_ids(context, project_id):
+            stored = everything.get(one)
+            names = set(map(str, stored)) if isinstance(stored, list) else set()
+            everything[one] = sorted(names | {signature} if is_muted else names - {signature})
         files.write_private(_path(context), json.dumps(everything, indent=1).encode())
 
 

@@ -41,6 +41,7 @@ class Overview(TypedDict, total=False):
 
 class Result(Overview):
     project: str
+    project_id: str | None
     memory_dir: str
     state_dir: str
     claude_md: str
@@ -91,6 +92,7 @@ def _status(project: Project) -> Result:
     texts = ("\n".join(one.lines.values()) for one in workspace.loaded.files)
     return {
         "project": project.root,
+        "project_id": None if workspace.project_id == ascii(project.root) else workspace.project_id,
         "memory_dir": project.memory_dir,
         "state_dir": project.state_dir,
         "claude_md": project.claude_md,

@@ -13,6 +13,7 @@ from promoter.hosts.claude_code.names import FEEDBACK
 from promoter.hosts.claude_code.project import Project, directory_key
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.note import OtherNote
+from promoter.store import identity
 from promoter.store.history import History
 from promoter.workspace.parse_cache import load_notes, markdown_in, note_paths
 
@@ -55,7 +56,10 @@ def known_projects(current: Project) -> list[Known]:
             )
             feedback = [note for note in others if note.type == FEEDBACK]
             found.append(Known(folder, root, lessons, feedback))
-    return found
+    # What a relink left behind is a copy, and must not count as a second project.
+    records = identity.registered(current.context).values()
+    left = {path for one in records for path in one["former_paths"] if not os.path.isdir(path)}
+    return [one for one in found if one.root not in left]
 
 
 def _root_of(memory_dir: str) -> str:

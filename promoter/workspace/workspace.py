@@ -62,11 +62,19 @@ class Workspace:
     def project_id(self) -> str:
         return identity.id_of(self.context, self.project.root)
 
+    @cached_property
+    def project_ids(self) -> list[str]:
+        return identity.all_ids(self.context, self.project_id)
+
+    @cached_property
+    def former_paths(self) -> list[str]:
+        return identity.former_paths(self.context, self.project_id)
+
     def is_from_here(self, lesson: Lesson) -> bool:
         """Another clone of the project has journals of its own, while a move takes them along."""
-        if lesson.project == self.project.root:
+        if lesson.project == self.project.root or lesson.project in self.former_paths:
             return True
-        return lesson.project_id == self.project_id and not os.path.isdir(lesson.project)
+        return lesson.project_id in self.project_ids and not os.path.isdir(lesson.project)
 
     @property
     def journals(self) -> list[str]:

@@ -1,0 +1,110 @@
+"""Memory that was left under an earlier path, and a memory directory that two projects share.
+
+A sign of a move is only a reason to offer `relink`. Nothing here merges anything."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+
+from promoter import disk, git
+from promoter.hosts.claude_code.project import Project, directory_key
+from promoter.hosts.claude_code.touched_files import touched_files
+from promoter.lessons.lesson import GLOBAL
+from promoter.review.finding import Finding
+from promoter.store import cache, identity, relinks
+from promoter.store.history import History
+from promoter.workspace.projects import known_projects
+from promoter.workspace.workspace import Workspace
+
+_FILES_COMPARED = 40
+
+
+def moves(workspace: Workspace) -> Iterator[Finding]:
+    project = workspace.project
+    gone = {root: folder for root, folder in _homes(workspace) if not os.path.isdir(root)}
+    known = identity.registered(project.context) if gone else {}
+    relinked = {path for aliases in known.values() for path in aliases["former_paths"]}
+    by_path = {path: aliases for aliases in known.values() for path in aliases["paths"]}
+    for root, folder in gone.items():
+        if root in relinked or not disk.names(folder):
+            continue
+        if sign := _sign_of_move(project, root, folder, by_path.get(root, {})):
+            message = f"memory was left under {root}, which is gone and {sign}"
+            yield Finding("moved", None, message, f"promote-memory relink {shlex.quote(root)}")
+
+
+def shared_directory(workspace: Workspace) -> Iterator[Finding]:
+    project = workspace.project
+    others = {
+        lesson.project: lesson
+        for lesson in workspace.lessons
+        if lesson.target != GLOBAL and not lesson.retired and not workspace.is_from_here(lesson)
+    }
+    for root, lesson in others.items():
+        if directory_key(root) == directory_key(project.root) and os.path.isdir(root):
+            message = (
+                f"Claude Code gives {root} the same memory directory, so its lessons load here, "
+                f'such as "{lesson.title}"'
+            )
+            fix = "rename one of the two folders, so that they differ in an ASCII letter or digit"
+            yield Finding("shared_memory", None, message, fix, lesson.path)
+
+
+def _homes(workspace: Workspace) -> list[tuple[str, str]]:
+    """Each project's folder with its memory directory."""
+    project = workspace.project
+    with closing(History(project.context)) as history:
+        written = [(root, folder) for folder, root in history.projects().items()]
+    folders = filter(os.path.isdir, map(project.memory_dir_of, disk.names(project.projects_dir)))
+    relinked = disk.stamp(relinks.path_in(project.state_dir))
+    stamp = project.context.clock.today(), list(folders), relinked
+    found = cache.remembered(
+        project.context,
+        f"homes {project.projects_dir}",
+        stamp,
+        lambda: [(one.root, one.memory_dir) for one in known_projects(project) if one.root],
+    )
+    here = (one.project for one in workspace.lessons if one.target != GLOBAL)
+    same_key = [
+        (root, project.memory_dir)
+        for root in set(here)
+        if directory_key(root) == directory_key(project.root)
+    ]
+    return [*found, *written, *same_key]
+
+
+def _sign_of_move(project: Project, root: str, folder: str, was: dict[str, list[str]]) -> str:
+    if project.root in (*was.get("paths", ()), *was.get("former_paths", ())):
+        return "was this project"
+    if commits := was.get("root_commits"):
+        commit = git.root_commit(project.root, project.context.variables)
+        return "had the same first commit" if commit in commits else ""
+    if folder == project.memory_dir:
+        return "had the same memory directory"
+    if os.path.basename(root) == os.path.basename(project.root):
+        return "had the same name"
+    names = list(islice(touched_files(os.path.dirname(folder), root), _FILES_COMPARED))
+    here = [name for name in names if os.path.exists(os.path.join(project.root, name))]
+    if len(here) > max(1, len(names) / 2):
+        return "held the same files"
+    if identity.folder_number(project.root) in was.get("folders", ()):
+        return "had this folder's number on the disk"
+    could_be = len(here) * 2 >= len(names) and not was.get("folders")
+    return "lay beside this folder" if could_be and _looks_renamed(project, root, folder) else ""
+
+
+def _looks_renamed(project: Project, root: str, folder: str) -> bool:
+    """It has no memory, though it holds files from the time when its neighbour's was written."""
+    if os.path.dirname(root) != os.path.dirname(project.root) or disk.names(project.memory_dir):
+        return False
+    here, there = _times_changed(project.root), _times_changed(folder)
+    return bool(here and there) and min(here) <= max(there)
+
+
+def _times_changed(folder: str) -> list[int]:
+    stamps = (disk.stamp(os.path.join(folder, name)) for name in disk.names(folder))
+    return [stamp[0] for stamp in stamps if stamp]

@@ -1,0 +1,96 @@
+"""Brings here the memory that a moved or renamed project left under its earlier path: lessons,
+journals and Claude's own notes, with their history and counts. It merges with what is here, leaves
+the old files where they are, and `undo` takes it back.
+
+  promote-memory relink ~/code/old-name --dry-run"""
+
+from __future__ import annotations
+
+import os
+from contextlib import closing
+from typing import Annotated, NamedTuple
+
+from promoter import disk
+from promoter.context import Context
+from promoter.editing.changeset import Changeset
+from promoter.exchange.folder import changed_names, read_folder, write_folder
+from promoter.exchange.merging import merged
+from promoter.hosts.claude_code.project import Project, directory_key
+from promoter.refusal import Refusal
+from promoter.store import identity, relinks
+from promoter.store.history import History, storable
+from promoter.store.plan import Event, Plan
+from promoter.store.writer import carry_out
+from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
+from promoter.verbs.shared.options import Flag, Word
+from promoter.workspace.workspace import Workspace
+
+
+class Request(NamedTuple):
+    old_path: Annotated[str, Word("where the project's folder was", "OLD_PATH")]
+    dry_run: Annotated[bool, Flag("show what would be brought, and write nothing")] = False
+
+
+class Result(Changes):
+    dry_run: bool
+
+
+def run(context: Context, project: Project, request: Request) -> Result:
+    given = os.path.normpath(context.absolute(request.old_path))
+    # A link may have been left at the old place, and the host goes by real paths.
+    real = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
+    old_root = given if disk.names(_old_memory_dir(project, given)) else real
+    if old_root == project.root:
+        raise Refusal(f"{old_root} is this project", "Give the path that it had before the move.")
+
+    def make_plan() -> Plan:
+        return _plan(Workspace(project), old_root)
+
+    plan = make_plan() if request.dry_run else carry_out(project, make_plan)
+    return {**changes_of(plan), "dry_run": request.dry_run}
+
+
+def as_text(result: Result) -> str:
+    text = changes_as_text(result)
+    if not result["dry_run"]:
+        return text
+    return f"Dry run: nothing was written. `relink` would say:\n{text}\n\n{result['diff']}".rstrip()
+
+
+def _plan(workspace: Workspace, old_root: str) -> Plan:
+    project, changes = workspace.project, Changeset(workspace)
+    if old_root in workspace.former_paths:
+        return Plan("relink", messages=(f"{old_root} is relinked already; nothing changed.",))
+    old_id, folder = identity.id_at(project.context, old_root), _old_memory_dir(project, old_root)
+    if not (old_id or disk.names(folder)):
+        hint = "Give the path that the project's folder had; `status --all` lists the known ones."
+        raise Refusal(f"No memory is kept for {old_root}", hint, "not_found")
+    changes.messages.append(f"Relinked {old_root} to {project.root}.")
+    if os.path.realpath(folder) != os.path.realpath(project.memory_dir):
+        _bring(changes, folder)
+    path, new_id = relinks.path_in(project.state_dir), workspace.project_id
+    line = relinks.line(old_root, old_id or new_id, project.root, new_id)
+    changes.rewrite(path, changes.text(path) + line)
+    changes.events.append(Event(storable(old_root), "relinked", f"to {storable(project.root)}"))
+    return changes.plan("relink")
+
+
+def _bring(changes: Changeset, folder: str) -> None:
+    workspace, memory_dir = changes.workspace, changes.workspace.project.memory_dir
+    old, left = read_folder(workspace.files, folder)
+    here, unread = read_folder(workspace.files, memory_dir)
+    left.update({name: f"here, {unread[name]}" for name in old.keys() & unread.keys()})
+    texts = merged({}, old, here, workspace)
+    after = {name: text for name, text in texts.items() if name not in unread}
+    left.update(write_folder(changes, memory_dir, here, after))
+    changes.messages += [
+        *(f"Brought {name}" for name in changed_names(here, after) if name not in left),
+        *(f"Not brought: {name} ({reason})" for name, reason in sorted(left.items())),
+        f"The old files stay in {folder} until you remove them.",
+    ]
+
+
+def _old_memory_dir(project: Project, old_root: str) -> str:
+    with closing(History(project.context)) as history:
+        recorded = history.memory_dir_of(old_root)
+    return recorded or project.memory_dir_of(directory_key(old_root))
