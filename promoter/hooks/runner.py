@@ -89,6 +89,10 @@ def _start(event: HookEvent, project: Project) -> dict[str, Any]:
         settings = load_settings(project.context)
     except ImportError:
         return reply("start", for_the_user=reminders.before_set_up(event, project))
+    if settings["sync_at_start"] and event.is_new_conversation:
+        from promoter.hooks.background_sync import start_sync
+
+        start_sync(project)
     reminds = settings["hooks"]["reminders"] and event.is_new_conversation
     if not (reminds or settings["hooks"]["prime"]):
         return {}

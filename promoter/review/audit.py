@@ -16,6 +16,7 @@ from promoter.review.orphans import orphans
 from promoter.review.outcomes import Outcome
 from promoter.review.said_again import advice_on_repeats
 from promoter.review.setup_checks import advice_on_setup, of_setup, why_not_loaded
+from promoter.review.sync_checks import sync_conflicts
 from promoter.review.their_text import secrets_and_repeats
 from promoter.rules.coverage import is_in_older_section, note_link, older_sections
 from promoter.rules.groups import Member
@@ -51,6 +52,7 @@ def findings(
         *about_lessons,
         *_stray_lines(workspace),
         *_damaged_notes(workspace),
+        *sync_conflicts(workspace),
         *(
             one
             for one in DeadLinks(workspace).findings()

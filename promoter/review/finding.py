@@ -28,6 +28,7 @@ FindingCode = Literal[
     "duplicate",
     "stale",
     "stranded",
+    "sync_conflict",
     "said_again",
     "guard_not_accepted",
     "guard_lost",

@@ -27,6 +27,7 @@ CREATE TABLE IF NOT EXISTS holds (run INTEGER, handle TEXT, status TEXT, reason 
 CREATE TABLE IF NOT EXISTS readings (
     run INTEGER, message TEXT, conversation TEXT, at TEXT, repeats TEXT);
 """
+BACKGROUND_SYNC = "background sync"
 _IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done)"
 
 
@@ -97,6 +98,11 @@ class History(Database):
         with self._reading():
             (edits,) = self.sql.execute("SELECT edits FROM runs WHERE id = ?", (run,)).fetchone()
             return [edit_from(edit) for edit in json.loads(edits)]
+
+    def latest_states(self) -> dict[str, str]:
+        """The fingerprint that a run last gave each file."""
+        runs = self._runs("is_done")
+        return {edit.path: edit.after for run in runs for edit in self.edits(run.id)}
 
     def events(self) -> list[tuple[Run, Event]]:
         rows = self.sql.execute(

@@ -20,6 +20,7 @@ DEFAULTS: dict[str, Any] = {
     "prime_characters": 4000,
     "mark_tracked_journals": False,
     "learn_from_conversations": True,
+    "sync_at_start": False,
     "team_file": TEAM_FILE,
     "hooks": {"failure": True, "reminders": True, "prime": True, "stop": True, "guards": True},
 }

@@ -20,6 +20,7 @@ from promoter.review.finding import Finding
 from promoter.review.guard_checks import GuardRow, guard_rows
 from promoter.review.outcomes import outcomes
 from promoter.review.said_again import times_said_again
+from promoter.review.sync_checks import SyncRow, sync_row
 from promoter.store.settings import settings_path
 from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
@@ -58,6 +59,7 @@ class Result(Overview):
     advice: list[dict[str, Any]]
     warnings: list[dict[str, Any]]
     tidy: str
+    sync: SyncRow | None
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
@@ -140,6 +142,7 @@ def _status(project: Project) -> Result:
         "advice": [_as_json(one) for one in audit.advice(workspace)],
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
+        "sync": sync_row(workspace),
     }
 
 

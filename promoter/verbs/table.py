@@ -35,6 +35,7 @@ _ROWS = (
     Verb("retire", "take a lesson out of its target, or close a task", writes=True),
     Verb("repair", "make the mechanical repairs that status lists", writes=True),
     Verb("guard", "deny the tool calls that break a rule, after a replay", writes=True),
+    Verb("sync", "exchange memory with your own git repository", writes=True),
     Verb("log", "tell what happened, when and why"),
     Verb("search", "find entries and lessons"),
     Verb("prime", "print the handoff, open tasks and decisions"),

@@ -51,14 +51,14 @@ def known_projects(current: Project) -> list[Known]:
                 current.context, [*markdown_in(folder), *note_paths(folder)]
             )
             root = (
-                roots.get(folder) or next((one.project for one in lessons), "") or _root_of(folder)
+                roots.get(folder) or next((one.project for one in lessons), "") or root_from_transcripts(folder)
             )
             feedback = [note for note in others if note.type == FEEDBACK]
             found.append(Known(folder, root, lessons, feedback))
     return found
 
 
-def _root_of(memory_dir: str) -> str:
+def root_from_transcripts(memory_dir: str) -> str:
     for transcript in transcripts.transcripts_in(os.path.dirname(memory_dir)):
         if directory := transcripts.starting_directory(transcript.path):
             return git.main_tree(git.work_tree(directory))

@@ -1,0 +1,133 @@
+"""A bare copy of the user's repository. Nothing is checked out, so no path or link of it is used."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import subprocess
+
+from promoter.context import Context
+from promoter.exchange.folder import Texts, as_text, changed_names, is_plain_name
+from promoter.refusal import Refusal
+from promoter.store import files
+from promoter.text.secrets import masked
+
+BRANCH = "refs/heads/memory"
+_FETCHED = "refs/remote/memory"
+_OUTGOING = "refs/outgoing"
+_SECONDS = 120
+# These would point git at the project's own repository, as they do inside a git hook.
+_OTHER_REPOSITORY = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_NAMESPACE",
+    "GIT_OBJECT_DIRECTORY",
+)
+_NEVER_PROMPT = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+}
+
+
+def shown_url(url: str) -> str:
+    return masked(re.sub(r"(?<=://)[^/@\s]*@", "", url))
+
+
+class Mirror:
+    """Use it under the lock of the sync."""
+
+    def __init__(self, context: Context, folder: str, url: str, may_prompt: bool) -> None:
+        self.folder, self.url, self._may_prompt = folder, url, may_prompt
+        self._variables = {k: v for k, v in context.variables.items() if k not in _OTHER_REPOSITORY}
+        self._variables.update({} if may_prompt else _NEVER_PROMPT)
+        self.passed_over: list[str] = []
+
+    def fetch(self) -> str:
+        """The remote's latest commit, or nothing while it has none of ours."""
+        for name in ("HEAD", "config", "packed-refs", _FETCHED, _OUTGOING):
+            # A killed git leaves these, and nobody else works here.
+            files.remove(os.path.join(self.folder, f"{name}.lock"))
+        if not os.path.isdir(os.path.join(self.folder, "objects", "pack")):
+            files.private_folder(self.folder)
+            self._git("init", "--quiet", "--bare", "--template=")
+        everything = "+refs/heads/*:refs/remote/*"
+        self._git("fetch", "--quiet", "--prune", "--no-tags", "--", self.url, everything)
+        return self._git("for-each-ref", "--format=%(objectname)", _FETCHED).decode().strip()
+
+    def descends(self, commit: str, earlier: str) -> bool:
+        return not self._run("merge-base", "--is-ancestor", earlier, commit).returncode
+
+    def texts(self, commit: str) -> Texts:
+        rows = self._git("ls-tree", "-r", "-z", commit).split(b"\0")[:-1] if commit else []
+        blobs, self.passed_over = {}, []
+        for row in rows:
+            facts, _, name = row.decode(errors="replace").partition("\t")
+            if facts.startswith("100") and is_plain_name(name):
+                blobs[name] = facts.split()[2]
+            elif "/" in name:
+                self.passed_over.append(name)
+        wanted = "".join(f"{blob}\n" for blob in blobs.values()).encode()
+        stream, texts = io.BytesIO(self._git("cat-file", "--batch", feed=wanted)), {}
+        for name in blobs:
+            text = as_text(stream.read(int(stream.readline().split()[2]) + 1)[:-1])
+            if text is None:
+                self.passed_over.append(name)
+            else:
+                texts[name] = text
+        return texts
+
+    def push(self, parent: str, before: Texts, after: Texts) -> str:
+        """Gives the new commit. It is never forced, so it fails if another machine came first."""
+        names = changed_names(before, after)
+        who = "committer promote-memory <> now"
+        script = [f"commit {_OUTGOING}\n{who}\n".encode(), _data(f"Sync {len(names)} files")]
+        script += [f"from {parent}\n".encode()] if parent else []
+        for name in names:
+            path = name.replace('"', '\\"')
+            if name in after:
+                script += [f'M 100644 inline "{path}"\n'.encode(), _data(after[name])]
+            else:
+                script.append(f'D "{path}"\n'.encode())
+        self._git("fast-import", "--quiet", "--force", "--date-format=now", feed=b"".join(script))
+        commit = self._git("rev-parse", _OUTGOING).decode().strip()
+        self._git("push", "--quiet", "--", self.url, f"{commit}:{BRANCH}")
+        return commit
+
+    def _git(self, *arguments: str, feed: bytes = b"") -> bytes:
+        done = self._run(*arguments, feed=feed)
+        if done.returncode:
+            cause = shown_url(" ".join(done.stderr.decode(errors="replace").split())[:400])
+            raise self._failure(f"git {arguments[0]} failed: {cause}")
+        return done.stdout
+
+    def _run(self, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        try:
+            return subprocess.run(
+                ["git", "--git-dir=.", "-c", "gc.autoDetach=false", *arguments],
+                cwd=self.folder,
+                env=self._variables,
+                input=feed,
+                capture_output=True,
+                timeout=_SECONDS,
+                # With no terminal, ssh cannot ask either.
+                start_new_session=not self._may_prompt,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise self._failure(f"git {arguments[0]} took over {_SECONDS} seconds") from error
+        except FileNotFoundError as error:
+            raise Refusal("sync needs git, which was not found", "Install git.") from error
+
+    def _failure(self, cause: str) -> Refusal:
+        hint = "Nothing is lost. Check that git itself can reach it, then run sync again."
+        return Refusal(f"Cannot sync with {shown_url(self.url)}: {cause}", hint, "unreachable")
+
+
+def _data(text: str) -> bytes:
+    data = text.encode(errors="surrogateescape")
+    return b"data %d\n%s\n" % (len(data), data)

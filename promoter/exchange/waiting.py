@@ -1,0 +1,92 @@
+"""What another machine may only suggest: global lessons and guards, which wait for a yes."""
+
+from __future__ import annotations
+
+import re
+import shlex
+
+from promoter.editing import budget
+from promoter.editing.changeset import Changeset
+from promoter.exchange.folder import Texts, changed_names
+from promoter.exchange.note_merge import NOTE_NAME, notes_in
+from promoter.lessons.guard import as_flags, digest_of
+from promoter.lessons.lesson import GLOBAL, Lesson
+from promoter.store.sync_state import CONFLICTS
+
+
+def global_part(texts: Texts) -> Texts:
+    wanted = rf"{NOTE_NAME}|{CONFLICTS}/[^/]+"
+    return {name: text for name, text in texts.items() if re.fullmatch(wanted, name)}
+
+
+def changed_lessons(before: Texts, after: Texts) -> list[tuple[Lesson | None, Lesson | None]]:
+    names = changed_names(before, after)
+    old, new = (notes_in({n: side[n] for n in names if n in side}) for side in (before, after))
+    return [
+        (old[name].lesson if name in old else None, new[name].lesson if name in new else None)
+        for name in {**old, **new}
+    ]
+
+
+def new_guards(before: Texts, after: Texts) -> dict[str, str]:
+    return {
+        new.id: digest_of(new.guard)
+        for old, new in changed_lessons(before, after)
+        if new and new.guard and not new.retired and new.guard != (old and old.guard)
+    }
+
+
+def end_guards(changes: Changeset, before: Texts, after: Texts) -> None:
+    for old, new in changed_lessons(before, after):
+        if old and old.guard and not (new and new.guard):
+            changes.withdraw_guard(old.id)
+
+
+def about_guard(lesson: Lesson) -> str:
+    assert lesson.guard
+    return f"a guard for {lesson.id} ({lesson.text}): {shlex.join(as_flags(lesson.guard))}"
+
+
+def about_global(before: Texts, after: Texts) -> list[str]:
+    """Empty if no line of CLAUDE.md and no guard would change."""
+    said = []
+    for old, new in changed_lessons(before, after):
+        was, now = _line(old), _line(new)
+        if was != now:
+            change = f"{was[2:]} -> {now[2:]}" if was and now else (was or now)[2:]
+            said.append(f"global, {'changed' if was and now else 'gone' if was else 'new'}: {change}")
+        if new and new.guard and new.guard != (old and old.guard):
+            said.append(about_guard(new))
+        elif old and old.guard and not (new and new.guard):
+            said.append(f"the end of {about_guard(old)}")
+    return said
+
+
+def rebuild_global_lines(changes: Changeset, before: Texts, after: Texts) -> None:
+    """Only our block changes. The user's CLAUDE.md itself never travels."""
+    first = target = changes.lines.target(GLOBAL)
+    mine = [note.lesson for note in notes_in(before).values() if _line(note.lesson)]
+    for old, new in changed_lessons(before, after):
+        if _line(old) == _line(new):
+            continue
+        placement = old and target.locate(mine).get(old.id)
+        line = "" if _line(new) in target.lines else _line(new)
+        if placement and placement.is_ours and not placement.is_edited:
+            row = placement.row
+            target = target.replaced(row, line) if line else target.removed(row)
+            continue
+        if placement:
+            where = f"{target.path}:{placement.row + 1}"
+            changes.messages.append(f"{where} was edited here, so it stays as it is.")
+        target = target.added(line) if line else target
+    if target is not first:
+        if len(target.document.text) > len(first.document.text):
+            budget.check_usable(first, changes.workspace)
+            budget.check_size(first, target, changes.workspace)
+        changes.rewrite(target.path, target.document.text)
+
+
+def _line(lesson: Lesson | None) -> str:
+    if lesson and lesson.target == GLOBAL and not (lesson.retired or lesson.their_file):
+        return lesson.line
+    return ""

@@ -1,0 +1,65 @@
+"""What this machine remembers between syncs. None of it is synced, and losing it loses nothing."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any
+
+from promoter import disk
+from promoter.store import files
+from promoter.text.document import digest
+
+CONFLICTS = "sync-conflicts"
+
+
+class SyncState:
+    """`agreed` has, for each folder that was found equal to `head`, its stamp at that time.
+
+    `links` gives a project's name in the repository, and `roots` a memory directory's project.
+    `places` has the name that each base belongs to, and `elsewhere` the projects that are not here.
+    `guards` are the digests of guards that arrived, and `shown` that of the last question.
+    """
+
+    def __init__(self, state_dir: str) -> None:
+        self.folder = os.path.join(state_dir, "sync")
+        saved = disk.read_json(os.path.join(self.folder, "state.json"))
+        self.remote, self.head, self.last, self.problem, self.shown = (
+            str(saved.get(name, "")) for name in ("remote", "head", "last", "problem", "shown")
+        )
+        self.agreed, self.links, self.roots, self.guards, self.places, self.elsewhere = (
+            _mapping(saved.get(name))
+            for name in ("agreed", "links", "roots", "guards", "places", "elsewhere")
+        )
+        self.left_out, self.waiting, self.waiting_guards, self.withheld = (
+            [str(one) for one in given] if isinstance(given := saved.get(name), list) else []
+            for name in ("left_out", "waiting", "waiting_guards", "withheld")
+        )
+
+    def save(self) -> None:
+        self._write("state.json", {k: v for k, v in vars(self).items() if k != "folder"})
+
+    def base(self, folder: str) -> dict[str, str]:
+        """The last state that the folder and the repository are both known to have had."""
+        return _mapping(disk.read_json(os.path.join(self.folder, self._base_name(folder))))
+
+    def save_base(self, folder: str, texts: dict[str, str]) -> None:
+        if texts != self.base(folder):
+            self._write(self._base_name(folder), texts)
+
+    def start_afresh(self) -> None:
+        """With no common past, a merge keeps all that either side has."""
+        for name in disk.names(os.path.join(self.folder, "bases")):
+            files.remove(os.path.join(self.folder, "bases", name))
+        self.agreed = {}
+
+    def _base_name(self, folder: str) -> str:
+        return os.path.join("bases", f"{digest(ascii(folder))}.json")
+
+    def _write(self, name: str, value: Any) -> None:
+        path = os.path.join(self.folder, name)
+        files.write_private(path, json.dumps(value).encode(), is_durable=True)
+
+
+def _mapping(given: object) -> dict[str, str]:
+    return {str(k): str(v) for k, v in given.items()} if isinstance(given, dict) else {}

@@ -1,0 +1,159 @@
+"""Exchanges every project's memory, and your global lessons, with a private git repository of
+yours. Global lessons and guards from another machine are shown, and wait for --accept.
+
+  promote-memory sync --remote URL   the first time on each machine; the URL is remembered
+  promote-memory sync --dry-run
+  promote-memory sync --leave-out    keeps this project's memory on this machine"""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from contextlib import nullcontext
+from typing import Annotated, NamedTuple
+
+from promoter import git
+from promoter.context import Context
+from promoter.exchange.mirror import Mirror, shown_url
+from promoter.exchange.syncing import Sync
+from promoter.hosts.claude_code.project import Project
+from promoter.refusal import Refusal, wrong_usage
+from promoter.store import consent, identity
+from promoter.store.history import BACKGROUND_SYNC
+from promoter.store.lock import locked
+from promoter.store.plan import Plan
+from promoter.store.sync_state import SyncState
+from promoter.store.writer import carry_out
+from promoter.text.document import digest
+from promoter.verbs.shared.changes import Changes, changes_of
+from promoter.verbs.shared.options import DryRun, Flag
+
+
+class Request(NamedTuple):
+    remote: Annotated[str, Flag("your private repository, which must exist", "URL")] = ""
+    accept: Annotated[bool, Flag("take the global lessons and guards that sync showed")] = False
+    leave_out: Annotated[bool, Flag("stop syncing this project on this machine")] = False
+    include: Annotated[bool, Flag("sync this project again")] = False
+    link: Annotated[str, Flag("this project is that one in the repository", "ID")] = ""
+    background: Annotated[bool, Flag("never prompt; a bare undo passes over it")] = False
+    dry_run: DryRun = False
+
+
+class Result(Changes):
+    sent: int
+    waiting: list[str]
+    withheld: list[str]
+
+
+def run(context: Context, project: Project, request: Request) -> Result:
+    if request.leave_out and request.include:
+        raise wrong_usage("give --leave-out or --include, not both")
+    if request.accept and request._replace(accept=False, dry_run=False) != Request():
+        raise wrong_usage("--accept goes alone")
+    url = _address(context, project, request.remote)
+    if not request.dry_run:
+        _ask_before_sharing(project, request, url)
+    if context.is_rehearsal and not request.accept:
+        raise consent.Rehearsed
+    if request.dry_run or context.is_rehearsal:
+        with tempfile.TemporaryDirectory() if not request.accept else nullcontext("") as scratch:
+            return _sync(project, request, url, SyncState(context.state_dir), scratch)
+    with locked(context.state_dir, "sync.lock"):
+        state = SyncState(context.state_dir)
+        try:
+            result = _sync(project, request, url, state)
+        except Refusal as refusal:
+            if refusal.code == "unreachable" and state.remote:
+                state.problem = refusal.message
+                state.save()
+            raise
+        state.save()
+        return result
+
+
+def as_text(result: Result) -> str:
+    lines = [*result["messages"], *(f"Not synced: {one}" for one in result["withheld"])]
+    if result["waiting"]:
+        lines += ["Waiting for your yes:", *(f"  {one}" for one in result["waiting"])]
+        lines.append("To take them: promote-memory sync --accept")
+    return "\n".join(lines)
+
+
+def _address(context: Context, project: Project, remote: str) -> str:
+    path = context.absolute(remote)
+    url = os.path.realpath(path) if remote and os.path.exists(path) else remote
+    own = {git.main_remote(project.root), project.root, os.path.join(project.root, ".git")}
+    if url and own & {url, git.normalised_remote(url)}:
+        hint = "Make an empty, private repository for your memory, and give its URL."
+        raise Refusal(f"{shown_url(url)} is this project's own repository", hint, "forbidden")
+    return url
+
+
+def _ask_before_sharing(project: Project, request: Request, url: str) -> None:
+    remote = SyncState(project.state_dir).remote
+    if url and url != remote:
+        question = f"Send the memory of all your projects to {shown_url(url)}"
+    elif request.include or request.link:
+        question = f"Sync the memory of {project.root} with {shown_url(remote)}"
+    else:
+        return
+    carry_out(project, lambda: Plan("sync", question=question))
+
+
+def _sync(
+    project: Project, request: Request, url: str, state: SyncState, scratch: str = ""
+) -> Result:
+    context, messages = project.context, _choose(project, request, state)
+    url = url or state.remote
+    if not (url or request.leave_out):
+        hint = "Make an empty, private git repository, then run: promote-memory sync --remote URL"
+        raise Refusal("sync has no repository yet", hint, "not_found")
+    may_prompt = context.caller == "user" and not request.background
+    mirror = Mirror(context, scratch or os.path.join(state.folder, "mirror.git"), url, may_prompt)
+    verb = BACKGROUND_SYNC if request.background else "sync"
+    sync = Sync(project, state, mirror, verb, request.dry_run)
+    if request.accept:
+        sync.accept()
+    elif url and (request.remote or not request.leave_out):
+        if not request.dry_run:
+            state.remote = state.remote or url
+        sync.exchange()
+        state.remote, state.last, state.problem = url, context.clock.now(), ""
+        is_idle = not (sync.sent or any(plan.edits for plan in sync.plans))
+        messages += ["Nothing to send or receive."] if is_idle else []
+        messages += [f"Sent {sync.sent} files to {shown_url(url)}."] if sync.sent else []
+    waiting = sync.questions()
+    state.shown = state.shown if request.background else digest(*waiting)
+    parts = [changes_of(plan) for plan in sync.plans]
+    diff = "\n".join(part["diff"] for part in parts if part["diff"])
+    messages += [*(line for part in parts for line in part["messages"]), *sync.messages]
+    if request.dry_run:
+        messages = ["Dry run: nothing was written or sent. `sync` would say:", *messages, diff]
+    return {
+        "changes": [change for part in parts for change in part["changes"]],
+        "files": [file for part in parts for file in part["files"]],
+        "messages": list(filter(None, messages)),
+        "diff": diff,
+        "sent": sync.sent,
+        "waiting": waiting,
+        "withheld": state.withheld,
+    }
+
+
+def _choose(project: Project, request: Request, state: SyncState) -> list[str]:
+    if not (request.leave_out or request.include or request.link):
+        return []
+    find_id = identity.id_of if request.dry_run else identity.id_for_writing
+    project_id = find_id(project.context, project.root)
+    if request.link:
+        if request.link not in state.elsewhere:
+            hint = "`promote-memory sync` lists the projects that are not on this machine."
+            raise Refusal(f"There is no project {request.link} to link to", hint, "not_found")
+        state.links[project_id] = request.link
+    ids = identity.all_ids(project.context, project_id)
+    state.left_out = [one for one in state.left_out if one not in ids]
+    state.agreed = {}
+    if not request.leave_out:
+        return []
+    state.left_out.append(project_id)
+    return [f"{project.root} is left out. What was sent before stays in the repository."]
