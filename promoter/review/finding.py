@@ -30,6 +30,7 @@ FindingCode = Literal[
     "stranded",
     "moved",
     "shared_memory",
+    "sync_conflict",
     "said_again",
     "guard_not_accepted",
     "guard_lost",

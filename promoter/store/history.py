@@ -29,6 +29,7 @@ CREATE TABLE IF NOT EXISTS holds (run INTEGER, handle TEXT, status TEXT, reason 
 CREATE TABLE IF NOT EXISTS readings (
     run INTEGER, message TEXT, conversation TEXT, at TEXT, repeats TEXT);
 """
+BACKGROUND_SYNC = "background sync"
 _IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done)"
 
 
@@ -103,6 +104,11 @@ class History(Database):
             found = [edit_from(edit) for edit in json.loads(edits)]
         moved = self._relocations.get(run)
         return [edit._replace(path=moved.path(edit.path)) for edit in found] if moved else found
+
+    def latest_states(self) -> dict[str, str]:
+        """The fingerprint that a run last gave each file."""
+        runs = self._runs("is_done")
+        return {edit.path: edit.after for run in runs for edit in self.edits(run.id)}
 
     def events(self) -> list[tuple[Run, Event]]:
         rows = self.sql.execute(

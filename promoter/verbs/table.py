@@ -36,6 +36,7 @@ _ROWS = (
     Verb("repair", "make the mechanical repairs that status lists", writes=True),
     Verb("guard", "deny the tool calls that break a rule, after a replay", writes=True),
     Verb("relink", "bring a moved project's memory here", writes=True),
+    Verb("sync", "exchange memory with your own git repository", writes=True),
     Verb("log", "tell what happened, when and why"),
     Verb("search", "find entries and lessons"),
     Verb("prime", "print the handoff, open tasks and decisions"),
