@@ -53,7 +53,12 @@ class Sync:
     def __init__(
         self, project: Project, state: SyncState, mirror: Mirror, verb: str, is_dry: bool
     ) -> None:
-        self.project, self.context, self.state, self.mirror = project, project.context, state, mirror
+        self.project, self.context, self.state, self.mirror = (
+            project,
+            project.context,
+            state,
+            mirror,
+        )
         self.verb, self.is_dry = verb, is_dry
         self.plans: list[Plan] = []
         self.messages: list[str] = []
@@ -115,7 +120,9 @@ class Sync:
         state.elsewhere = {name: card.name for name, card in cards.items()}
         places = [(self.project, self.global_home, _GLOBAL, is_related)]
         for path, root in roots.items():
-            project = self.project if path == self.project.memory_dir else Project(self.context, root)
+            project = (
+                self.project if path == self.project.memory_dir else Project(self.context, root)
+            )
             project_id, own = synced_projects.own_card(self.context, root, self.is_dry)
             name = synced_projects.name_for(own, project_id, cards, state)
             state.elsewhere.pop(name, None)
@@ -214,7 +221,9 @@ class Sync:
             carry_out(self.project, lambda: Plan(self.verb, question=question))
         if state.waiting:
             theirs = _part(self.mirror.texts(state.head), _GLOBAL)
-            self._receive(self.project, self.global_home, state.base(self.global_home), theirs, True)
+            self._receive(
+                self.project, self.global_home, state.base(self.global_home), theirs, True
+            )
             state.waiting = []
 
         def make_plan() -> Plan:

@@ -54,7 +54,9 @@ def about_global(before: Texts, after: Texts) -> list[str]:
         was, now = _line(old), _line(new)
         if was != now:
             change = f"{was[2:]} -> {now[2:]}" if was and now else (was or now)[2:]
-            said.append(f"global, {'changed' if was and now else 'gone' if was else 'new'}: {change}")
+            said.append(
+                f"global, {'changed' if was and now else 'gone' if was else 'new'}: {change}"
+            )
         if new and new.guard and new.guard != (old and old.guard):
             said.append(about_guard(new))
         elif old and old.guard and not (new and new.guard):

@@ -9,9 +9,9 @@ import sys
 from promoter.hosts.claude_code.project import Project
 
 _MAIN = (
-    "import sys; sys.path[:] = sys.argv.pop(1).split({!r}); "
+    f"import sys; sys.path[:] = sys.argv.pop(1).split({os.pathsep!r}); "
     "from promoter.cli import main; sys.exit(main(sys.argv[1:]))"
-).format(os.pathsep)
+)
 
 
 def start_sync(project: Project) -> None:

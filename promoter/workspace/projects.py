@@ -51,7 +51,9 @@ def known_projects(current: Project) -> list[Known]:
                 current.context, [*markdown_in(folder), *note_paths(folder)]
             )
             root = (
-                roots.get(folder) or next((one.project for one in lessons), "") or root_from_transcripts(folder)
+                roots.get(folder)
+                or next((one.project for one in lessons), "")
+                or root_from_transcripts(folder)
             )
             feedback = [note for note in others if note.type == FEEDBACK]
             found.append(Known(folder, root, lessons, feedback))
