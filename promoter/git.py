@@ -64,7 +64,13 @@ def main_remote(root: str) -> str:
 
     config = disk.read_text(os.path.join(_common_dir(root), "config"))
     remotes = dict(re.findall(r'\[remote "(.*)"\][^\[]*?\burl ?= ?"?([^"\r\n]+)', config))
-    url = remotes.get("origin") or next(iter(remotes.values()), "")
+    return normalised_remote(remotes.get("origin") or next(iter(remotes.values()), ""))
+
+
+def normalised_remote(url: str) -> str:
+    """Without its scheme, credentials or `.git`."""
+    import re
+
     address = re.fullmatch(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/?(.+)", url.strip())
     name = f"{address[1]}/{address[2]}".lower() if address else url.strip().removeprefix("file://")
     return name.rstrip("/").removesuffix(".git")

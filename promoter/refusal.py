@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         "over_budget",
         "forbidden",
         "busy",
+        "unreachable",
         "disk_full",
         "not_writable",
         "internal",

@@ -67,7 +67,8 @@ def _blocks(name: str, text: str, vocabulary: Vocabulary) -> dict[str, _Block]:
 
 def _order(ours: list[str], theirs: list[str]) -> list[str]:
     """Theirs, with each that only we have before the next that both have."""
-    shared, waiting = set(theirs), []
+    shared = set(theirs)
+    waiting: list[str] = []
     before: dict[str, list[str]] = {}
     for handle in ours:
         if handle in shared:

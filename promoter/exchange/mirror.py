@@ -1,4 +1,4 @@
-"""A bare copy of the user's repository. Nothing is checked out, so no path or link of it is used."""
+"""A bare copy of the user's repository. Nothing is checked out, so no link in it is followed."""
 
 from __future__ import annotations
 

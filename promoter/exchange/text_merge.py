@@ -7,6 +7,7 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from promoter.refusal import Refusal
@@ -86,8 +87,9 @@ def _both(first: str, second: str) -> str:
         return first
     if second.startswith(first):
         return second
-    shared = os.path.commonprefix([first, second])
-    rest = second[shared.rfind("\n") + 1 :] if shared.strip("-\r\n").count("\n") else second
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(_lines(first), _lines(second)))
+    shared = "".join(line for line, _ in pairs)
+    rest = second[len(shared) :] if shared.strip("-\r\n") else second
     pieces = re.split(r"(?m)^(?=[-*] |\r?$)", rest)
     new = (one for one in pieces if not one.strip() or f"\n{one.lstrip()}" not in f"\n{first}")
     added = "".join(new)

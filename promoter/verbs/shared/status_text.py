@@ -48,6 +48,11 @@ def render_status(result: Mapping[str, Any]) -> str:
         if count := lesson["said_again"]:
             lines.append(f"      {in_conversations(count)} since promotion")
     lines += _guards(result["guards"])
+    if sync := result["sync"]:
+        lines += ["", f"Sync with {sync['remote']}: last {sync['last'] or 'never'}"]
+        lines += [f"  {sync['problem']}"] if sync["problem"] else []
+        lines += [f"  Not synced: {one}" for one in sync["withheld"]]
+        lines += [f"  Waits for `promote-memory sync`: {one}" for one in sync["waiting"]]
     if archived := result["archived"]:
         lines += ["", f"Archived as untouched: {len(archived)}. To take one up, `add` it again."]
         lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]
