@@ -12,6 +12,7 @@ from promoter.lessons.guard import Guard, digest_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson, Scope
 from promoter.lessons.target import Placement, Target
 from promoter.refusal import Refusal
+from promoter.rules.team_errors import shared_errors
 from promoter.store import accepted_guards
 from promoter.store.edit import (
     ABSENT,
@@ -72,10 +73,10 @@ class Changeset:
             earlier and placement and placement.is_ours and self.lines.target_of(earlier) is target
         )
         if placement and stays:
-            changed = target.replaced(placement.row, lesson.line)
+            changed = target.replaced(placement.row, lesson.line, shared_errors(lesson))
         else:
             self.check_budget(lesson.target)
-            changed = target.added(lesson.line)
+            changed = target.added(lesson.line, shared_errors(lesson))
         budget.check_size(target, changed, self.workspace)
         unmoved = (
             self.lines.placements(target) if lesson.target == PROJECT and not earlier else None

@@ -16,14 +16,13 @@ if TYPE_CHECKING:
 
 
 def fixes(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
-    def build() -> dict[str, Any]:
+    name, stamp = f"fixes {project.directory}", _stamp(project, settings, ("errors",))
+    index: dict[str, Any] | None = cache.load(project.context, name, stamp)
+    if not index or any(disk.stamp(path) != was for path, was in index["repository"].items()):
         from promoter.hooks.index_builder import fix_index
 
-        return fix_index(project)
-
-    index: dict[str, Any] = cache.remembered(
-        project.context, f"fixes {project.directory}", _stamp(project, settings, ("errors",)), build
-    )
+        index = fix_index(project)
+        cache.save(project.context, name, stamp, index)
     return index
 
 

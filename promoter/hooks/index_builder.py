@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from typing import Any
 
-from promoter import clock
+from promoter import clock, disk
 from promoter.editing.filing import free_id, journal_of
 from promoter.hooks.reminders import ANNOUNCED_DAYS
+from promoter.hosts.claude_code.loaded_text import paths_that_matter
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.review.usage import reason_to_tidy
 from promoter.rules.matching import needles_of
+from promoter.rules.team_errors import needles_of_line
 from promoter.rules.wording import flattened
 from promoter.text.inert import inert
 from promoter.text.shorten import shortened
 from promoter.verbs.prime import prime
 from promoter.workspace.open_work import archived_entries
+from promoter.workspace.team_lessons import team_files, team_lessons
 from promoter.workspace.workspace import Workspace
 
 _FIX_LIMIT = 400
@@ -49,8 +52,15 @@ def fix_index(project: Project) -> dict[str, Any]:
                 errors.insert(0, row)
             else:
                 errors.append(row)
+    watched = (*paths_that_matter(project), *team_files(workspace))
+    stamps = {path: disk.stamp(path) for path in watched if disk.is_inside(path, project.tree)}
+    errors += [
+        (needles_of_line(one.text, one.errors), inert(one.id), one.text)
+        for one in team_lessons(workspace)
+    ]
     kind = workspace.kinds["error"]
     return {
+        "repository": stamps,
         "errors": errors,
         "withdrawn": withdrawn,
         "journal": journal_of(workspace, kind),

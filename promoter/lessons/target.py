@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from promoter.hosts.claude_code import loading
+from promoter.lessons import error_comment
 from promoter.lessons.lesson import PROJECT, Lesson, Scope
 from promoter.text import words
 from promoter.text.document import BOM, Document, is_binary, line_ending
@@ -60,7 +61,8 @@ class Target:
 
     @property
     def block_size(self) -> int:
-        return sum(len(self.lines[index]) + 1 for index in self.block)
+        lines = (self.lines[index] for index in self.block)
+        return sum(len(line) + 1 for line in lines if not error_comment.is_one(line))
 
     @cached_property
     def fault(self) -> str:
@@ -126,24 +128,43 @@ class Target:
             and not re.fullmatch(r"- \[\S{1,60}\]\(\S{1,200}\)", line)
         ]
 
-    def added(self, line: str) -> Target:
+    def lesson_rows(self) -> list[int]:
+        """The list items in our block, whoever promoted them."""
+        rows = (row for row in self.layout.shown if row in self.block)
+        items = (row for row in rows if self.lines[row].startswith(("- ", "* ")))
+        return [row for row in items if row not in self.layout.fenced]
+
+    def errors_of(self, index: int) -> list[str]:
+        if self._end_of(index) == index + 1:
+            return []
+        return error_comment.errors_in(self.lines[index + 1], self.lines[index])
+
+    def added(self, line: str, errors: Sequence[str] = ()) -> Target:
+        item = [line, *error_comment.under(line, errors)]
         if self.block:
-            return self._changed(self.block[-1], self.block[-1], [line])
+            return self._changed(self.block[-1], self.block[-1], item)
         is_empty = not self.document.text
         gap = [] if is_empty else [""]
-        new = [line] if self.scope == PROJECT else [*gap, BEGIN, HEADING, "", line, END]
+        new = [line] if self.scope == PROJECT else [*gap, BEGIN, HEADING, "", *item, END]
         end = len(self._raw) - (not self._raw[-1])
         return self._changed(end, end, new)
 
-    def replaced(self, index: int, line: str) -> Target:
-        return self._changed(index, index + 1, [line])
+    def replaced(self, index: int, line: str, errors: Sequence[str] | None = None) -> Target:
+        errors = self.errors_of(index) if errors is None else errors
+        return self._changed(index, self._end_of(index), [line, *error_comment.under(line, errors)])
 
     def removed(self, index: int) -> Target:
-        rest = [self.lines[inside] for inside in self.block if inside != index]
+        end = self._end_of(index)
+        rest = [self.lines[inside] for inside in self.block if not index <= inside < end]
         if index in self.block and rest == [BEGIN, HEADING, "", END]:
             has_gap = self.block[0] > 0 and not self.lines[self.block[0] - 1]
             return self._changed(self.block[0] - has_gap, self.block[-1] + 1, [])
-        return self._changed(index, index + 1, [])
+        return self._changed(index, end, [])
+
+    def _end_of(self, index: int) -> int:
+        """The row after a line and its comment."""
+        has_comment = index + 1 in self.block and error_comment.is_one(self.lines[index + 1])
+        return index + 1 + has_comment
 
     def _changed(self, start: int, stop: int, new: list[str]) -> Target:
         text = self.document.text

@@ -20,6 +20,7 @@ from promoter.text.shorten import shortened
 from promoter.workspace.open_work import work_states
 from promoter.workspace.parse_cache import markdown_in
 from promoter.workspace.projects import known_projects
+from promoter.workspace.team_lessons import team_lessons
 from promoter.workspace.their_notes import their_notes
 from promoter.workspace.workspace import Workspace
 
@@ -38,7 +39,7 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
         raise Refusal("There is no word to search for", "Try: promote-memory search docker cache")
     workspace = Workspace(project)
     items = _entries(workspace, project.root) + [_lesson(one) for one in workspace.lessons]
-    items += _theirs(workspace, terms)
+    items += _team(workspace) + _theirs(workspace, terms)
     names = {kind.file for kind in workspace.kinds.values()}
     for known in known_projects(project) if everywhere else ():
         if known.memory_dir in (project.memory_dir, *project.older_memory_dirs()):
@@ -51,7 +52,7 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
         with suppress(Refusal):
             if other:
                 there = Workspace(other)
-                items += _entries(there, known.name) + _theirs(there, terms)
+                items += _entries(there, known.name) + _team(there) + _theirs(there, terms)
             elif journals:
                 items += _entries(Workspace(project, journals), known.name)
     unique: dict[tuple[str, int], _Item] = {}
@@ -150,6 +151,24 @@ def _entries(workspace: Workspace, project: str) -> list[_Item]:
             },
         )
         for entry in workspace.entries
+    ]
+
+
+def _team(workspace: Workspace) -> list[_Item]:
+    return [
+        _Item(
+            " ".join([one.text, *one.errors]),
+            {
+                "id": one.id,
+                "kind": "lesson",
+                "status": "live (team)",
+                "text": one.text,
+                "project": workspace.project.root,
+                "file": one.file,
+                "line": one.line,
+            },
+        )
+        for one in team_lessons(workspace)
     ]
 
 

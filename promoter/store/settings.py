@@ -29,3 +29,13 @@ def load_settings(context: Context) -> dict[str, Any]:
 
     settings: dict[str, Any] = cache.remembered(context, path, data, parse)
     return settings
+
+
+def project_settings(context: Context, root: str) -> dict[str, Any]:
+    """With the project's own `team_file`, if `team_files` gives it one."""
+    settings = load_settings(context)
+    for folder, file in settings["team_files"].items():
+        path = os.path.join(context.home, folder.removeprefix("~/"))
+        if os.path.realpath(path) == os.path.realpath(root):
+            return {**settings, "team_file": file}
+    return settings

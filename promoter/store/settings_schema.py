@@ -21,6 +21,7 @@ DEFAULTS: dict[str, Any] = {
     "mark_tracked_journals": False,
     "learn_from_conversations": True,
     "team_file": TEAM_FILE,
+    "team_files": {},
     "hooks": {"failure": True, "reminders": True, "prime": True, "stop": True, "guards": True},
 }
 _KIND_ROW: dict[str, Any] = {
@@ -83,7 +84,8 @@ def _settings(given: object, vocabulary: dict[str, Any]) -> dict[str, Any]:
     given = dict(_checked(given, {}, "the file"))
     _check_keys(given, [*DEFAULTS, *vocabulary], "")
     tables = {name: _checked(given.pop(name), {}, name) for name in vocabulary if name in given}
-    settings = _extended(DEFAULTS, given, "")
+    team_files = _team_files(given.pop("team_files", {}))
+    settings = {**_extended(DEFAULTS, given, ""), "team_files": team_files}
     for name, extra in tables.items():
         if name == "labels":
             _open_new_fields(extra, tables.get("kinds", {}), vocabulary["labels"])
@@ -94,6 +96,18 @@ def _settings(given: object, vocabulary: dict[str, Any]) -> dict[str, Any]:
     if not disk.stays_in_work_tree(settings["team_file"]):
         raise _Mistake("`team_file` must lie in the repository", "Give a path such as AGENTS.md.")
     return {**settings, "vocabulary": vocabulary}
+
+
+def _team_files(given: object) -> dict[str, str]:
+    files: dict[str, str] = _checked(given, {}, "team_files")
+    for folder, file in files.items():
+        if not (isinstance(folder, str) and (os.path.isabs(folder) or folder.startswith("~/"))):
+            hint = "Give the project's full path, such as ~/code/shop."
+            raise _Mistake(f"`team_files.{folder}` names no folder", hint)
+        if not disk.stays_in_work_tree(_checked(file, "", f"team_files.{folder}")):
+            hint = "Give a path such as AGENTS.md."
+            raise _Mistake(f"`team_files.{folder}` must lie in the repository", hint)
+    return files
 
 
 def _open_new_fields(extra: dict[str, Any], kinds: dict[str, Any], labels: dict[str, Any]) -> None:

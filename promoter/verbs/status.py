@@ -11,6 +11,7 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
+from promoter.lessons.lesson import TEAM
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.proposals import proposals
 from promoter.promotion.selection import Selection
@@ -26,6 +27,7 @@ from promoter.verbs.shared.options import Flag
 from promoter.verbs.shared.status_text import render_overview, render_status
 from promoter.workspace.open_work import archived_entries
 from promoter.workspace.projects import Known, known_projects
+from promoter.workspace.team_lessons import TeamLesson, team_lessons
 from promoter.workspace.workspace import Workspace
 
 
@@ -82,7 +84,9 @@ def _status(project: Project) -> Result:
     promotion = Promotion(workspace, Selection())
     verdicts = promotion.judge.verdicts.values()
     loaded = [lesson for lesson in live if setup_checks.is_loaded(workspace, lesson)]
-    characters = sum(len(lesson.line) + 1 for lesson in loaded)
+    shared = team_lessons(workspace)
+    lines = [one.line for one in loaded] + [f"- {one.text}" for one in shared if one.is_loaded]
+    characters = sum(len(line) + 1 for line in lines)
     warnings = [*promotion.warnings(workspace.journals), *setup_checks.early_hooks(workspace)]
     files = [
         {"file": one.file, "scope": one.scope, "characters": one.characters}
@@ -100,7 +104,7 @@ def _status(project: Project) -> Result:
         "room": usage.budgets(workspace),
         "cost": {
             "characters": characters,
-            "tokens": sum(usage.tokens_in(one.line) for one in loaded),
+            "tokens": sum(map(usage.tokens_in, lines)),
             "total_characters": sum(one.characters for one in workspace.loaded.files),
             "total_tokens": sum(map(usage.tokens_in, texts)),
         },
@@ -125,7 +129,8 @@ def _status(project: Project) -> Result:
                 "outcome": str(records[lesson.id]) if lesson.kind == "error" else "",
             }
             for lesson in live
-        ],
+        ]
+        + [_team_row(lesson) for lesson in shared],
         "guards": guard_rows(workspace),
         "retired": [
             {"id": lesson.id, "text": lesson.text, "on": lesson.retired, "reason": lesson.reason}
@@ -140,6 +145,23 @@ def _status(project: Project) -> Result:
         "advice": [_as_json(one) for one in audit.advice(workspace)],
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
+    }
+
+
+def _team_row(lesson: TeamLesson) -> dict[str, Any]:
+    """The committed file stands in for the note, which only its author has."""
+    return {
+        "id": lesson.id,
+        "text": lesson.text,
+        "target": TEAM,
+        "loaded": lesson.is_loaded,
+        "edited": False,
+        "pinned": False,
+        "note": lesson.file,
+        "entries": [],
+        "failures": {"before": 0, "since": 0},
+        "said_again": 0,
+        "outcome": "",
     }
 
 

@@ -22,7 +22,7 @@ from promoter.store import identity
 from promoter.store.failures import Failures
 from promoter.store.history import History
 from promoter.store.plan import Hold
-from promoter.store.settings import load_settings
+from promoter.store.settings import project_settings
 from promoter.workspace.files import ProjectFiles
 from promoter.workspace.lesson_lines import LessonLines
 from promoter.workspace.parse_cache import Notes, load_journal, load_notes, note_paths
@@ -51,7 +51,7 @@ class Workspace:
         self.project, self.context = project, project.context
         self.named_journals = [self.context.absolute(file) for file in named_journals]
         self.today = self.context.clock.today()
-        self.settings = load_settings(self.context)
+        self.settings = project_settings(self.context, project.root)
         self.vocabulary = Vocabulary(self.settings["vocabulary"])
         self.kinds = self.vocabulary.kinds
         self.global_home = os.path.join(project.state_dir, "notes")
