@@ -68,7 +68,7 @@ def main_remote(root: str) -> str:
 
 
 def normalised_remote(url: str) -> str:
-    """The same over ssh and https, and without the user's name or password."""
+    """Without its scheme, credentials or `.git`."""
     import re
 
     address = re.fullmatch(r"(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])/?(.+)", url.strip())
