@@ -36,7 +36,10 @@ def local_roots(current: Project, state: SyncState) -> tuple[dict[str, str], lis
         roots[folder] = roots.get(folder) or root_from_transcripts(folder)
     here = {folder: root for folder, root in roots.items() if root and os.path.isdir(root)}
     state.roots = here
-    return here, [folder for folder in roots if folder not in here and disk.names(folder)]
+    records = identity.registered(current.context).values()
+    relinked = {path for record in records for path in record["former_paths"]}
+    away = (folder for folder in roots if folder not in here and roots[folder] not in relinked)
+    return here, list(filter(disk.names, away))
 
 
 def cards_in(repository: Texts) -> dict[str, Card]:

@@ -13,12 +13,14 @@ from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
-from promoter.store import identity
+from promoter.store import files, identity
 from promoter.store.database import Database, DatabaseError, placeholders
-from promoter.store.edit import Edit
+from promoter.store.edit import REWRITTEN, Edit
 from promoter.store.plan import Event, Hold, Plan, Reading
 from promoter.store.records import as_record, edit_from, event_from
 from promoter.store.relocation import Relocation
+from promoter.text.document import digest
+from promoter.text.secrets import masked
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
@@ -65,7 +67,7 @@ class History(Database):
             "caller": self._context.caller,
             "is_done": 0,
             "takes_back": plan.takes_back,
-            "edits": json.dumps(as_record(plan.edits)),
+            "edits": self._stored(plan.edits),
         }
         with self.sql:
             values = ", ".join(f":{column}" for column in row)
@@ -78,6 +80,19 @@ class History(Database):
             self.sql.executemany("INSERT INTO readings VALUES (?, ?, ?, ?, ?)", readings)
         assert run.lastrowid
         return run.lastrowid
+
+    def _stored(self, edits: tuple[Edit, ...]) -> str:
+        """A file that is moved whole may hold a secret, which only an exact copy may keep."""
+        text = json.dumps(as_record(edits))
+        splices = (one for edit in edits if edit.role == REWRITTEN for one in edit.splices)
+        if all(masked(part) == part for one in splices for part in (one.old, one.new)):
+            return text
+        name = f"{digest(text)}.json"
+        files.write_private(self._kept(name), text.encode(), is_durable=True)
+        return json.dumps(name)
+
+    def _kept(self, name: str) -> str:
+        return os.path.join(self._context.state_dir, "kept", "edits", name)
 
     def finish(self, run: int) -> None:
         with self.sql:

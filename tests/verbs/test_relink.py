@@ -152,3 +152,14 @@ def test_two_projects_with_one_memory_directory_are_reported(home):
     first.ok("add", "rule", "Never push to main", "--promote")
     assert str(first.root) in second.findings()["shared_memory"]["message"]
     assert first.findings() == {}
+
+
+def test_a_secret_in_a_note_is_brought_but_stays_out_of_the_history(home, world):
+    secret = "ghp_" + "a1B2" * 9
+    old = World(home, "earlier")
+    old.write(old.memory / "deploy.md", f"The token is {secret}\n")
+    world.ok("relink", old.root)
+    assert secret in world.read(world.memory / "deploy.md")
+    assert secret not in world.read(world.state / "history.db")
+    world.ok("undo")
+    assert not (world.memory / "deploy.md").exists()
