@@ -116,7 +116,9 @@ class History(Database):
     def edits(self, run: int) -> list[Edit]:
         with self._reading():
             (edits,) = self.sql.execute("SELECT edits FROM runs WHERE id = ?", (run,)).fetchone()
-            found = [edit_from(edit) for edit in json.loads(edits)]
+            if isinstance(records := json.loads(edits), str):
+                records = json.loads(disk.read_text(self._kept(records)) or "[]")
+            found = [edit_from(edit) for edit in records]
         moved = self._relocations.get(run)
         return [edit._replace(path=moved.path(edit.path)) for edit in found] if moved else found
 
