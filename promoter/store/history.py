@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from promoter import disk
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import Lesson
