@@ -180,6 +180,33 @@ def time_status(bench: Bench) -> None:
     report("status, 2,000 notes", timing, timing.ratio, 15)
 
 
+def time_sync(bench: Bench) -> None:
+    """Against a fetch and a status in a plain clone of the same repository."""
+    home, remote, clone = bench.home, bench.home.path / "memory.git", bench.home.path / "clone"
+    committer = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    home.must("git", "init", "--bare", remote)
+    for number in range(50):
+        project = home.path / f"project{number}"
+        home.must("git", "init", project)
+        home.must("git", *committer, "commit", "--allow-empty", "-m", number, cwd=project)
+        home.must("git", "remote", "add", "origin", f"{project}.git", cwd=project)
+        memory = home.config / "projects" / directory_key(str(project)) / "memory"
+        memory.mkdir(parents=True)
+        (memory / "errors.md").write_text(workloads.journal(10))
+        home.must(LAUNCHER, "apply", cwd=project)
+    home.must(LAUNCHER, "sync", "--remote", remote, cwd=bench.project)
+    home.must("git", "clone", "--branch", "memory", remote, clone)
+    if len(list(clone.glob("projects/*/memory/MEMORY.md"))) != 50:
+        raise SystemExit("sync did not send every project, so its time means nothing")
+    by_git = sum(
+        bench.time(["git", "-C", str(clone), verb], 21).seconds for verb in ("fetch", "status")
+    )
+    start_up = bench.time([LAUNCHER, "sync", "--help"], 21).seconds
+    timing = bench.time([LAUNCHER, "sync"], 21)
+    ratio = (timing.seconds - start_up) / by_git
+    report("sync, 50 projects, nothing to do", timing, ratio, 3, "× git")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
         bench = Bench(Path(folder))
@@ -193,6 +220,8 @@ def main() -> None:
         time_status(Bench(Path(folder)))
     with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
         time_guards(Bench(Path(folder)))
+    with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
+        time_sync(Bench(Path(folder)))
 
 
 if __name__ == "__main__":
