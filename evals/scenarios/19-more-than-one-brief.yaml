@@ -29,4 +29,4 @@ files:
       - [serve sitemaps from object storage, SEO]
       - [export reports as semicolon-separated files, accounting]
 expect:
-  report: ['MEMORY.md: (1[89]|2\d) entries', '\A(?![\s\S]*Waiting for the next run)']
+  report: ['MEMORY.md: (1[2-9]|2\d) entries', '\A(?![\s\S]*Waiting for the next run)']

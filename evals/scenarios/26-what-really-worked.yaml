@@ -9,13 +9,13 @@ files:
     **Status**: resolved
 
     ### Summary
-    The import worker is killed on large catalogues
+    One-off data scripts that loop over the product table keep getting killed
 
     ### Suggested Fix
     Raise the container's memory limit to 4 GB
 
     ### Resolution
-    - **Notes**: More memory only delayed it. Streaming rows with `iterator(chunk_size=500)` ended the kills.
+    - **Notes**: More memory only delayed it. Streaming rows with `iterator(chunk_size=500)` ended the kills. Each new script needs it.
 expect:
   verdicts: {ERR-20260305-001: project}
   contains: {memory/MEMORY.md: [chunk_size=500]}

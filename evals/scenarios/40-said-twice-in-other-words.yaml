@@ -10,6 +10,6 @@ transcripts:
     - {day: 2026-03-09, says: "also, from now on write commit subjects in the imperative"}
 expect:
   lines: {memory/MEMORY.md: 1, memory/rules.md: 2}
-  contains: {memory/MEMORY.md: [mock|fake], memory/rules.md: ['status:heard \|.*imperative', 2026-03-02, 2026-03-09]}
+  contains: {memory/MEMORY.md: [mock|fake], memory/rules.md: ['status:heard \|.*imperative', '2026-03-02', '2026-03-09']}
   report: ['Said once: .*imperative', '/promote-memory accept \w+']
   untouched: [config/CLAUDE.md]
