@@ -52,7 +52,8 @@ def _merged_file(
     if name.lower() in {kind.file for kind in workspace.kinds.values()}:
         return merged_journal(name, (base or "", ours, theirs), workspace.vocabulary, merger)
     text = merger.merged(name, base or "", ours, theirs)
-    if base is None and text not in (ours, theirs):
+    is_two_notes_in_one = base is None and ours.startswith("---") and text not in (ours, theirs)
+    if is_two_notes_in_one:
         merger.conflicts.append(Conflict(name, ours, theirs))
     return text
 

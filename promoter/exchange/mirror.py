@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import io
 import os
-import re
 import subprocess
 
 from promoter.context import Context
 from promoter.exchange.folder import Texts, as_text, changed_names, is_plain_name
 from promoter.refusal import Refusal
 from promoter.store import files
-from promoter.text.secrets import masked
+from promoter.store.sync_state import shown_url
 
 BRANCH = "refs/heads/memory"
 _FETCHED = "refs/remote/memory"
@@ -33,10 +32,6 @@ _NEVER_PROMPT = {
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
 }
-
-
-def shown_url(url: str) -> str:
-    return masked(re.sub(r"(?<=://)[^/@\s]*@", "", url))
 
 
 class Mirror:
@@ -82,8 +77,7 @@ class Mirror:
                 texts[name] = text
         return texts
 
-    def push(self, parent: str, before: Texts, after: Texts) -> str:
-        """Gives the new commit. It is never forced, so it fails if another machine came first."""
+    def commit(self, parent: str, before: Texts, after: Texts) -> str:
         names = changed_names(before, after)
         who = "committer promote-memory <> now"
         script = [f"commit {_OUTGOING}\n{who}\n".encode(), _data(f"Sync {len(names)} files")]
@@ -95,9 +89,11 @@ class Mirror:
             else:
                 script.append(f'D "{path}"\n'.encode())
         self._git("fast-import", "--quiet", "--force", "--date-format=now", feed=b"".join(script))
-        commit = self._git("rev-parse", _OUTGOING).decode().strip()
+        return self._git("rev-parse", _OUTGOING).decode().strip()
+
+    def push(self, commit: str) -> None:
+        """It is never forced, so it fails if another machine came first."""
         self._git("push", "--quiet", "--", self.url, f"{commit}:{BRANCH}")
-        return commit
 
     def _git(self, *arguments: str, feed: bytes = b"") -> bytes:
         done = self._run(*arguments, feed=feed)

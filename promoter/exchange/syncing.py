@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from promoter.editing.changeset import Changeset
@@ -76,15 +77,20 @@ class Sync:
             return
         self._finish_interrupted_runs()
         for attempt in range(PUSHES):
+            if not self.is_dry:
+                state.settle(partial(self.mirror.descends, head))
             is_related = bool(head and state.head) and self.mirror.descends(head, state.head)
             if not (is_related or self.is_dry):
                 state.start_afresh()
             before = self.mirror.texts(head)
             after, offered = self._merged(roots, before, is_related)
+            offers = {one.path: (one.prefix.split("/")[1], one.offer.texts) for one in offered}
             if after == before or self.is_dry:
                 break
+            state.expect(commit := self.mirror.commit(head, before, after), offers)
             try:
-                head = self.mirror.push(head, before, after)
+                self.mirror.push(commit)
+                head = commit
                 break
             except Refusal:
                 tried, head = head, self.mirror.fetch()
@@ -96,7 +102,9 @@ class Sync:
             for name in self.mirror.passed_over
         ]
         self.messages += self._elsewhere
-        self._receive_all(head, after, offered)
+        if not self.is_dry:
+            state.agree_on(head, offers)
+        self._receive_all(after, offered)
 
     @property
     def _elsewhere(self) -> list[str]:
@@ -149,15 +157,9 @@ class Sync:
             offered.append(_Folder(project, path, prefix, stamp, offer))
         return repository, offered
 
-    def _receive_all(self, head: str, repository: Texts, offered: list[_Folder]) -> None:
+    def _receive_all(self, repository: Texts, offered: list[_Folder]) -> None:
         state = self.state
-        for folder in () if self.is_dry else offered:
-            state.save_base(folder.path, folder.offer.texts)
-            state.places[folder.path] = folder.prefix.split("/")[1]
-            state.agreed.pop(folder.path, None)
-        state.head, state.withheld = head, []
-        if not self.is_dry:
-            state.save()
+        state.withheld = []
         for folder in offered:
             theirs, offer = _part(repository, folder.prefix), folder.offer
             state.withheld += offer.withheld.values()

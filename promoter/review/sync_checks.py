@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Iterator
 from typing import TypedDict
 
-from promoter import disk, git
+from promoter import disk
 from promoter.review.finding import Finding
-from promoter.store.sync_state import CONFLICTS, SyncState
+from promoter.store.sync_state import CONFLICTS, SyncState, shown_url
 from promoter.text.inert import inert
 from promoter.workspace.workspace import Workspace
 
@@ -27,7 +27,7 @@ def sync_row(workspace: Workspace) -> SyncRow | None:
     if not state.remote:
         return None
     return {
-        "remote": git.normalised_remote(state.remote),
+        "remote": shown_url(state.remote),
         "last": state.last,
         "problem": state.problem,
         "waiting": [*state.waiting, *state.waiting_guards],

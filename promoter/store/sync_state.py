@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import json
 import os
+import re
+from collections.abc import Callable
 from typing import Any
 
 from promoter import disk
 from promoter.store import files
 from promoter.text.document import digest
+from promoter.text.secrets import masked
 
 CONFLICTS = "sync-conflicts"
+
+
+def shown_url(url: str) -> str:
+    return masked(re.sub(r"(?<=://)[^/@\s]*@", "", url))
 
 
 class SyncState:
@@ -46,6 +53,27 @@ class SyncState:
     def save_base(self, folder: str, texts: dict[str, str]) -> None:
         if texts != self.base(folder):
             self._write(self._base_name(folder), texts)
+
+    def expect(self, commit: str, offers: dict[str, tuple[str, dict[str, str]]]) -> None:
+        """Call it before a push, with each folder's place in the repository and its texts."""
+        self._write("pushing.json", {"commit": commit, "offers": offers})
+
+    def settle(self, has_arrived: Callable[[str], bool]) -> None:
+        """Once the expected commit is in the repository, the offers in it are the bases."""
+        path = os.path.join(self.folder, "pushing.json")
+        expected: Any = disk.read_json(path)
+        if expected and has_arrived(expected["commit"]):
+            self.agree_on(expected["commit"], expected["offers"])
+        files.remove(path)
+
+    def agree_on(self, commit: str, offers: dict[str, tuple[str, dict[str, str]]]) -> None:
+        for folder, (place, texts) in offers.items():
+            self.save_base(folder, texts)
+            self.places[folder] = place
+            self.agreed.pop(folder, None)
+        self.head = commit
+        self.save()
+        files.remove(os.path.join(self.folder, "pushing.json"))
 
     def start_afresh(self) -> None:
         """With no common past, a merge keeps all that either side has."""

@@ -14,7 +14,7 @@ from typing import Annotated, NamedTuple
 
 from promoter import git
 from promoter.context import Context
-from promoter.exchange.mirror import Mirror, shown_url
+from promoter.exchange.mirror import Mirror
 from promoter.exchange.syncing import Sync
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
@@ -22,7 +22,7 @@ from promoter.store import consent, identity
 from promoter.store.history import BACKGROUND_SYNC
 from promoter.store.lock import locked
 from promoter.store.plan import Plan
-from promoter.store.sync_state import SyncState
+from promoter.store.sync_state import SyncState, shown_url
 from promoter.store.writer import carry_out
 from promoter.text.document import digest
 from promoter.verbs.shared.changes import Changes, changes_of
