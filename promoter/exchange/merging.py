@@ -36,6 +36,18 @@ def merged(base: Texts, ours: Texts, theirs: Texts, workspace: Workspace) -> Tex
     return {**result, **dict(map(_record, merger.conflicts))}
 
 
+def without_global_lessons(texts: Texts, global_notes: Notes) -> Texts:
+    """One machine made the lesson global while another changed it, which is a conflict."""
+    texts = dict(texts)
+    for lesson_id, note in notes_in(texts).items() if global_notes else ():
+        if wider := global_notes.get(lesson_id):
+            del texts[note.name]
+            texts.update([_record(Conflict(note.name, note.text, wider.text))])
+            if MEMORY_FILE in texts:
+                texts[MEMORY_FILE] = _rebuilt(texts[MEMORY_FILE], {lesson_id: note}, {}, {})
+    return texts
+
+
 def _without(texts: Texts, notes: Notes) -> Texts:
     names = {note.name for note in notes.values()}
     return {name: text for name, text in texts.items() if name not in names}

@@ -14,8 +14,9 @@ from typing import NamedTuple
 from promoter.editing.changeset import Changeset
 from promoter.exchange import synced_projects, waiting
 from promoter.exchange.folder import Texts, changed_names, path_of, stamp_of, write_folder
-from promoter.exchange.merging import merged
+from promoter.exchange.merging import merged, without_global_lessons
 from promoter.exchange.mirror import Mirror
+from promoter.exchange.note_merge import notes_in
 from promoter.exchange.outgoing import Offer, offer_of
 from promoter.hosts.claude_code.names import MEMORY_FILE
 from promoter.hosts.claude_code.project import Project
@@ -121,9 +122,9 @@ class Sync:
             self.messages += carry_out(self.project, lambda: Plan(self.verb)).messages
 
     def _merged(
-        self, roots: dict[str, str], repository: Texts, is_related: bool
+        self, roots: dict[str, str], before: Texts, is_related: bool
     ) -> tuple[Texts, list[_Folder]]:
-        repository, offered, state = dict(repository), [], self.state
+        repository, offered, state = dict(before), [], self.state
         cards = synced_projects.cards_in(repository)
         state.elsewhere = {name: card.name for name, card in cards.items()}
         places = [(self.project, self.global_home, _GLOBAL, is_related)]
@@ -151,6 +152,10 @@ class Sync:
             has_past = has_past and (bool(theirs) or prefix == _GLOBAL)
             offer = offer_of(workspace, path, state.base(path) if has_past else {})
             texts = merged(offer.base, offer.texts, theirs, workspace)
+            if prefix == _GLOBAL:
+                global_notes = notes_in(texts)
+            elif texts != theirs or _part(before, _GLOBAL) != _part(repository, _GLOBAL):
+                texts = without_global_lessons(texts, global_notes)
             for name in theirs.keys() - texts.keys():
                 del repository[prefix + name]
             repository.update({prefix + name: text for name, text in texts.items()})

@@ -67,8 +67,17 @@ class Person:
 
 
 ACTIONS = {
-    "add": 2, "learn": 3, "apply": 2, "widen": 1, "edit": 3, "retire": 1, "undo": 1,
-    "append": 2, "reword": 2, "delete": 1, "sync": 7,
+    "add": 2,
+    "learn": 3,
+    "apply": 2,
+    "widen": 1,
+    "edit": 3,
+    "retire": 1,
+    "undo": 1,
+    "append": 2,
+    "reword": 2,
+    "delete": 1,
+    "sync": 7,
 }
 
 
