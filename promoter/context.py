@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import Literal
 
-    Caller = Literal["user", "agent"]
+    Caller = Literal["user", "agent", "client"]
 
 
 class Context:
     """`variables` is a copy of the environment, for the host's settings and for git.
 
-    `caller` is the user in a shell of their own, or an agent in its shell.
+    `caller` is the user in a shell of their own, an agent in its shell, or a client: a model over
+    MCP, or a token. `origin` names a client or another agent, and is stamped on what it files.
     `can_ask` says whether a person is there to answer a question.
     `nonce` is the proof that they were asked, and `command` how they would make this call alone.
     In a rehearsal, the writer plans and stops.
@@ -43,6 +44,7 @@ class Context:
         self.caller, self.can_ask = caller, can_ask
         self.read_input, self.progress = read_input, progress
         self.nonce, self.command, self.is_rehearsal = "", "", False
+        self.origin = ""
 
     def absolute(self, path: str, start: str = "") -> str:
         """A path as someone wrote it in `start`, or in the working directory."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 import importlib
 from typing import Any, Literal, NamedTuple
 
-FrontEnd = Literal["cli", "library"]
+FrontEnd = Literal["cli", "library", "client"]
 _FOR_PEOPLE: tuple[FrontEnd, ...] = ("cli", "library")
+# A client is a model over MCP, or a token.
+_FOR_ALL: tuple[FrontEnd, ...] = (*_FOR_PEOPLE, "client")
 
 
 class Verb(NamedTuple):
@@ -23,23 +25,23 @@ class Verb(NamedTuple):
 
 
 _ROWS = (
-    Verb("plan", "show the verdicts and the diff; write nothing"),
-    Verb("apply", "promote what qualifies, or the entries named", writes=True),
-    Verb("undo", "take back the last run, or one lesson", writes=True),
-    Verb("status", "show paths, room, lessons and what needs attention"),
+    Verb("plan", "show the verdicts and the diff; write nothing", front_ends=_FOR_ALL),
+    Verb("apply", "promote what qualifies, or the entries named", True, _FOR_ALL),
+    Verb("undo", "take back the last run, or one lesson", True, _FOR_ALL),
+    Verb("status", "show paths, room, lessons and what needs attention", front_ends=_FOR_ALL),
     Verb("demo", "run a real promotion on an example, in a temporary folder"),
-    Verb("add", "record an error, learning, rule, decision, task or handoff", writes=True),
+    Verb("add", "record an error, learning, rule, decision, task or handoff", True, _FOR_ALL),
     Verb("scan", "find failures that recur in past conversations", writes=True),
     Verb("mute", "keep the hooks silent about one failure", writes=True),
     Verb("edit", "reword, restore or pin a lesson", writes=True),
-    Verb("retire", "take a lesson out of its target, or close a task", writes=True),
+    Verb("retire", "take a lesson out of its target, or close a task", True, _FOR_ALL),
     Verb("repair", "make the mechanical repairs that status lists", writes=True),
     Verb("guard", "deny the tool calls that break a rule, after a replay", writes=True),
     Verb("relink", "bring a moved project's memory here", writes=True),
     Verb("sync", "exchange memory with your own git repository", writes=True),
-    Verb("log", "tell what happened, when and why"),
-    Verb("search", "find entries and lessons"),
-    Verb("prime", "print the handoff, open tasks and decisions"),
+    Verb("log", "tell what happened, when and why", front_ends=_FOR_ALL),
+    Verb("search", "find entries and lessons", front_ends=_FOR_ALL),
+    Verb("prime", "print the handoff, open tasks and decisions", front_ends=_FOR_ALL),
     Verb("brief", "for /promote-memory: print the agent's brief", True, ("cli",)),
     Verb("tidy", "for /tidy-memory: brief, preview and accept", writes=True),
 )
