@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from promoter import git
+from promoter.context import Context
 from promoter.editing.changeset import Changeset
 from promoter.editing.diff import render_diff
+from promoter.hosts.claude_code.names import HOST_NAME
 from promoter.journal.composing import NewEntry, compose, next_id
 from promoter.journal.entry import Entry
 from promoter.journal.vocabulary import Kind
@@ -28,6 +30,7 @@ from promoter.workspace.workspace import Workspace
 
 MAX_CHARACTERS = 20_000
 MAX_ENTRIES = 200
+_WHO = {"source", "origin"}
 _SIGNS = r"!?[<>=+#%$€£~^&|≤≥≠]+"
 
 
@@ -105,6 +108,8 @@ class Filing:
                 "commit": git.commit(tree, workspace.context.variables),
             }
             new = new._replace(fields={**position, **new.fields})
+        if origin := _origin(workspace.context, kind):
+            new = new._replace(fields={**new.fields, "origin": origin})
         entry_id = free_id(workspace, kind, "".join(self.appended.values()))
         lines = compose(entry_id, new, workspace.vocabulary)
         path = journal_of(workspace, kind)
@@ -175,8 +180,8 @@ class Filing:
 
     def _adds_something(self, entry: Entry, gist: Gist, twin: Entry) -> bool:
         """A new field, word, sign or order does, as does an error that recurs on another day."""
-        is_fuller = bool(entry.fields.keys() - twin.fields.keys() - {"source"})
-        said = [entry.title, *(text for name, text in entry.fields.items() if name != "source")]
+        is_fuller = bool(entry.fields.keys() - twin.fields.keys() - _WHO)
+        said = [entry.title, *(text for name, text in entry.fields.items() if name not in _WHO)]
         is_fuller = is_fuller or not all(_is_said_in(text, twin.text()) for text in said)
         return is_fuller or (gist.is_error and twin.date != self.workspace.today)
 
@@ -215,6 +220,13 @@ class Filing:
                 self.changes.messages.append(
                     f'Warning: {entry.id} conflicts with {where}: "{text}"'
                 )
+
+
+def _origin(context: Context, kind: Kind) -> str:
+    """A stamped entry never goes global unasked. A handoff always says which agent wrote it."""
+    if context.origin or context.caller == "client":
+        return context.origin or "a client"
+    return HOST_NAME if context.caller == "agent" and kind.one_per_branch else ""
 
 
 def _is_said_in(text: str, known: str) -> bool:

@@ -17,7 +17,7 @@ from promoter.lessons.target import Target
 from promoter.refusal import Refusal
 from promoter.store import copies
 from promoter.store.edit import ABSENT, JOURNAL, NOTE, REWRITTEN, TARGET, Edit, fingerprint
-from promoter.store.history import BACKGROUND_SYNC, History, Run, storable
+from promoter.store.history import BACKGROUND_SYNC, History, Run, caller_name, storable
 from promoter.store.plan import Event, Hold, Mark, Plan
 from promoter.text.document import Document, Splice
 from promoter.workspace.lookup import entry_named, lesson_named
@@ -50,6 +50,8 @@ class _Undoing:
     def last_run(self) -> Plan:
         """Recording an entry is no run to take back unasked: its text would be gone."""
         runs = [run for run in self.runs if run.verb not in ("review", BACKGROUND_SYNC)]
+        if (context := self.workspace.context).caller == "client":
+            runs = [run for run in runs if run.caller == caller_name(context)]
         run = next((run for run in reversed(runs) if run.verb != "add"), None)
         if runs and runs[-1].verb == "add":
             names = ", ".join(event.subject for event in self._events_of(runs[-1]))

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 
+_SET_IN_THE_SHELL_OF = {"CODEX_THREAD_ID": "codex", "PI_CODING_AGENT": "pi"}
+
+
 def this_process(environment: Mapping[str, str] | None = None) -> Context:
     """`environment` stands in for the process's own, and its HOME for the user's home."""
     variables = dict(os.environ if environment is None else environment)
@@ -26,13 +29,18 @@ def this_process(environment: Mapping[str, str] | None = None) -> Context:
 
 def context_at(home: str, directory: str, variables: Mapping[str, str]) -> Context:
     caches = variables.get("XDG_CACHE_HOME") or os.path.join(home, ".cache")
-    return Context(
+    other_agent = variables.get("PROMOTER_AGENT") or next(
+        (agent for name, agent in _SET_IN_THE_SHELL_OF.items() if variables.get(name)), ""
+    )
+    context = Context(
         home=home,
         config_dir=os.path.normpath(os.path.join(directory, session.config_dir(variables, home))),
         cache_dir=os.path.join(directory, caches, "promote-memory"),
         directory=directory,
         variables=variables,
         clock=Clock(variables.get("PROMOTER_TODAY", "")),
-        caller="agent" if session.is_inside(variables) else "user",
-        can_ask=session.can_ask(variables),
+        caller="agent" if other_agent or session.is_inside(variables) else "user",
+        can_ask=session.can_ask(variables) and not other_agent,
     )
+    context.origin = other_agent[:40]
+    return context

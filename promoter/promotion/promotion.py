@@ -16,6 +16,7 @@ from promoter.promotion.new_lessons import NewLessons
 from promoter.promotion.selection import Decision, Selection
 from promoter.refusal import Refusal
 from promoter.rules.groups import Group
+from promoter.store import reach
 from promoter.store.plan import Event, Hold, Plan
 from promoter.workspace.lookup import group_named
 from promoter.workspace.workspace import Workspace
@@ -82,6 +83,8 @@ class Promotion:
             decision = (self.decisions or {}).get(name)
             if name in disputes and name not in self.named:
                 self.judge.skip(candidate.members, "conflict", disputes[name], name)
+            elif self._is_the_users_to_place(candidate):
+                self.judge.defer(candidate.members, "only the user makes a lesson global", name)
             elif name in self.left_out:
                 self.judge.defer(candidate.members, "not named", name)
             elif self.decisions is not None and not decision and name not in self.named:
@@ -90,6 +93,11 @@ class Promotion:
                 new_lessons.place(candidate, self.asked.get(name), name in self.named, decision)
         new_lessons.offer_swaps()
         return new_lessons.disputes
+
+    def _is_the_users_to_place(self, candidate: Candidate) -> bool:
+        if self.workspace.context.caller != "client" or candidate.group.name in self.asked:
+            return False
+        return self.judge.target(candidate.lead)[0] == GLOBAL and candidate.lead.may_go_global
 
     def _candidates(self) -> list[Candidate]:
         superseded = self._superseded_entries()
@@ -100,9 +108,11 @@ class Promotion:
             if decision and decision.do == "apart":
                 self._note_as_compared(group)
                 decision = None
-            if group.lesson and name in self.left_out:
+            beyond = group.lesson and reach.why_out_of_reach(self.workspace.context, group.lesson)
+            if group.lesson and (name in self.left_out or (beyond and not is_named)):
                 unsettled = unsettled_members(self.judge, group, group.lesson)
-                self.judge.defer(unsettled, "not named", name)
+                why = f"only the user changes {beyond}" if beyond else "not named"
+                self.judge.defer(unsettled, why, name)
             elif group.lesson:
                 update_lesson(self.changes, self.judge, group, is_named, self.asked.get(name))
             elif decision and decision.do == "hold":

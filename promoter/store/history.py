@@ -65,7 +65,7 @@ class History(Database):
             "memory_dir": storable(project.memory_dir),
             "verb": plan.verb,
             "day": self._context.clock.today(),
-            "caller": self._context.caller,
+            "caller": caller_name(self._context),
             "is_done": 0,
             "takes_back": plan.takes_back,
             "edits": self._stored(plan.edits),
@@ -224,6 +224,10 @@ class History(Database):
     def _runs(self, condition: str, *values: str) -> list[Run]:
         query = f"SELECT {', '.join(Run._fields)} FROM runs WHERE {condition} ORDER BY id"
         return [Run(*row) for row in self.sql.execute(query, values)]
+
+
+def caller_name(context: Context) -> str:
+    return f"client {context.origin}" if context.caller == "client" else context.caller
 
 
 def storable(path: str) -> str:

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from promoter import disk
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
-from promoter.store import consent, copies, files, identity
+from promoter.store import consent, copies, files, identity, reach
 from promoter.store.database import DatabaseError
 from promoter.store.edit import NOTE, REWRITTEN, TARGET, Edit, fingerprint
 from promoter.store.history import History, Run, storable
@@ -36,6 +36,7 @@ def carry_out(project: Project, make_plan: Callable[[], Plan]) -> Plan:
             if plan.verb == "undo" and any(_is_undo_of(project, run) for run in finished):
                 # It is a second try at that undo, and must not go one run further back.
                 plan = Plan("undo")
+            reach.check(project, plan, history)
             consent.require(context, plan)
             try:
                 kept = _commit(plan, history, project)

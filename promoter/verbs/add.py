@@ -63,7 +63,7 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         entries = [NewEntry(kind, request.text, fields)]
     else:
         text = (request.text or context.read_input()).lstrip()
-        if text.startswith("PROJECT: "):
+        if text.startswith("PROJECT: ") and context.caller != "client":
             first, _, text = text.partition("\n")
             project = project.switched_to(first.removeprefix("PROJECT: ").rstrip("\r"))
         opening = f"{kind.upper()}:" if kind and not text.startswith(f"{kind.upper()}:") else ""

@@ -22,11 +22,21 @@ def call(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: 
     """Without a `directory`, the project is that of the working directory."""
     try:
         request = _request(verb, arguments)
+        if context.caller == "client":
+            _check_for_a_client(verb, arguments)
         return verb.module.run(context, Project(context, directory), request)
     except Refusal:
         raise
     except Exception as error:
         raise _refusal_for(error, context) from error
+
+
+def _check_for_a_client(verb: Verb, arguments: Mapping[str, Any]) -> None:
+    """A client names no path, and answers no brief. The writer checks what it changes."""
+    named = [name for name in ("files", "decisions", "page") if arguments.get(name)]
+    if named or "client" not in verb.front_ends:
+        what = f"`{named[0]}`" if named else f"`{verb.name}`"
+        raise Refusal(f"A client cannot use {what}", "The user can, in a terminal.", "forbidden")
 
 
 def _request(verb: Verb, arguments: Mapping[str, Any]) -> Any:

@@ -63,7 +63,9 @@ def prime(workspace: Workspace, with_lessons: bool = False) -> str:
 def _item(entry: Entry, workspace: Workspace, is_stale: bool, budget: int) -> str:
     kind, label = workspace.kinds[entry.kind], workspace.vocabulary.label
     names = [
-        name for name in (*kind.fields, "commit") if name in entry.fields and name != "updated"
+        name
+        for name in (*kind.fields, "commit", "origin")
+        if name in entry.fields and name != "updated"
     ]
     limit = max(budget // 12, 60) if kind.one_per_branch else _LINE_LIMIT
     title = inert(shortened(" ".join(entry.title.split()), limit))

@@ -22,6 +22,7 @@ from promoter.review.guard_checks import GuardRow, guard_rows
 from promoter.review.outcomes import outcomes
 from promoter.review.said_again import times_said_again
 from promoter.review.sync_checks import SyncRow, sync_row
+from promoter.store import agents_seen
 from promoter.store.settings import settings_path
 from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
@@ -63,6 +64,7 @@ class Result(Overview):
     warnings: list[dict[str, Any]]
     tidy: str
     sync: SyncRow | None
+    agents: dict[str, str]
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
@@ -150,6 +152,7 @@ def _status(project: Project) -> Result:
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
         "sync": sync_row(workspace),
+        "agents": agents_seen.seen(project.context),
     }
 
 

@@ -16,3 +16,4 @@ SANDBOX_HINT = (
 MEMORY_ON_HINT = (
     "remove autoMemoryEnabled from your settings; unset CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 )
+HOST_NAME = "Claude Code"

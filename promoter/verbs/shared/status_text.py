@@ -37,6 +37,8 @@ def render_status(result: Mapping[str, Any]) -> str:
         f"(about {cost['total_tokens']:,} tokens) per conversation, "
         f"{cost['characters']:,} of them in lessons",
     }
+    if agents := result["agents"]:
+        facts["Agents"] = ", ".join(f"{name} (seen {day})" for name, day in agents.items())
     lines = [f"{name:11}{value}" for name, value in facts.items()]
     lines += _loaded(result)
     lines += ["", f"Lessons: {len(result['lessons'])} live, {len(result['retired'])} retired"]

@@ -1,0 +1,56 @@
+"""What a client may change: this project's ordinary lessons and its entries, and no more."""
+
+from __future__ import annotations
+
+from promoter import disk
+from promoter.context import Context
+from promoter.hosts.claude_code.project import Project
+from promoter.lessons.lesson import PROJECT, Lesson
+from promoter.lessons.note import plain_lines
+from promoter.refusal import Refusal
+from promoter.store.edit import JOURNAL, NOTE, Edit
+from promoter.store.history import History, caller_name
+from promoter.store.plan import Plan
+from promoter.text.document import decode
+
+
+def why_out_of_reach(context: Context, lesson: Lesson) -> str:
+    if context.caller != "client":
+        return ""
+    if lesson.target != PROJECT:
+        return f"a {lesson.target} lesson"
+    return "a pinned lesson" if lesson.pinned else "a guarded lesson" if lesson.guard else ""
+
+
+def check(project: Project, plan: Plan, history: History) -> None:
+    context = project.context
+    if context.caller != "client":
+        return
+    lessons = [one for event in plan.events for one in (event.before, event.after) if one]
+    for lesson in lessons:
+        if reason := why_out_of_reach(context, lesson):
+            raise _forbidden(f"change {lesson.id}, {reason}")
+    if plan.verb == "undo":
+        subjects = {event.subject for event in plan.events}
+        runs = (
+            [run for run in history.runs_in_force(project.root) if run.id == plan.takes_back]
+            if plan.takes_back
+            else [run for run, event in history.events() if event.subject in subjects]
+        )
+        if (subjects and not runs) or any(run.caller != caller_name(context) for run in runs):
+            raise _forbidden("undo what another did")
+    for edit in plan.edits:
+        if edit.role not in (JOURNAL, NOTE) and (
+            edit.path != project.memory_md or _removed(edit) - {one.line for one in lessons}
+        ):
+            raise _forbidden(f"change text in {edit.path} that is not a line of ours")
+
+
+def _removed(edit: Edit) -> set[str]:
+    before = decode(disk.read(edit.path) or b"", edit.encoding)
+    return {*plain_lines(before.text)} - {*plain_lines(before.spliced(edit.splices).text)}
+
+
+def _forbidden(what: str) -> Refusal:
+    hint = "The user can do it with `promote-memory`, in a terminal of their own."
+    return Refusal(f"Only the user can {what}. Nothing was changed", hint, "forbidden")
