@@ -30,8 +30,11 @@ Source: claude
 """
 
 
-def respond(event: HookEvent, project: Project, known: Callable[[], dict[str, Any]]) -> str:
-    """The count is kept even if `known` fails, as it does before any package is installed."""
+def respond(event: HookEvent, project: Project, known: Callable[[], dict[str, Any]], how_to_record: str = "") -> str:
+    """The count is kept even if `known` fails, as it does before any package is installed.
+
+    `how_to_record` is for an agent that cannot edit the journal, and has a `{signature}`.
+    """
     name, conversation = signature(*event.failed_command()), event.conversation
     if not name:
         return _fix_for_red_tests(event, project, known)
@@ -53,7 +56,9 @@ def respond(event: HookEvent, project: Project, known: Callable[[], dict[str, An
             return _fix_once(failures, conversation, entry, fix)
         if not failures.is_first_remark(conversation, name):
             return ""
-        if entry:
+        if how_to_record:
+            how = how_to_record.format(signature=_escaped(name))
+        elif entry:
             how = f"and its entry {entry} is still open, add them there (see {index['journal']})."
         else:
             new_id = _unoffered_id(failures, project_id, index["free_id"])

@@ -38,6 +38,10 @@ def run(hook: str, **from_above: Hook) -> int:
     """`from_above` are the hooks that need a front end's code."""
     context, hooks = this_process(), {**_HOOKS, **from_above}
     try:
+        if hook.startswith("codex-"):
+            from promoter.hooks import codex
+
+            hooks.update(codex.HOOKS)
         if hook not in hooks:
             raise ValueError(f"there is no hook {hook!r}; there are: {', '.join(hooks)}")
         event = HookEvent(

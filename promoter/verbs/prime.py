@@ -37,13 +37,13 @@ def as_text(result: Result) -> str:
     return result["text"]
 
 
-def prime(workspace: Workspace, with_lessons: bool = False) -> str:
+def prime(workspace: Workspace, with_lessons: bool = False, budget: int = 0) -> str:
     states = work_states(workspace)
     branch = git.branch(workspace.project.tree, workspace.context.variables)
     blocks: dict[str, list[str]] = {
         kind.prime: [] for kind in workspace.kinds.values() if kind.prime
     }
-    budget = workspace.settings["prime_characters"]
+    budget = budget or workspace.settings["prime_characters"]
     for entry in reversed(recorded_entries(workspace)):
         kind = workspace.kinds[entry.kind]
         is_elsewhere = kind.one_per_branch and entry.first("branch") != branch

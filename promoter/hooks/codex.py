@@ -1,0 +1,83 @@
+"""Codex's hooks: memory at the start, the fix at a failed command, and guards."""
+
+from __future__ import annotations
+
+import json
+
+from promoter.hooks import index
+from promoter.hosts.claude_code.events import HookEvent
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.codex.events import CodexEvent, denial, telling
+from promoter.hosts.codex.limits import HOOK_CONTEXT_BYTES
+from promoter.store import agents_seen
+from promoter.store.settings import load_settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_HOW_TO_RECORD = """\
+give these lines, filled in, as `text` to the `add` tool of the promote-memory MCP server:
+
+ERROR: <short title>
+Root cause: <why it fails>
+Solution: <what fixed it>
+Signature: {signature}
+
+"""
+_CANNOT_ASK = """
+This call was not run, because Codex cannot ask on a hook's behalf. Do not reach the same effect \
+by another command or tool. Stop and tell the user, who can run it themselves."""
+
+
+def _start(given: HookEvent, nearby: Project) -> dict[str, Any]:
+    context = nearby.context
+    agents_seen.see(context, "codex")
+    if not load_settings(context)["hooks"]["prime"]:
+        return {}
+    from promoter.verbs.prime import prime
+    from promoter.workspace.workspace import Workspace
+
+    workspace = Workspace(Project(context, CodexEvent(given).starting_directory()))
+    text = prime(workspace, True, HOOK_CONTEXT_BYTES)
+    # The budget is in characters, and Codex counts bytes.
+    while (size := len(text.encode(errors="replace"))) > HOOK_CONTEXT_BYTES:
+        text = prime(workspace, True, len(text) * HOOK_CONTEXT_BYTES // size)
+    return telling("SessionStart", text)
+
+
+def _failure(given: HookEvent, nearby: Project) -> dict[str, Any]:
+    event = CodexEvent(given)
+    if not any(event.failed_command()):
+        return {}
+    settings = load_settings(nearby.context)
+    if not settings["hooks"]["failure"]:
+        return {}
+    from promoter.hooks import failure
+
+    project = Project(nearby.context, event.starting_directory())
+    advice = failure.respond(event, project, lambda: index.fixes(project, settings), _HOW_TO_RECORD)
+    return telling("PostToolUse", advice)
+
+
+def _guard(given: HookEvent, nearby: Project) -> dict[str, Any]:
+    """Codex runs a call on `ask`, so a guard that would ask denies."""
+    from promoter.hooks import guard
+    from promoter.hosts.codex.tool_calls import actions_of
+
+    event, context = CodexEvent(given), nearby.context
+    project = Project(context, event.starting_directory())
+    directory = event.directory or project.directory
+    actions = actions_of(event.tool, event.tool_input, directory, context.home)
+    verdicts = [verdict for one in actions if (verdict := guard.verdict_on(one, project))]
+    if verdicts:
+        verdict = min(verdicts, key=lambda one: one.asks)
+        reason = verdict.reason + (_CANNOT_ASK if verdict.asks else "")
+        verdict.asks = False
+        # Printed first, so that the denial stands even if it cannot be counted.
+        print(json.dumps(denial(reason, verdict.for_the_user("promote-memory"))), flush=True)
+        guard.count(verdict, context, event.conversation)
+    return {}
+
+
+HOOKS = {"codex-start": _start, "codex-failure": _failure, "codex-guard": _guard}

@@ -1,0 +1,1 @@
+"""How Codex behaves: its hook events, tools and limits."""
