@@ -30,7 +30,9 @@ Source: claude
 """
 
 
-def respond(event: HookEvent, project: Project, known: Callable[[], dict[str, Any]], how_to_record: str = "") -> str:
+def respond(
+    event: HookEvent, project: Project, known: Callable[[], dict[str, Any]], how_to_record: str = ""
+) -> str:
     """The count is kept even if `known` fails, as it does before any package is installed.
 
     `how_to_record` is for an agent that cannot edit the journal, and has a `{signature}`.
