@@ -10,8 +10,8 @@ END {
   gsub(/"[a-z_]+": ?(true|false)?/, "", call)
   while ((status = (getline row < ENVIRON["GUARDS"])) > 0) {
     count = split(row, words, "\t")
-    # A patch of Codex's has none of the keys by which a guard on files is found.
-    is_found = event ~ /"tool_name": ?"apply_patch"/
+    # The edits of Codex and pi have none of the keys by which a guard on files is found.
+    is_found = event ~ /"tool_name": ?"(apply_patch|edit|write)"/
     for (i = 3; i <= count && !is_found; i++) is_found = holds(words[i])
     if (is_found) {
       printf "%s", event

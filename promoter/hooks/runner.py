@@ -42,6 +42,10 @@ def run(hook: str, **from_above: Hook) -> int:
             from promoter.hooks import codex
 
             hooks.update(codex.HOOKS)
+        elif hook.startswith("pi-"):
+            from promoter.hooks import pi
+
+            hooks.update(pi.HOOKS)
         if hook not in hooks:
             raise ValueError(f"there is no hook {hook!r}; there are: {', '.join(hooks)}")
         event = HookEvent(

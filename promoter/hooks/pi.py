@@ -1,0 +1,62 @@
+"""What pi's extension asks: memory at the start, the fix at a failed command, and guards."""
+
+from __future__ import annotations
+
+import json
+
+from promoter.hooks import index
+from promoter.hosts.claude_code.events import HookEvent
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.pi.events import PiEvent
+from promoter.store import agents_seen
+from promoter.store.settings import load_settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_HOW_TO_RECORD = """\
+give these lines, filled in, to the `remember` tool:
+
+ERROR: <short title>
+Root cause: <why it fails>
+Solution: <what fixed it>
+Signature: {signature}
+
+"""
+
+
+def _start(event: HookEvent, project: Project) -> dict[str, Any]:
+    agents_seen.see(project.context, "pi")
+    if not load_settings(project.context)["hooks"]["prime"]:
+        return {}
+    from promoter.verbs.prime import prime
+    from promoter.workspace.workspace import Workspace
+
+    return {"text": prime(Workspace(project), with_lessons=True)}
+
+
+def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
+    from promoter.hooks.failure import respond
+
+    settings = load_settings(project.context)
+    if not settings["hooks"]["failure"]:
+        return {}
+    text = respond(PiEvent(event), project, lambda: index.fixes(project, settings), _HOW_TO_RECORD)
+    return {"text": text}
+
+
+def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
+    from promoter.hooks import guard
+
+    action = PiEvent(event).action(project.context.home)
+    if action and (verdict := guard.verdict_on(action, project)):
+        way_off = verdict.for_the_user("promote-memory")
+        # Printed first, so that it stands even if it cannot be counted.
+        answer = {"reason": verdict.reason, "asks": verdict.asks, "for_the_user": way_off}
+        print(json.dumps(answer), flush=True)
+        guard.count(verdict, project.context, event.conversation)
+    return {}
+
+
+HOOKS = {"pi-start": _start, "pi-failure": _failure, "pi-guard": _guard}

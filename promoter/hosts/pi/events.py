@@ -1,0 +1,28 @@
+"""What our extension hands to a hook."""
+
+from __future__ import annotations
+
+from promoter.hosts.action import Action
+from promoter.hosts.claude_code.events import HookEvent
+from promoter.hosts.claude_code.tool_calls import action_of
+
+
+class PiEvent(HookEvent):
+    def __init__(self, event: HookEvent) -> None:
+        super().__init__(event._payload)
+
+    def failed_command(self) -> tuple[str, str]:
+        code, output = self._payload.get("exit_code"), self._payload.get("output", "")
+        command = str(self.tool_input.get("command", ""))
+        return (command, f"Exit code {code}\n{output}") if code else ("", "")
+
+    def action(self, home: str) -> Action | None:
+        """pi's three tools are Claude Code's under other names."""
+        given = self.tool_input
+        edits = [
+            {"old_string": edit.get("oldText"), "new_string": edit.get("newText")}
+            for edit in given.get("edits") or [given]
+        ]
+        tool = {"bash": "Bash", "write": "Write", "edit": "MultiEdit"}.get(self.tool, "")
+        renamed = {**given, "file_path": given.get("path"), "edits": edits}
+        return action_of(tool, renamed, self.directory, True, home)

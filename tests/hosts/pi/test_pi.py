@@ -1,0 +1,63 @@
+"""On the real pi CLI, with this repository installed as a package."""
+
+import json
+import os
+
+import pytest
+
+from evals.rig import api
+from evals.rig.home import REPOSITORY
+from tests.world import LAUNCHER
+
+PROGRAMS = REPOSITORY / ".tools" / "pi" / "node_modules" / ".bin"
+FAILURE = "fatal: the widget registry is locked"
+
+
+@pytest.fixture
+def converse(home, world):
+    if not (PROGRAMS / "pi").exists() and not os.environ.get("PROMOTER_SKIP_NOTHING"):
+        pytest.skip("pi is not installed; scripts/setup-pi does that")
+    path = f"{PROGRAMS}{os.pathsep}{home.environment['PATH']}"
+    home.environment.update(PATH=path, PI_OFFLINE="1", PI_TELEMETRY="0")
+    home.must(LAUNCHER, "status", cwd=world.root)
+    home.must(PROGRAMS / "pi", "install", REPOSITORY, cwd=world.root)
+
+    def converse(*steps):
+        with api.serving(api.turns(*steps)) as (url, requests):
+            provider = {"baseUrl": url, "api": "anthropic-messages", "apiKey": "dummy"}
+            models = {"providers": {"scripted": {**provider, "models": [{"id": "model"}]}}}
+            world.write(home.path / ".pi" / "agent" / "models.json", json.dumps(models))
+            home.must(PROGRAMS / "pi", "--model", "scripted/model", "-p", "go", cwd=world.root)
+        return requests[-1]
+
+    return converse
+
+
+def test_a_lesson_reaches_its_model_and_a_guard_denies_a_call(world, converse):
+    world.ok("add", "rule", "Leave the flag files alone", "--promote")
+    world.ok("guard", "RULE-20260320-001", "--command", "touch")
+    world.ok("add", "rule", "Write no lock files by hand", "--promote")
+    world.ok("guard", "RULE-20260320-002", "--path", "*.lock", "--ask")
+    request = converse(
+        api.tool("bash", command="touch flag"),
+        api.tool("write", path="a.lock", content="x"),
+        api.tool("bash", command="mkdir allowed"),
+    )
+    assert "Leave the flag files alone" in api.text_in(request["system"])
+    assert "Leave the flag files alone" in api.tool_results(request)[0]
+    made = [(world.root / name).exists() for name in ("flag", "a.lock", "allowed")]
+    assert made == [False, False, True]
+    assert "pi" in world.json("status")["agents"]
+
+
+def test_a_failed_command_gets_its_fix(world, converse):
+    fields = ("--error", FAILURE, "--cause", "a stale lock", "--solution", "run widget unlock")
+    world.ok("add", "error", "The registry is locked", *fields)
+    request = converse(api.tool("bash", command=f"echo '{FAILURE}'; exit 3"))
+    assert "run widget unlock" in api.tool_results(request)[0]
+
+
+def test_what_it_remembers_says_who_wrote_it(world, converse):
+    converse(api.tool("remember", text="HANDOFF: Move the cron jobs"))
+    primed = world.ok("prime")
+    assert "Move the cron jobs" in primed and "Filed from: pi" in primed
