@@ -9,20 +9,23 @@ from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
 
 REQUIREMENTS = os.path.join(os.path.dirname(__file__), "requirements.txt")
+SERVER_REQUIREMENTS = os.path.join(os.path.dirname(__file__), "requirements-server.txt")
 
 
 def start() -> None:
     arguments = sys.argv[1:]
-    packages = packages_dir()
     needs_none = arguments[:1] in ([], ["hook"], ["--version"]) or "--help" in arguments
-    if not needs_none and not os.path.isdir(packages):
-        from launcher.dependencies import install
+    is_server = arguments[:1] in (["mcp"], ["serve"])
+    for requirements in [REQUIREMENTS, SERVER_REQUIREMENTS] if is_server else [REQUIREMENTS]:
+        packages = packages_dir(requirements)
+        if not needs_none and not os.path.isdir(packages):
+            from launcher.dependencies import install
 
-        try:
-            install(REQUIREMENTS, packages)
-        except Refusal as refusal:
-            sys.exit(_report(refusal, arguments))
-    sys.path.append(packages)
+            try:
+                install(requirements, packages)
+            except Refusal as refusal:
+                sys.exit(_report(refusal, arguments))
+        sys.path.append(packages)
     status = main(arguments)
     sys.stdout.flush()
     sys.stderr.flush()
@@ -30,8 +33,8 @@ def start() -> None:
     os._exit(status)
 
 
-def packages_dir() -> str:
-    with open(REQUIREMENTS, "rb") as file:
+def packages_dir(requirements: str = REQUIREMENTS) -> str:
+    with open(requirements, "rb") as file:
         pins = zlib.crc32(file.read())
     return os.path.join(
         this_process().cache_dir, f"packages-{sys.implementation.cache_tag}-{pins:08x}"

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from promoter import __version__
+from promoter.cli import mcp_command
 from promoter.verbs.shared.options import Field, Word, fields_of
 from promoter.verbs.table import VERBS, Verb, offered_by
 
@@ -42,6 +43,9 @@ def build_parser(only: str = "") -> argparse.ArgumentParser:
             # Only the consent hook gives it: a nonce, and the question for the user to read.
             options.add_argument("--asked", nargs=2, help=argparse.SUPPRESS)
         options.set_defaults(usage_error=options.error, asked=None)
+    if not only:
+        summary = "serve this memory to another agent, over MCP"
+        mcp_command.add_options(verbs.add_parser("mcp", help=summary, description=mcp_command.__doc__))
     return parser
 
 

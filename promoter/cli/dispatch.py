@@ -9,7 +9,7 @@ import os
 import shlex
 import sys
 
-from promoter.cli import terminal
+from promoter.cli import mcp_command, terminal
 from promoter.cli.arguments import arguments_in, build_parser
 from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
@@ -27,7 +27,8 @@ def dispatch(arguments: list[str]) -> int:
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return _run(build_parser(verb).parse_args(arguments or ["--help"]), arguments)
+        options = build_parser(verb).parse_args(arguments or ["--help"])
+        return mcp_command.run(options) if options.verb == "mcp" else _run(options, arguments)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
