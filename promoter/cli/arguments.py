@@ -45,7 +45,9 @@ def build_parser(only: str = "") -> argparse.ArgumentParser:
         options.set_defaults(usage_error=options.error, asked=None)
     if not only:
         summary = "serve this memory to another agent, over MCP"
-        mcp_command.add_options(verbs.add_parser("mcp", help=summary, description=mcp_command.__doc__))
+        mcp_command.add_options(
+            verbs.add_parser("mcp", help=summary, description=mcp_command.__doc__)
+        )
     return parser
 
 
