@@ -17,6 +17,7 @@ from promoter.hosts.claude_code import transcripts
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.prompt_history import HISTORY_FILE
 from promoter.hosts.claude_code.transcripts import Position, Reader, Transcript
+from promoter.hosts.codex import transcripts as codex
 from promoter.hosts.conversation import Message, MessageKind
 from promoter.review.failed_commands import FailedCommands
 from promoter.store import cache
@@ -59,11 +60,15 @@ class ConversationIndex:
 
     def __init__(self, project: Project, seconds: float = float("inf")) -> None:
         self.project = project
-        self._learns = load_settings(project.context)["learn_from_conversations"]
+        settings = load_settings(project.context)
+        self._learns = settings["learn_from_conversations"]
         self._name = f"conversations {project.root}"
         self._kept = cache.load(project.context, self._name, self._learns) or {}
         known = {path: IndexedFile(*row) for path, row in self._kept.get("files", {}).items()}
         found = transcripts.find_transcripts(project)
+        if self._learns and settings["learn_from_codex"]:
+            found += codex.find_transcripts(project)
+            found.sort(key=lambda transcript: disk.stamp(transcript.path), reverse=True)
         self.files: dict[str, IndexedFile] = {}
         self.unindexed: set[str] = set()
         self._catch_up(found, known, time.monotonic() + seconds)
@@ -130,8 +135,9 @@ class ConversationIndex:
 
     def _read_on(self, transcript: Transcript, was: IndexedFile) -> IndexedFile:
         start = Position(*was.position) if was.position else Position()
+        host_reader = codex.CodexReader if codex.wrote(transcript) else Reader
         reader = (
-            Reader(transcript, start)
+            host_reader(transcript, start)
             if transcript.conversation
             else transcripts.history_messages(self.project, start)
         )
@@ -165,7 +171,8 @@ def messages_in(places: Sequence[Place]) -> Iterator[tuple[Place, Message]]:
     """Read back from the files. One that is no longer there is left out."""
     for place in places:
         transcript = Transcript(place.file, place.conversation)
-        for message in transcripts.messages_at(transcript, place.offset):
+        messages_at = codex.messages_at if codex.wrote(transcript) else transcripts.messages_at
+        for message in messages_at(transcript, place.offset):
             if short_hash(message.text) == place.wording:
                 if place.kind != message.kind or place.call_offset >= 0:
                     call = transcripts.call_at(transcript, place.call_offset)

@@ -20,6 +20,7 @@ DEFAULTS: dict[str, Any] = {
     "prime_characters": 4000,
     "mark_tracked_journals": False,
     "learn_from_conversations": True,
+    "learn_from_codex": False,
     "sync_at_start": False,
     "team_file": TEAM_FILE,
     "team_files": {},

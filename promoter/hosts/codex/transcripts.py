@@ -1,0 +1,92 @@
+"""What the person typed, and the shell commands, streamed from Codex's transcripts."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Iterator
+from typing import BinaryIO
+from urllib.parse import unquote
+
+from promoter import disk
+from promoter.hosts.claude_code.json_lines import Record, part_of, record_at, text_of
+from promoter.hosts.claude_code.project import Project
+from promoter.hosts.claude_code.transcript_files import Transcript, membership
+from promoter.hosts.claude_code.transcripts import Reader
+from promoter.hosts.conversation import Message, ToolCall
+
+_FILE_PREFIX = "rollout-"
+
+
+def find_transcripts(project: Project) -> list[Transcript]:
+    """Newest first. All projects share the folders, so each file's first record is read."""
+    context, belongs = project.context, membership(project)
+    home = context.variables.get("CODEX_HOME") or os.path.join(context.home, ".codex")
+    sessions = glob.escape(os.path.join(context.directory, home, "sessions"))
+    found = []
+    for path in glob.glob(os.path.join(sessions, "*", "*", "*", f"{_FILE_PREFIX}*.jsonl")):
+        session = _session(path)
+        if belongs(text_of(session, "cwd")):
+            found.append(Transcript(path, text_of(session, "id") or os.path.basename(path)))
+    return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
+
+
+def wrote(transcript: Transcript) -> bool:
+    return os.path.basename(transcript.path).startswith(_FILE_PREFIX)
+
+
+class CodexReader(Reader):
+    """A command and its result share a record, so reading on never has to look back."""
+
+    def _read(self, file: BinaryIO) -> Iterator[Message | ToolCall]:
+        source = _session(self.transcript.path).get("source")
+        # A script writes the prompt of `codex exec`, and a model that of a subagent.
+        is_typed = source not in ("exec", "mcp") and not isinstance(source, dict)
+        for record, place, reached in self._records(file):
+            if is_typed:
+                yield from _messages(self.transcript, record, place.offset, place.line)
+            yield from _commands(self.transcript, record)
+            self.position = reached
+
+
+def messages_at(transcript: Transcript, offset: int) -> list[Message]:
+    return list(_messages(transcript, record_at(transcript.path, offset), offset, 0))
+
+
+def _session(path: str) -> Record:
+    return part_of(record_at(path, 0), "payload")
+
+
+def _completed(record: Record, kind: str) -> Record:
+    payload = part_of(record, "payload")
+    item = part_of(payload, "item")
+    return item if payload.get("type") == "item_completed" and item.get("type") == kind else {}
+
+
+def _messages(transcript: Transcript, record: Record, offset: int, line: int) -> Iterator[Message]:
+    content = _completed(record, "UserMessage").get("content")
+    blocks = content if isinstance(content, list) else []
+    texts = (text_of(block, "text").strip() for block in blocks if isinstance(block, dict))
+    if text := "\n".join(filter(None, texts)):
+        at = text_of(record, "timestamp")
+        yield Message(transcript.conversation, transcript.path, line, offset, at, text, "typed")
+
+
+def _commands(transcript: Transcript, record: Record) -> Iterator[ToolCall]:
+    """In the shape of Claude Code's, so that a failure has one signature in both agents."""
+    item = _completed(record, "CommandExecution")
+    words, code = item.get("command"), item.get("exit_code")
+    if isinstance(words, list) and words and isinstance(code, int):
+        output = text_of(item, "aggregated_output")
+        yield ToolCall(
+            conversation=transcript.conversation,
+            id=text_of(item, "id"),
+            tool="Bash",
+            input={"command": text_of({"script": words[-1]}, "script")},
+            at=text_of(record, "timestamp"),
+            directory=unquote(text_of(item, "cwd").removeprefix("file://")),
+            branch="",
+            output=f"Exit code {code}\n{output}" if code else output,
+            has_failed=code != 0,
+            was_rejected=False,
+        )
