@@ -1,0 +1,55 @@
+"""One memory between the real Codex and the real Claude Code."""
+
+import pytest
+
+from tests.hosts.claude_code.agent import PROMOTE_ALL
+from tests.hosts.codex.rig.api import call, shell
+
+
+def test_a_lesson_promoted_in_claude_code_reaches_the_model(codex, home, plugin, world):
+    rule = "Never edit the generated client by hand"
+    home.install_from_marketplace(plugin)
+    world.ok("add", "rule", rule)
+    assert rule not in codex.converse("work", world.root).seen()
+
+    home.converse("/promote-memory", world.root, script=PROMOTE_ALL)
+    assert rule in codex.converse("work", world.root).seen(0)
+
+
+def test_a_failed_command_gets_its_fix_and_one_that_worked_does_not(codex, world):
+    message = "Error: the widget cache is stale"
+    world.write(
+        world.errors,
+        f"## [ERR-20260320-001] The build stops\n- Error: {message}\n"
+        "- Cause: an old cache\n- Solution: run `make fresh` first\n",
+    )
+    world.write("build.sh", f"echo '{message}'\nexit $1\n")
+    run = codex.converse("build", world.root, shell("sh build.sh 0"), shell("sh build.sh 3"))
+    assert message in run.results[0]
+    assert "make fresh" not in run.seen(1)
+    assert "run `make fresh` first" in run.seen(2)
+
+
+@pytest.mark.parametrize("options", [(), ("--ask",)], ids=["deny", "ask"])
+def test_a_guard_denies_its_command_and_no_other(codex, world, options):
+    rule = "Never create files with touch"
+    world.ok("add", "rule", rule, "--promote")
+    (lesson,) = world.json("status")["lessons"]
+    world.ok("guard", lesson["id"], "--command", "touch", *options)
+
+    run = codex.converse("work", world.root, shell("true && touch denied"), shell("mkdir allowed"))
+    assert rule in run.results[0]
+    assert not (world.root / "denied").exists()
+    assert (world.root / "allowed").exists()
+
+
+def test_a_handoff_filed_in_codex_is_primed_in_claude_code(codex, home, plugin, world):
+    text = "HANDOFF: The invoice export is half done\nNext: add the currency column"
+    run = codex.converse("stop here", world.root, call("mcp__promote_memory__add", text=text))
+
+    home.install_from_marketplace(plugin)
+    seen = home.converse("carry on", world.root).seen(0)
+    primed = [line for line in seen.split("\n") if "The invoice export is half done" in line]
+    assert primed, run.results
+    assert "codex" in primed[0].lower()
+    assert "add the currency column" in seen
