@@ -11,11 +11,13 @@ from tests.world import LAUNCHER
 
 PROGRAMS = REPOSITORY / ".tools" / "pi" / "node_modules" / ".bin"
 FAILURE = "fatal: the widget registry is locked"
+# Read on import, since a test has none of the caller's environment.
+SKIP_NOTHING = os.environ.get("PROMOTER_SKIP_NOTHING")
 
 
 @pytest.fixture
 def converse(home, world):
-    if not (PROGRAMS / "pi").exists() and not os.environ.get("PROMOTER_SKIP_NOTHING"):
+    if not (PROGRAMS / "pi").exists() and not SKIP_NOTHING:
         pytest.skip("pi is not installed; scripts/setup-pi does that")
     path = f"{PROGRAMS}{os.pathsep}{home.environment['PATH']}"
     home.environment.update(PATH=path, PI_OFFLINE="1", PI_TELEMETRY="0")
