@@ -32,7 +32,7 @@ def call(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: 
 
 
 def _check_for_a_client(verb: Verb, arguments: Mapping[str, Any]) -> None:
-    """A client names no path and no other project, and answers no brief. The writer checks what it changes."""
+    """A client names no path and no other project. The writer checks what it changes."""
     named = [name for name in ("files", "all", "decisions", "page") if arguments.get(name)]
     if named or "client" not in verb.front_ends:
         what = f"`{named[0]}`" if named else f"`{verb.name}`"
