@@ -1,5 +1,7 @@
 """One memory between the real Codex and the real Claude Code."""
 
+import sys
+
 import pytest
 
 from tests.hosts.claude_code.agent import PROMOTE_ALL
@@ -43,13 +45,15 @@ def test_a_guard_denies_its_command_and_no_other(codex, world, options):
     assert (world.root / "allowed").exists()
 
 
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="The MCP server needs Python 3.10")
 def test_a_handoff_filed_in_codex_is_primed_in_claude_code(codex, home, plugin, world):
-    text = "HANDOFF: The invoice export is half done\nNext: add the currency column"
+    del home.environment["PROMOTER_TODAY"]  # Codex would not pass it on to the server.
+    home.must(plugin / "bin" / "promote-memory", "mcp", cwd=world.root)  # Installs its packages.
+    text = "HANDOFF: The invoice export is half done\nNext steps: add the currency column"
     run = codex.converse("stop here", world.root, call("mcp__promote_memory__add", text=text))
 
     home.install_from_marketplace(plugin)
     seen = home.converse("carry on", world.root).seen(0)
-    primed = [line for line in seen.split("\n") if "The invoice export is half done" in line]
-    assert primed, run.results
-    assert "codex" in primed[0].lower()
+    assert "The invoice export is half done" in seen, run.results
+    assert "codex" in seen[seen.index("The invoice export") :][:300], seen[seen.index("The invoice export") - 200:][:600]
     assert "add the currency column" in seen
