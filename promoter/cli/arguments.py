@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from promoter import __version__
-from promoter.cli import mcp_command
+from promoter.cli import mcp_command, serve_command
 from promoter.verbs.shared.options import Field, Word, fields_of
 from promoter.verbs.table import VERBS, Verb, offered_by
 
@@ -44,6 +44,10 @@ def build_parser(only: str = "") -> argparse.ArgumentParser:
             options.add_argument("--asked", nargs=2, help=argparse.SUPPRESS)
         options.set_defaults(usage_error=options.error, asked=None)
     if not only:
+        summary = "show it all on a page, and serve it to other machines"
+        serve_command.add_options(
+            verbs.add_parser("serve", help=summary, description=serve_command.__doc__)
+        )
         summary = "serve this memory to another agent, over MCP"
         mcp_command.add_options(
             verbs.add_parser("mcp", help=summary, description=mcp_command.__doc__)

@@ -9,7 +9,7 @@ import os
 import shlex
 import sys
 
-from promoter.cli import mcp_command, terminal
+from promoter.cli import mcp_command, serve_command, terminal
 from promoter.cli.arguments import arguments_in, build_parser
 from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
@@ -28,7 +28,8 @@ def dispatch(arguments: list[str]) -> int:
     gc.disable()
     try:
         options = build_parser(verb).parse_args(arguments or ["--help"])
-        return mcp_command.run(options) if options.verb == "mcp" else _run(options, arguments)
+        server = {"mcp": mcp_command.run, "serve": serve_command.run}.get(options.verb)
+        return server(options) if server else _run(options, arguments)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:

@@ -103,7 +103,7 @@ def register(context: Context, root: str) -> str:
     commit = git.root_commit(root, context.variables) if os.path.isdir(root) else ""
     with locked(context.state_dir, "projects.lock"):
         known, stored = registered(context), _stored(context)
-        project_id = _by_path(known, root) or _matching(known, remote, commit)
+        project_id = _by_path(known, root) or matching(known, remote, commit)
         project_id = project_id or os.urandom(8).hex()
         # In the folder's own record, so that undoing a relink leaves nothing in the other's.
         ids = (name for name in stored if _main_id(known, name) == project_id)
@@ -141,10 +141,10 @@ def _by_repository(context: Context, known: dict[str, Aliases], root: str) -> st
     remote = git.main_remote(root) if known else ""
     if not any(remote in aliases["remotes"] for aliases in known.values()):
         return ""
-    return _matching(known, remote, git.root_commit(root, context.variables))
+    return matching(known, remote, git.root_commit(root, context.variables))
 
 
-def _matching(known: dict[str, Aliases], remote: str, commit: str) -> str:
+def matching(known: dict[str, Aliases], remote: str, commit: str) -> str:
     """A fork shares the root commit, and a reused name the remote, so both must agree."""
     for project_id, aliases in known.items():
         if remote in aliases["remotes"] and commit in aliases["root_commits"]:

@@ -14,6 +14,7 @@ from typing import Annotated, NamedTuple
 
 from promoter import git
 from promoter.context import Context
+from promoter.exchange import placeholders
 from promoter.exchange.mirror import Mirror
 from promoter.exchange.syncing import Sync
 from promoter.hosts.claude_code.project import Project
@@ -35,6 +36,7 @@ class Request(NamedTuple):
     leave_out: Annotated[bool, Flag("stop syncing this project on this machine")] = False
     include: Annotated[bool, Flag("sync this project again")] = False
     link: Annotated[str, Flag("this project is that one in the repository", "ID")] = ""
+    everything: Annotated[bool, Flag("from now on, also projects not checked out here")] = False
     background: Annotated[bool, Flag("never prompt; a bare undo passes over it")] = False
     dry_run: DryRun = False
 
@@ -118,6 +120,10 @@ def _sync(
         if not request.dry_run:
             state.remote = state.remote or url
         sync.exchange()
+        wants_all = request.everything or placeholders.are_wanted(state)
+        if wants_all and not request.dry_run and placeholders.stand_in(context, state):
+            sync.messages.clear()
+            sync.exchange()
         state.remote, state.last, state.problem = url, context.clock.now(), ""
         is_idle = not (sync.sent or any(plan.edits for plan in sync.plans))
         messages += ["Nothing to send or receive."] if is_idle else []

@@ -39,6 +39,7 @@ _ROWS = (
     Verb("guard", "deny the tool calls that break a rule, after a replay", writes=True),
     Verb("relink", "bring a moved project's memory here", writes=True),
     Verb("sync", "exchange memory with your own git repository", writes=True),
+    Verb("token", "make, list or revoke a token for `serve`", writes=True),
     Verb("log", "tell what happened, when and why", front_ends=_FOR_ALL),
     Verb("search", "find entries and lessons", front_ends=_FOR_ALL),
     Verb("prime", "print the handoff, open tasks and decisions", front_ends=_FOR_ALL),

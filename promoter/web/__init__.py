@@ -1,0 +1,1 @@
+"""The server: pages, the HTTP API and MCP. It needs the `server` extra, and holds no rule."""

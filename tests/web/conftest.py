@@ -1,0 +1,59 @@
+import http.client
+import json
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+from evals.rig.home import REPOSITORY
+
+
+class Server:
+    def __init__(self, world, link):
+        self.world, self.link, self.url = world, link, link.partition("/sign-in")[0]
+        self.made = 0
+
+    def token(self, scope, only=""):
+        self.made += 1
+        words = ("token", "add", f"t{self.made}", "--scope", scope, "--only", only)
+        return json.loads(self.world.ok(*words, "--project", "", "--json"))["token"]
+
+    def send(self, method, path, body=None, token="", **headers):
+        """The response, with its `text`."""
+        connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=60)
+        headers.update({"Authorization": f"Bearer {token}"} if token else {})
+        data = json.dumps(body) if isinstance(body, dict) else body
+        connection.request(method, path, data, headers)
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        connection.close()
+        return response
+
+
+@pytest.fixture
+def start_server():
+    if sys.version_info < (3, 10):
+        pytest.skip("the server needs Python 3.10 or later")
+    processes = []
+
+    def start(world, *options):
+        process = subprocess.Popen(
+            [sys.executable, "-m", "promoter", "serve", "--port", "0", *options],
+            cwd=world.root,
+            env={**world.home.environment, "PYTHONPATH": str(REPOSITORY)},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        processes.append(process)
+        return Server(world, next(line for line in process.stdout if "/sign-in" in line).strip())
+
+    yield start
+    for process in processes:
+        process.terminate()
+        process.communicate()
+
+
+@pytest.fixture
+def server(start_server, world):
+    return start_server(world)
