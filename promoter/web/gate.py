@@ -121,7 +121,7 @@ class Gate:
         return form
 
     def _failure(self, error: str, hint: str) -> _TurnedAwayError:
-        """A right secret is never locked out: it cannot be guessed, and a flood must not stop it."""
+        """A right secret is never locked out: it cannot be guessed, and a flood is no reason."""
         now, failures = time.monotonic(), self._failures
         if len(failures) == FAILURES_A_MINUTE and now - failures[0] < 60:
             return _TurnedAwayError(429, f"{error}, like many before it", f"Wait a minute. {hint}")
