@@ -15,7 +15,7 @@ from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
 from promoter.text.inert import printable
 from promoter.verbs import door
-from promoter.verbs.table import VERBS
+from promoter.verbs.table import REMOTE_VERBS, VERBS
 
 
 def dispatch(arguments: list[str]) -> int:
@@ -53,6 +53,10 @@ def _run(options: argparse.Namespace, words: list[str]) -> int:
             from promoter.cli.slash_commands import opening
 
             result = opening(context, verb, arguments, options.project)
+        elif context.variables.get("PROMOTER_URL") and verb.name in REMOTE_VERBS:
+            from promoter.cli import remote_call
+
+            result = remote_call.call(context, verb.name, arguments, options.project)
         else:
             result = door.call(context, verb, arguments, options.project)
     except Refusal as refusal:

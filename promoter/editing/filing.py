@@ -16,6 +16,7 @@ from promoter.journal.composing import NewEntry, compose, next_id
 from promoter.journal.entry import Entry
 from promoter.journal.vocabulary import Kind
 from promoter.refusal import Refusal
+from promoter.rules import facts
 from promoter.rules.conflicts import contradicts
 from promoter.rules.gist import Gist, gist_of
 from promoter.rules.repeats import is_repeat, says_the_same
@@ -151,6 +152,9 @@ class Filing:
             )
         if len(new.text) + sum(map(len, new.fields.values())) > MAX_CHARACTERS:
             raise Refusal(f"The entry is over {MAX_CHARACTERS:,} characters", "Keep what matters.")
+        if kind.name == facts.KIND and not facts.fact_in(new.text):
+            hint = f"Write NAME RELATION NAME, with one of: {', '.join(facts.RELATIONS)}."
+            raise Refusal("That fact has no known relation; nothing was added", hint)
         peers = {
             k.name for k in workspace.kinds.values() if k is kind or (k.promote and kind.promote)
         }
@@ -176,6 +180,8 @@ class Filing:
             )
         is_open = self.states.get(other.handle, "open") in ("open", "stale")
         is_same = gist.fix_key == said.fix_key or says_the_same(_summary(entry), _summary(other))
+        if kind.name == facts.KIND:
+            is_same = entry.title.lower() == other.title.lower()
         return other.kind == entry.kind and is_open and is_same
 
     def _adds_something(self, entry: Entry, gist: Gist, twin: Entry) -> bool:

@@ -90,7 +90,20 @@ def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
     return output
 
 
+def _start_from_a_server(project: Project) -> dict[str, Any]:
+    from promoter import remote
+    from promoter.refusal import Refusal
+
+    try:
+        primed = remote.call(project.context, "prime", {"lessons": True}, project.directory, 2)
+    except Refusal as refusal:
+        return reply("start", for_the_user=f"promote-memory: {refusal.message}.")
+    return reply("start", primed["text"])
+
+
 def _start(event: HookEvent, project: Project) -> dict[str, Any]:
+    if project.context.variables.get("PROMOTER_URL"):
+        return _start_from_a_server(project)
     from promoter.hooks import reminders
 
     try:

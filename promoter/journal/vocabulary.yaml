@@ -40,6 +40,10 @@ kinds:
     file: decisions.md
     fields: [cause]
     prime: Decisions
+  fact:
+    prefixes: [FACT]
+    file: facts.md
+    prime: Facts
 
 labels:
   cause: [Root cause, Cause, Causes, Why, Reason, Failed because, Why it failed, Diagnosis, 根因,

@@ -35,6 +35,14 @@ def budgets(workspace: Workspace) -> dict[str, Usage]:
     }
 
 
+def index_size(workspace: Workspace) -> dict[str, int]:
+    """The index's characters, and after how many the host cuts it."""
+    index = workspace.lines.target(PROJECT)
+    loaded = sum(len(index.lines[row]) + 1 for row in index.loaded)
+    cut_at = loaded if index.lines_cut else limits.MEMORY_UNITS
+    return {"characters": characters_in(index), "cut_at": cut_at}
+
+
 def tokens_in(text: str) -> int:
     """An estimate: four ASCII characters to a token, and one for any other character."""
     plain = len(text.encode("ascii", "ignore"))

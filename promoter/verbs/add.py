@@ -34,7 +34,7 @@ _NOT_GIVEN = ("status", "promoted", "other")
 
 class Request(NamedTuple):
     kind: Annotated[
-        str, Word("error, learning, rule, decision, task, handoff or your own", "KIND")
+        str, Word("error, learning, rule, decision, task, handoff, fact or your own", "KIND")
     ] = ""
     text: Annotated[
         str, Word("its title or all that it says; with no kind, marked lines", "TEXT", True)

@@ -19,6 +19,7 @@ from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import context_at
 from promoter.promotion.selection import Selection
 from promoter.store.plan import Plan
+from promoter.verbs import add
 from promoter.verbs.apply import promote
 from promoter.verbs.shared import report
 
@@ -56,6 +57,17 @@ def as_text(result: Result) -> str:
         "gone again.\nTry /promote-memory --dry-run in a project of yours."
     )
     return "\n".join([*said, "", result["report"], "", *files, closing])
+
+
+def example_to_browse(home: str) -> Project:
+    """The example after its run, with something waiting and some open work."""
+    example: Any = disk.read_json(os.path.join(_EXAMPLE, "conversations.json"))
+    shop = _example_project(os.path.realpath(home), example["said"])
+    promote(shop, lambda: _plan(shop, example))
+    add.run(
+        shop.context, shop, add.Request(text=disk.read_text(os.path.join(_EXAMPLE, "later.txt")))
+    )
+    return shop
 
 
 def _example_project(home: str, said: list[list[str]]) -> Project:

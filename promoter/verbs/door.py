@@ -21,9 +21,9 @@ _EXPECTED = {str: "text", int: "a whole number", bool: "true or false"}
 def call(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: str = "") -> Any:
     """Without a `directory`, the project is that of the working directory."""
     try:
-        request = _request(verb, arguments)
         if context.caller == "client":
             _check_for_a_client(verb, arguments)
+        request = _request(verb, arguments)
         return verb.module.run(context, Project(context, directory), request)
     except Refusal:
         raise

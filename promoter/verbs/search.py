@@ -10,7 +10,10 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.review.search import search
+from promoter.rules.facts import KIND, Fact
 from promoter.verbs.shared.options import Flag, Word
+from promoter.workspace.open_work import standing_facts
+from promoter.workspace.workspace import Workspace
 
 _LISTED = 15
 
@@ -22,10 +25,14 @@ class Request(NamedTuple):
 
 class Result(TypedDict):
     results: list[dict[str, Any]]
+    facts: list[Fact]
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
-    return {"results": search(project, request.query, request.all)}
+    results = search(project, request.query, request.all)
+    found = {one["id"] for one in results if one["kind"] == KIND}
+    facts = standing_facts(Workspace(project)) if found else []
+    return {"results": results, "facts": [fact for fact in facts if fact["id"] in found]}
 
 
 def as_text(result: Result) -> str:

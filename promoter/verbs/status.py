@@ -7,6 +7,7 @@ what needs attention, each with the command that mends it.
 from __future__ import annotations
 
 from collections import Counter
+from itertools import islice
 from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.context import Context
@@ -31,6 +32,8 @@ from promoter.workspace.open_work import archived_entries
 from promoter.workspace.projects import Known, known_projects
 from promoter.workspace.team_lessons import TeamLesson, team_lessons
 from promoter.workspace.workspace import Workspace
+
+_CANDIDATES_LISTED = 20
 
 
 class Request(NamedTuple):
@@ -65,6 +68,8 @@ class Result(Overview):
     tidy: str
     sync: SyncRow | None
     agents: dict[str, str]
+    candidates: list[dict[str, str]]
+    memory_index: dict[str, int]
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
@@ -152,6 +157,11 @@ def _status(project: Project) -> Result:
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
         "sync": sync_row(workspace),
+        "candidates": [
+            {"handle": v.entry.handle, "text": v.lesson or v.entry.title, "reason": v.reason}
+            for v in islice((v for v in verdicts if v.action == "promote"), _CANDIDATES_LISTED)
+        ],
+        "memory_index": usage.index_size(workspace),
         "agents": agents_seen.seen(project.context),
     }
 

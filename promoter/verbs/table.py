@@ -40,6 +40,8 @@ _ROWS = (
     Verb("relink", "bring a moved project's memory here", writes=True),
     Verb("sync", "exchange memory with your own git repository", writes=True),
     Verb("token", "make, list or revoke a token for `serve`", writes=True),
+    Verb("export", "write an Obsidian vault of your projects, lessons and facts"),
+    Verb("show", "show a lesson's evidence, and whether it worked"),
     Verb("log", "tell what happened, when and why", front_ends=_FOR_ALL),
     Verb("search", "find entries and lessons", front_ends=_FOR_ALL),
     Verb("prime", "print the handoff, open tasks and decisions", front_ends=_FOR_ALL),
@@ -47,6 +49,8 @@ _ROWS = (
     Verb("tidy", "for /tidy-memory: brief, preview and accept", writes=True),
 )
 VERBS = {verb.name: verb for verb in _ROWS}
+# With PROMOTER_URL, the command line sends these to that server.
+REMOTE_VERBS = ("add", "search", "prime", "log", "retire")
 
 
 def offered_by(front_end: FrontEnd) -> dict[str, Verb]:

@@ -1,3 +1,97 @@
-from starlette.routing import Route
+"""The owner's pages. Each shows what a verb gives."""
 
-ROUTES: list[Route] = []
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from promoter.refusal import Refusal
+from promoter.text.inert import printable
+from promoter.web.actions import act
+from promoter.web.caller import Caller
+
+Page = tuple[str, dict[str, Any]]
+
+_HERE = Path(__file__).parent
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_HERE / "templates"), autoescape=True, trim_blocks=True
+)
+_TEMPLATES.filters.update(segment=lambda text: quote(text, safe=""), name=lambda p: Path(p).name)
+
+
+def _route(path: str, make: Callable[..., Page], *methods: str) -> Route:
+    def endpoint(request: Request) -> Response:
+        caller, status = request.state.caller, 200
+        project = request.path_params.get("project", "")
+        given = request.state.form if request.method == "POST" else request.query_params
+        try:
+            template, values = make(
+                caller, {**given, **request.path_params, "method": request.method}
+            )
+        except Refusal as refusal:
+            template, values = "refusal.html", {"refusal": refusal}
+            status = 404 if refusal.code == "not_found" else 200
+        folder = caller.projects().get(project, "")
+        page = _TEMPLATES.get_template(template).render(
+            values, csrf=caller.csrf, folder=folder, here=f"/p/{project}" if folder else ""
+        )
+        return HTMLResponse(printable(page).encode(errors="replace"), status)
+
+    return Route(path, endpoint, methods=list(methods or ["GET"]))
+
+
+def _projects(caller: Caller, given: dict[str, str]) -> Page:
+    rows = []
+    for project, folder in sorted(caller.projects().items(), key=lambda pair: pair[1]):
+        try:
+            rows.append((project, folder, caller.call("status", project, {}), ""))
+        except Refusal as refusal:
+            rows.append((project, folder, None, refusal.message))
+    return "projects.html", {"rows": rows}
+
+
+def _project(caller: Caller, given: dict[str, str]) -> Page:
+    status, primed = (caller.call(verb, given["project"], {}) for verb in ("status", "prime"))
+    return "project.html", {"status": status, "open_work": primed["text"].splitlines()[1:]}
+
+
+def _lesson(caller: Caller, given: dict[str, str]) -> Page:
+    lesson, log = (caller.call(v, given["project"], {"id": given["id"]}) for v in ("show", "log"))
+    return "lesson.html", {"lesson": lesson, "events": log["events"]}
+
+
+def _search(caller: Caller, given: dict[str, str]) -> Page:
+    query = (given.get("name") or given.get("q", "")).strip()
+    found = caller.call("search", given["project"], {"query": query}) if query else {}
+    return "search.html", {**found, "query": query, "is_a_name": "name" in given}
+
+
+def _log(caller: Caller, given: dict[str, str]) -> Page:
+    return "log.html", caller.call("log", given["project"], {"at": given.get("at", "")})
+
+
+def _tokens(caller: Caller, given: dict[str, str]) -> Page:
+    fields = ("action", "name", "scope", "only") if given["method"] == "POST" else ()
+    result = caller.call("token", "", {name: given.get(name) for name in fields})
+    return "tokens.html", {**result, "projects": caller.projects()}
+
+
+ROUTES: list[BaseRoute] = [
+    _route("/", _projects),
+    _route("/p/{project}", _project),
+    _route("/p/{project}/lessons/{id}", _lesson),
+    _route("/p/{project}/search", _search),
+    _route("/p/{project}/names/{name:path}", _search),
+    _route("/p/{project}/log", _log),
+    _route("/p/{project}/do/{action}", act, "POST"),
+    _route("/tokens", _tokens, "GET", "POST"),
+    Mount("/static", StaticFiles(directory=_HERE / "static")),
+]

@@ -9,6 +9,8 @@ from promoter import clock
 from promoter.journal.entry import Entry
 from promoter.journal.headers import find_date
 from promoter.journal.vocabulary import CLOSED, Kind
+from promoter.rules import facts
+from promoter.rules.facts import Fact
 from promoter.workspace.workspace import Workspace
 
 
@@ -23,6 +25,13 @@ def recorded_entries(workspace: Workspace) -> list[Entry]:
         if member.is_private
     ]
     return sorted(entries, key=lambda entry: entry.date)
+
+
+def standing_facts(workspace: Workspace) -> list[Fact]:
+    entries = [entry for entry in recorded_entries(workspace) if entry.kind == facts.KIND]
+    states = work_states(workspace) if entries else {}
+    standing = (entry for entry in entries if states[entry.handle] in ("open", "stale"))
+    return [fact for e in standing if (fact := facts.fact_in(e.title or e.prose, e.name))]
 
 
 def work_states(workspace: Workspace) -> dict[str, str]:

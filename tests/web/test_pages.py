@@ -1,0 +1,112 @@
+"""Every page and action in a real Chromium, with entries that hold markup."""
+
+import os
+import shutil
+
+import pytest
+
+from evals.rig.home import TOOLS
+
+MARKUP = "<img src=x onerror=alert(1)>"
+# Read on import, since a test has none of the caller's environment.
+CHROMIUM = shutil.which("chromium") or next(TOOLS.glob("browsers/chromium-*/*/chrome"), None)
+SKIP_NOTHING = os.environ.get("PROMOTER_SKIP_NOTHING")
+QUIET = [
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@pytest.fixture
+def page(start_server, monkeypatch):
+    if not CHROMIUM:
+        (pytest.fail if SKIP_NOTHING else pytest.skip)("no Chromium; run scripts/setup-browser")
+    from playwright.sync_api import sync_playwright
+
+    # Chromium puts a socket there, whose path must be short.
+    monkeypatch.delenv("TMPDIR")
+    errors = []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_page()
+        page.on("console", lambda said: said.type == "error" and errors.append(said.text))
+        yield page
+    assert errors == []
+
+
+def press(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name).first.click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def shows(page, text):
+    page.get_by_text(text).first.wait_for()
+    return page.locator("img, script").count() == 0
+
+
+def test_each_action_shows_its_diff_and_then_acts(page, server, world):
+    world.ok("add", stdin=f"RULE: Never paste `{MARKUP}` into a template\nTASK: Escape {MARKUP}")
+    page.goto(server.link)
+    follow(page, "my_app")
+    assert shows(page, "onerror=alert(1)")
+    press(page, "Accept")
+    assert shows(page, "+- [") and world.lines() == []
+    press(page, "Confirm")
+    follow(page, "Back to")
+    assert len(world.lines()) == 1
+    follow(page, "Never paste")
+    lesson = page.url
+    assert shows(page, "1 before")
+    page.get_by_label("New wording").fill("Escape all that users type")
+    press(page, "Reword", "Confirm")
+    assert shows(page, "Back to") and "Escape all that users type" in world.lines()[0]
+    page.goto(lesson)
+    press(page, "Pin", "Confirm")
+    assert world.json("status")["lessons"][0]["pinned"]
+    page.goto(lesson)
+    press(page, "Unpin", "Confirm")
+    page.goto(lesson)
+    press(page, "Retire", "Confirm")
+    follow(page, "Back to")
+    assert world.lines() == []
+    press(page, "Undo")
+    world.append(world.memory_md, "Written meanwhile\n")
+    press(page, "Confirm")
+    assert shows(page, "changed since you looked") and world.lines() == []
+    press(page, "Confirm")
+    follow(page, "Back to")
+    assert len(world.lines()) == 1
+
+
+def test_search_names_the_log_and_tokens(page, server, world):
+    world.ok("add", "rule", "Use pnpm, not npm", "--promote")
+    world.ok("add", "fact", f"storefront uses {MARKUP}")
+    page.goto(server.link)
+    follow(page, "my_app")
+    follow(page, "Search")
+    page.get_by_label("Words").fill("storefront")
+    page.keyboard.press("Enter")
+    follow(page, "onerror")
+    assert page.get_by_role("link", name="storefront").count() == 1 and shows(page, "Facts")
+    follow(page, "Log")
+    assert shows(page, "Use pnpm")
+    page.get_by_label("Date").fill("2026-03-19")
+    press(page, "Show that day")
+    assert shows(page, "No lesson was in force")
+    follow(page, "Tokens")
+    page.get_by_label("Name").fill("builder")
+    press(page, "Make a token")
+    token = page.locator("pre").inner_text()
+    assert server.send("POST", "/api/v1/prime", token=token).status == 200
+    press(page, "Revoke")
+    assert shows(page, "Make one for each")
+    assert server.send("POST", "/api/v1/prime", token=token).status == 401
+
+
+def test_the_demo_shows_the_example_and_nothing_of_yours(page, start_server, world):
+    page.goto(start_server(world, "--demo").link)
+    follow(page, "shop")
+    assert shows(page, "Use pnpm, not npm.") and not world.state.exists()
