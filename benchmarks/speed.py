@@ -43,7 +43,7 @@ class Bench:
         self.home.environment["PATH"] = f"{Path(sys.executable).parent}:/usr/bin:/bin"
         self.home.environment["CLAUDE_PLUGIN_ROOT"] = str(REPOSITORY)
         self.project = self.home.path / "shop"
-        self.project.mkdir()
+        (self.project / ".git").mkdir(parents=True)
         self.keyed = self.home.config / "projects" / directory_key(str(self.project))
         self.journal = self.keyed / "memory" / "errors.md"
         self.journal.parent.mkdir(parents=True)
