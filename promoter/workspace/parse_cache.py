@@ -26,20 +26,25 @@ class Notes(NamedTuple):
 def load_journal(
     context: Context, path: str, data: bytes, identity: str, vocabulary: Vocabulary
 ) -> tuple[list[tuple[Entry, Gist]], list[Notice]]:
-    def parse() -> tuple[list[Any], list[Any]]:
+    def parse(text: str) -> tuple[list[Any], list[Any]]:
         from promoter.journal.reader import read_journal
 
-        document = decode(data)
-        if document.fault:
-            return [], [(path, 1, f"not read: {document.fault}; save it as UTF-8")]
-        if is_binary(document):
-            raise Refusal(f"{path} is a binary file, not a journal", "Move or rename it.")
-        entries, notices = read_journal(document.text, path, identity, vocabulary)
+        entries, notices = read_journal(text, path, identity, vocabulary)
         rows = [(tuple(e), tuple(gist_of(e, vocabulary.kinds[e.kind]))) for e in entries]
         return rows, [tuple(notice) for notice in notices]
 
-    stamp = digest(data, identity, repr(vocabulary.table))
-    rows, notices = cache.remembered(context, path, stamp, parse)
+    stamp, content = digest(identity, repr(vocabulary.table)), digest(data)
+    was, rows, notices, keys = cache.load(context, path, stamp) or ("", [], [], [])
+    if was != content:
+        from promoter.workspace.entry_cache import parse_changed
+
+        document = decode(data)
+        if document.fault:
+            return [], [Notice(path, 1, f"not read: {document.fault}; save it as UTF-8")]
+        if is_binary(document):
+            raise Refusal(f"{path} is a binary file, not a journal", "Move or rename it.")
+        (rows, notices), keys = parse_changed(document.text, dict(zip(keys, rows)), parse)
+        cache.save(context, path, stamp, (content, rows, notices, keys))
     entries = [(Entry._make(entry), Gist._make(gist)) for entry, gist in rows]
     return entries, [Notice(*notice) for notice in notices]
 
