@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from promoter.exchange.text_merge import Conflict, TextMerger, both_changed, ended
-from promoter.journal.reader import read_journal
 from promoter.journal.vocabulary import Vocabulary
 from promoter.text.document import line_ending
 
@@ -53,6 +52,8 @@ def merged_journal(
 
 
 def _blocks(name: str, text: str, vocabulary: Vocabulary) -> dict[str, _Block]:
+    from promoter.journal.reader import read_journal
+
     lines = [f"{line}\n" for line in text.split("\n")[:-1]]
     entries = sorted(read_journal(text, name, name, vocabulary)[0], key=lambda entry: entry.line)
     starts = [*(entry.line - 1 for entry in entries), len(lines)]

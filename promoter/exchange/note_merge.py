@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from promoter.exchange.folder import Texts
 from promoter.exchange.text_merge import Conflict, TextMerger, both_changed, picked
-from promoter.lessons import front_matter
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.note import own_lines, plain_lines, read_note, render_note
 
@@ -83,6 +82,8 @@ def _merged_note(
         return picked(base, ours, theirs)
     if not (ours and theirs):
         return ours or theirs
+    from promoter.lessons import front_matter
+
     mine, other = ours.lesson, theirs.lesson
     # With no common past, whatever only one side has counts as new.
     old = base.lesson if base else mine._replace(sources=(), **Lesson._field_defaults)
