@@ -51,7 +51,7 @@ class Bench:
 
     def edit_journal(self) -> None:
         with self.journal.open("a") as file:
-            file.write("\n")
+            file.write(f"\n## [ERR-20260301-{os.urandom(2).hex()}] x\n\n### Summary\nIt fails\n")
 
     def time(
         self, command: list[str], runs: int, prepare: Callable[[], str | None] = str
@@ -121,9 +121,16 @@ def time_hooks(bench: Bench) -> None:
     timing = bench.time(hook_command("PostToolUseFailure"), 41, failure)
     if "A note from the journal" not in timing.output:
         raise SystemExit("The failure hook handed back no fix, so its time means nothing")
-    report("failure hook, 1,000 entries", timing, timing.ratio, 3.5)
+    report("failure hook, 1,000 entries", timing, timing.ratio, 3)
+
+    def failure_after_an_edit() -> str:
+        bench.edit_journal()
+        return failure()
+
+    timing = bench.time(hook_command("PostToolUseFailure"), 15, failure_after_an_edit)
+    report("failure hook, one entry added", timing, timing.ratio, 12)
     timing = bench.time(hook_command("SessionStart"), 41, lambda: '{"source": "startup"}')
-    report("start-up hook, 1,000 entries", timing, timing.ratio, 3.5)
+    report("start-up hook, 1,000 entries", timing, timing.ratio, 3)
 
 
 def time_guards(bench: Bench) -> None:
@@ -160,11 +167,10 @@ def time_guards(bench: Bench) -> None:
 
 def time_plans(bench: Bench) -> None:
     plan = [LAUNCHER, "plan", "--json"]
-    for state, prepare in (("unchanged", str), ("just edited", bench.edit_journal)):
-        for count, most in ((100, 10), (1000, 14)):
-            bench.journal.write_text(workloads.journal(count))
-            timing = bench.time(plan, 31, prepare)
-            report(f"plan, {count:,} entries, {state}", timing, timing.ratio, most)
+    for state, prepare, limit in (("unchanged", str, 12), ("one added", bench.edit_journal, 18)):
+        bench.journal.write_text(workloads.journal(1000))
+        timing = bench.time(plan, 31, prepare)
+        report(f"plan, 1,000 entries, {state}", timing, timing.ratio, limit)
         bench.journal.write_text(workloads.journal(10_000))
         large = bench.time(plan, 3, prepare)
         work = f"plan, 10,000 entries, {state}"

@@ -54,6 +54,7 @@ class Home:
         (self.path / "tmp").mkdir(parents=True, exist_ok=True)
         self.environment = {
             "HOME": str(self.path),
+            "USERPROFILE": str(self.path),
             "XDG_CACHE_HOME": str(cache or self.path / ".cache"),
             "TMPDIR": str(self.path / "tmp"),
             "CLAUDE_CODE_TMPDIR": str(self.path / "tmp"),

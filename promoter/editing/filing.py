@@ -35,9 +35,9 @@ _WHO = {"source", "origin"}
 _SIGNS = r"!?[<>=+#%$€£~^&|≤≥≠]+"
 
 
-def free_id(workspace: Workspace, kind: Kind, more_text: str = "") -> str:
+def free_id(workspace: Workspace, kind: Kind) -> str:
     texts = map(workspace.files.text, workspace.journals)
-    return next_id(kind, workspace.today, [*texts, more_text])
+    return next_id(kind, workspace.today, texts)
 
 
 def journal_of(workspace: Workspace, kind: Kind) -> str:
@@ -59,6 +59,7 @@ class Filing:
         self.subjects: list[Entry] = []
         self.workspace, self.changes = workspace, Changeset(workspace)
         self.appended: dict[str, str] = {}
+        self._latest_ids: dict[str, str] = {}
         members = [member for path in workspace.journals for member in workspace.members_of(path)]
         self.states = work_states(workspace)
         self.known = [(member.entry, member.gist) for member in members]
@@ -111,7 +112,9 @@ class Filing:
             new = new._replace(fields={**position, **new.fields})
         if origin := _origin(workspace.context, kind):
             new = new._replace(fields={**new.fields, "origin": origin})
-        entry_id = free_id(workspace, kind, "".join(self.appended.values()))
+        # The journals are searched once: after that, the highest id is one of ours.
+        latest = self._latest_ids.get(kind.name)
+        entry_id = next_id(kind, workspace.today, [latest]) if latest else free_id(workspace, kind)
         lines = compose(entry_id, new, workspace.vocabulary)
         path = journal_of(workspace, kind)
         (entry,), _ = read_journal("\n".join(lines), path, "", workspace.vocabulary)
@@ -127,6 +130,7 @@ class Filing:
             )
             return
         self._append(path, lines)
+        self._latest_ids[kind.name] = entry_id
         self.known.append((entry, gist))
         self.subjects.append(entry)
         self.changes.events.append(Event(entry_id, self._action, _summary(entry)))

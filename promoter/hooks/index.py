@@ -35,11 +35,12 @@ def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
         learns = settings["learn_from_conversations"]
         return {**start_index(project), "loaded": loaded, "learns": learns}
 
-    databases = (os.path.join(project.state_dir, name) for name in ("history.db", "failures.db"))
-    files = [disk.stamp(path) for path in (project.memory_md, project.claude_md, *databases)]
+    history = os.path.join(project.state_dir, "history.db")
+    files = [disk.stamp(path) for path in (project.memory_md, project.claude_md, history)]
     stamp = (
         _stamp(project, settings, ("errors", "learnings")),
         files,
+        _recurring(project),
         git.head_stamp(project.tree),
         project.memory_is_on,
         project.loads_nothing,
@@ -50,6 +51,23 @@ def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
         index = build()
         cache.save(project.context, name, stamp, index)
     return index
+
+
+def _recurring(project: Project) -> object:
+    """A failure that was seen only once changes nothing at start-up."""
+
+    def work_out() -> dict[str, int]:
+        from contextlib import closing
+
+        from promoter.store import identity
+        from promoter.store.failures import Failures
+
+        with closing(Failures(project.context)) as failures:
+            return failures.recurring(identity.id_of(project.context, project.root))
+
+    stamp = disk.stamp(os.path.join(project.state_dir, "failures.db"))
+    name = f"recurring {project.root}"
+    return cache.remembered(project.context, name, stamp, work_out) if stamp else {}
 
 
 def guards(project: Project) -> list[dict[str, Any]]:

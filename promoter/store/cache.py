@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-MAX_FILES = 400
+# Several for each project, or a run over all of them would evict what the next one needs.
+MAX_FILES = 10_000
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _code_stamp: list[object] = []
 
@@ -48,7 +49,9 @@ def save(context: Context, name: str, stamp: object, value: Any) -> None:
     path, data = _path(context, name), marshal.dumps(value)
     with suppress(OSError):
         files.write_private(path, _heading(name, stamp) + b"%d\n" % zlib.crc32(data) + data)
-        files.keep_newest(os.path.dirname(path), MAX_FILES)
+        # Listing the folder at every save would make a first run quadratic.
+        if path.endswith("00"):
+            files.keep_newest(os.path.dirname(path), MAX_FILES)
 
 
 def short_name(name: str) -> str:

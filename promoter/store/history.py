@@ -33,6 +33,14 @@ CREATE TABLE IF NOT EXISTS readings (
     run INTEGER, message TEXT, conversation TEXT, at TEXT, repeats TEXT);
 """
 BACKGROUND_SYNC = "background sync"
+RECENT_RUNS = 300
+# The run that has just left the recent ones, if it is a rewording that a later one replaced.
+_OUTDATED = """
+SELECT id FROM runs JOIN events AS old ON old.run = id WHERE id = ? AND verb = 'edit'
+AND instr(old.event, '"action": "reworded"') AND EXISTS (
+    SELECT 1 FROM events WHERE subject = old.subject AND run > old.run
+    AND instr(event, '"action": "reworded"'))
+"""
 _IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done)"
 
 
@@ -98,6 +106,8 @@ class History(Database):
     def finish(self, run: int) -> None:
         with self.sql:
             self.sql.execute("UPDATE runs SET is_done = 1 WHERE id = ?", (run,))
+        for (old,) in self.sql.execute(_OUTDATED, (run - RECENT_RUNS,)).fetchall():
+            self.forget(old)
 
     def forget(self, run: int) -> None:
         with self.sql:

@@ -27,6 +27,9 @@ VERBS = {
     "edit": (["apply"], ["edit", "LEARN-20260301-001", "--rule", "Take a backup."]),
     "move": (["apply"], ["apply", "--team", "ERR-20260301-001"]),
     "add": ([], ["add", "task", "Ship it"]),
+    "add and promote": ([], ["add", "rule", "Use pnpm, not npm", "--promote"]),
+    "guard": (["apply"], ["guard", "ERR-20260301-001", "--command", "npm"]),
+    "relink": (["add", "task", "Ship it", "--project", "../earlier"], ["relink", "../earlier"]),
 }
 
 
@@ -44,6 +47,8 @@ def ready(request, world, tmp_path):
     world.write(world.learnings, learning(context="all projects"))
     world.write(world.memory_md, "- mine\n")
     world.write(world.claude_md, "mine too\n")
+    World(world.home, "earlier")
+    os.chdir(world.root)
     if preparation:
         world.ok(*preparation)
     before = timeless(world)
@@ -53,6 +58,7 @@ def ready(request, world, tmp_path):
         os.chdir(tmp_path)
         shutil.rmtree(world.home.path)
         shutil.copytree(tmp_path / "start", world.home.path)
+        os.chdir(world.root)
 
     world.ok(*command)
     after = timeless(world)

@@ -5,7 +5,7 @@ MEMORY_FILE = "MEMORY.md"
 USER_FILE = "CLAUDE.md"
 USER_FILE_IN_FULL = f"~/{CONFIG_FOLDER}/{USER_FILE}"
 TEAM_FILE = f"{CONFIG_FOLDER}/rules/lessons.md"
-SHELL_TOOLS = ("Bash",)
+SHELL_TOOLS = ("Bash", "PowerShell")
 # The type of note in which Claude keeps a correction.
 FEEDBACK = "feedback"
 

@@ -24,18 +24,19 @@ class Transcript(NamedTuple):
 
 def find_transcripts(project: Project) -> list[Transcript]:
     """Newest first. A key alone proves nothing: `app/v2` and `app-v2` share one."""
-    keys = tuple(directory_key(tree)[:KEY_LIMIT] for tree in git.all_trees(project.root))
+    # On Windows the drive's letter comes in either case.
+    keys = tuple(directory_key(tree)[:KEY_LIMIT].lower() for tree in git.all_trees(project.root))
     chosen = project.context.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     belongs = membership(project)
     found = []
     for name in disk.names(project.projects_dir):
-        if name.startswith(keys) or name == chosen or not _KEY_OF_A_PATH.match(name):
+        if name.lower().startswith(keys) or name == chosen or not _KEY_OF_A_PATH.match(name):
             # Subagents come after their conversation, and go with it wherever they worked.
             directories: dict[str, str] = {}
             for one in transcripts_in(os.path.join(project.projects_dir, name)):
                 directory = directories.get(one.conversation) or starting_directory(one.path)
                 directories[one.conversation] = directory
-                if belongs(directory) if directory else name in keys:
+                if belongs(directory) if directory else name.lower() in keys:
                     found.append(one)
     return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
 
