@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.speed import LAUNCHER, Bench
+from benchmarks.timing import LAUNCHER, Bench
 
 CLIENTS, EACH = 20, 100
 

@@ -1,98 +1,23 @@
-"""Times whole processes through the launcher, against `python3 -I -S -c pass` in the same run."""
+"""Times the hooks and the verbs that have a target. Arguments name the parts to run."""
 
 from __future__ import annotations
 
 import itertools
 import json
-import os
 import shutil
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from benchmarks import workloads
-from evals.rig.home import REPOSITORY, Home
+from benchmarks.timing import FLOOR, LAUNCHER, Bench, Timing, hook_command, report, scratch_bench
 from promoter.hosts.claude_code.project import directory_key
 
-LAUNCHER = str(REPOSITORY / "bin" / "promote-memory")
-FLOOR = [os.path.realpath(sys.executable), "-I", "-S", "-c", "pass"]
 PARSE_LINES = """
 import json, sys
 for path in sys.argv[1:]:
     for line in open(path, "rb"):
         json.loads(line)
 """
-
-
-class Timing(NamedTuple):
-    seconds: float
-    ratio: float
-    megabytes: float
-    output: str
-
-
-class Bench:
-    def __init__(self, folder: Path) -> None:
-        self.home = Home(folder)
-        del self.home.environment["PROMOTER_PYTHON"]
-        self.home.environment["PATH"] = f"{Path(sys.executable).parent}:/usr/bin:/bin"
-        self.home.environment["CLAUDE_PLUGIN_ROOT"] = str(REPOSITORY)
-        self.project = self.home.path / "shop"
-        (self.project / ".git").mkdir(parents=True)
-        self.keyed = self.home.config / "projects" / directory_key(str(self.project))
-        self.journal = self.keyed / "memory" / "errors.md"
-        self.journal.parent.mkdir(parents=True)
-        self.home.must(LAUNCHER, "status")
-
-    def edit_journal(self) -> None:
-        with self.journal.open("a") as file:
-            file.write(f"\n## [ERR-20260301-{os.urandom(2).hex()}] x\n\n### Summary\nIt fails\n")
-
-    def time(
-        self, command: list[str], runs: int, prepare: Callable[[], str | None] = str
-    ) -> Timing:
-        """Medians. The floor is timed before each run, so both feel the same load."""
-        self._once(command, prepare() or "")
-        pairs = [(self._once(FLOOR, ""), self._once(command, prepare() or "")) for _ in range(runs)]
-        floor, seconds = (statistics.median(t.seconds for t in side) for side in zip(*pairs))
-        return pairs[-1][1]._replace(seconds=seconds, ratio=seconds / floor)
-
-    def _once(self, command: list[str], stdin: str) -> Timing:
-        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
-            given.write(stdin.encode())
-            given.seek(0)
-            start = time.perf_counter()
-            process = subprocess.Popen(
-                command,
-                cwd=self.project,
-                env=self.home.environment,
-                stdin=given,
-                stdout=printed,
-                stderr=printed,
-            )
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            printed.seek(0)
-            output = printed.read(100_000).decode(errors="replace")
-        if process.returncode:
-            raise SystemExit(f"{command} failed: {output}")
-        unit = 2**20 if sys.platform == "darwin" else 2**10
-        return Timing(seconds, 0, usage.ru_maxrss / unit, output)
-
-
-def hook_command(event: str, position: int = 0) -> list[str]:
-    hooks = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]
-    return ["/bin/sh", "-c", hooks[event][position]["hooks"][0]["command"]]
-
-
-def report(work: str, timing: Timing, value: float, most: float, unit: str = "× floor") -> None:
-    verdict = "ok" if value <= most else "MISS"
-    print(f"{work:44}{timing.seconds * 1000:7.0f} ms {value:7.2f} of {most:g} {unit:16}{verdict}")
 
 
 def time_scan(bench: Bench) -> None:
@@ -131,6 +56,25 @@ def time_hooks(bench: Bench) -> None:
     report("failure hook, one entry added", timing, timing.ratio, 12)
     timing = bench.time(hook_command("SessionStart"), 41, lambda: '{"source": "startup"}')
     report("start-up hook, 1,000 entries", timing, timing.ratio, 3)
+
+    def start_after_an_edit() -> str:
+        bench.edit_journal()
+        return '{"source": "startup"}'
+
+    timing = bench.time(hook_command("SessionStart"), 15, start_after_an_edit)
+    report("start-up hook, one entry added", timing, timing.ratio, 12)
+
+    def start_after_a_failure() -> str:
+        event = json.loads(failure())
+        event["error"] = f"Exit code 1\n{workloads.message(10**6 + event['session_id'])}"
+        bench.once(hook_command("PostToolUseFailure"), json.dumps(event))
+        return '{"source": "startup"}'
+
+    bench.journal.write_text(workloads.journal(10_000))
+    timing = bench.time(hook_command("PostToolUseFailure"), 5, failure_after_an_edit)
+    report("failure hook, 10,000 entries, one added", timing, timing.ratio, 120)
+    timing = bench.time(hook_command("SessionStart"), 9, start_after_a_failure)
+    report("start-up hook, 10,000 entries, a new failure", timing, timing.ratio, 12)
 
 
 def time_guards(bench: Bench) -> None:
@@ -178,6 +122,26 @@ def time_plans(bench: Bench) -> None:
         report(work, large, large.megabytes, 200, "MB")
 
 
+def time_add(bench: Bench) -> None:
+    journal = bench.journal.with_name("decisions.md")
+    sentences = iter(workloads.sentences(6000))
+    first = (f"## DEC-20260101-{n:04} | status:new | {next(sentences)}\n\n" for n in range(3000))
+    text = "".join(first)
+
+    def time_adding(count: int) -> Timing:
+        def marked_lines() -> str:
+            journal.write_text(text)
+            return "".join(f"DECISION: {next(sentences)}\n" for _ in range(count))
+
+        timing = bench.time([LAUNCHER, "add"], 5, marked_lines)
+        if timing.output.count("Added ") != count:
+            raise SystemExit("add did not file every entry, so its time means nothing")
+        return timing
+
+    one, many = time_adding(1), time_adding(200)
+    report("add, 200 decisions to 3,000", many, many.seconds / one.seconds, 2, "× adding one")
+
+
 def time_status(bench: Bench) -> None:
     workloads.write_notes(bench.journal.parent, 2000)
     timing = bench.time([LAUNCHER, "status"], 31)
@@ -213,21 +177,23 @@ def time_sync(bench: Bench) -> None:
     report("sync, 50 projects, nothing to do", timing, ratio, 3, "× git")
 
 
+PARTS = {
+    "hooks": time_hooks,
+    "guards": time_guards,
+    "plan": time_plans,
+    "add": time_add,
+    "status": time_status,
+    "scan": time_scan,
+    "sync": time_sync,
+}
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
-        bench = Bench(Path(folder))
-        print(
-            f"Python {sys.version.split()[0]}; floor {bench.time(FLOOR, 21).seconds * 1000:.1f} ms"
-        )
-        time_scan(bench)
-        time_hooks(bench)
-        time_plans(bench)
-    with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
-        time_status(Bench(Path(folder)))
-    with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
-        time_guards(Bench(Path(folder)))
-    with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
-        time_sync(Bench(Path(folder)))
+    for name in sys.argv[1:] or PARTS:
+        with scratch_bench() as bench:
+            floor = bench.time(FLOOR, 21).seconds * 1000
+            print(f"{name}: Python {sys.version.split()[0]}, floor {floor:.1f} ms")
+            PARTS[name](bench)
 
 
 if __name__ == "__main__":

@@ -47,9 +47,17 @@ def message(number: int) -> str:
     return f"ModuleNotFoundError: No module named 'package{number}x'"
 
 
-def journal(count: int) -> str:
-    """About 860 bytes an entry, the median of public journals. One in ten is a repeat."""
+def sentences(count: int) -> list[str]:
+    """Different ones. Every other says what not to do, so that conflicts are looked for."""
     dice = random.Random(count)
+    words = ["".join(dice.choices(_SYLLABLES, k=3)) for _ in range(3000)]
+    forms = ("Use {} for the {} of {} and {}", "Use {} with {} in {}, never {}")
+    return [forms[number % 2].format(*dice.sample(words, 4)) for number in range(count)]
+
+
+def journal(count: int, seed: int = 0) -> str:
+    """About 860 bytes an entry, the median of public journals. One in ten is a repeat."""
+    dice = random.Random(count + seed)
     words = ["".join(dice.choices(_SYLLABLES, k=3)) for _ in range(3000)]
 
     def sentence(length: int) -> str:

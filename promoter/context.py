@@ -40,6 +40,7 @@ class Context:
     ) -> None:
         self.home, self.config_dir, self.cache_dir = home, config_dir, cache_dir
         self.state_dir = os.path.join(config_dir, "promote-memory")
+        self.global_notes_dir = os.path.join(self.state_dir, "notes")
         self.directory, self.variables, self.clock = directory, variables, clock
         self.caller, self.can_ask = caller, can_ask
         self.read_input, self.progress = read_input, progress

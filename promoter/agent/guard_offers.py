@@ -60,7 +60,7 @@ def broken_rules(workspace: Workspace, pending: list[Reading]) -> dict[str, Brok
     counts = {subject: len(times) for subject, times in times_said_again(workspace).items()}
     for subject, _ in {(one.repeats, one.conversation) for one in pending if one.repeats}:
         counts[subject] = counts.get(subject, 0) + 1
-    live = [lesson for lesson in workspace.lessons if not lesson.retired]
+    live = workspace.live_lessons
     failures = {name: outcome.since for name, outcome in outcomes(workspace, live).items()}
     if not (counts or any(failures.values())):
         return {}

@@ -6,6 +6,7 @@ from typing import Any
 
 from promoter import remote
 from promoter.context import Context
+from promoter.journal.composing import as_marked_lines
 from promoter.refusal import Refusal
 from promoter.text.secrets import masked
 
@@ -13,12 +14,8 @@ from promoter.text.secrets import masked
 def call(context: Context, verb: str, arguments: dict[str, Any], directory: str) -> Any:
     given = {name: value for name, value in arguments.items() if value}
     if verb == "add" and given.keys() <= {"kind", "promote"}:
-        text = context.read_input().lstrip()
-        if text.startswith("PROJECT: "):
-            first, _, text = text.partition("\n")
-            directory = first.removeprefix("PROJECT: ").strip()
-        marker = f"{given.pop('kind').upper()}:" if given.get("kind") else ""
-        given["text"] = text if text.startswith(marker) else marker + text
+        named, given["text"] = as_marked_lines(context.read_input(), given.pop("kind", ""))
+        directory = named or directory
     try:
         return remote.call(context, verb, given, directory)
     except Refusal as refusal:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
-from urllib.parse import quote
 
 from promoter import disk, git
 from promoter.editing import budget, lesson_fields
@@ -16,7 +15,7 @@ from promoter.lessons.note import render_plain_note
 from promoter.refusal import Refusal
 from promoter.store.plan import Event, EventAction, Hold, Plan
 from promoter.text.document import BOM
-from promoter.text.inert import inert, inert_title
+from promoter.text.inert import inert, inert_title, link_target
 from promoter.text.secrets import masked
 
 _ACTIONS: dict[str, EventAction] = {"reword": "reworded", "remove": "removed", "move": "moved"}
@@ -110,8 +109,7 @@ def _new_note(changes: Changeset, change: LineChange, lines: list[str]) -> str:
 
 
 def _index_line(changes: Changeset, change: LineChange) -> str:
-    link = os.path.relpath(change.file, changes.workspace.project.memory_dir).replace(os.sep, "/")
-    link = re.sub(r"[\s()%]", lambda match: quote(match[0]), link)
+    link = link_target(os.path.relpath(change.file, changes.workspace.project.memory_dir))
     description = f" — {inert(change.text)}" if change.text else ""
     return f"- [{inert_title(change.title)}]({link}){description}"
 

@@ -36,8 +36,7 @@ def local_roots(current: Project, state: SyncState) -> tuple[dict[str, str], lis
         roots[folder] = roots.get(folder) or root_from_transcripts(folder)
     here = {folder: root for folder, root in roots.items() if root and os.path.isdir(root)}
     state.roots = here
-    records = identity.registered(current.context).values()
-    relinked = {path for record in records for path in record["former_paths"]}
+    relinked = identity.relinked_paths(current.context)
     away = (folder for folder in roots if folder not in here and roots[folder] not in relinked)
     return here, list(filter(disk.names, away))
 

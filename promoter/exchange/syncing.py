@@ -65,7 +65,7 @@ class Sync:
         self.plans: list[Plan] = []
         self.messages: list[str] = []
         self.sent = 0
-        self.global_home = os.path.join(project.state_dir, "notes")
+        self.global_home = self.context.global_notes_dir
 
     def exchange(self) -> None:
         state = self.state

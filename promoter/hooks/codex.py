@@ -16,15 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_HOW_TO_RECORD = """\
-give these lines, filled in, as `text` to the `add` tool of the promote-memory MCP server:
-
-ERROR: <short title>
-Root cause: <why it fails>
-Solution: <what fixed it>
-Signature: {signature}
-
-"""
+_TOOL = "the `add` tool of the promote-memory MCP server, as `text`"
 _CANNOT_ASK = """
 This call was not run, because Codex cannot ask on a hook's behalf. Do not reach the same effect \
 by another command or tool. Stop and tell the user, who can run it themselves."""
@@ -56,7 +48,7 @@ def _failure(given: HookEvent, nearby: Project) -> dict[str, Any]:
     from promoter.hooks import failure
 
     project = Project(nearby.context, event.starting_directory())
-    advice = failure.respond(event, project, lambda: index.fixes(project, settings), _HOW_TO_RECORD)
+    advice = failure.respond(event, project, lambda: index.fixes(project, settings), _TOOL)
     return telling("PostToolUse", advice)
 
 

@@ -30,12 +30,23 @@ Source: claude
 """
 
 
+_THROUGH_A_TOOL = """\
+give these lines, filled in, to {tool}:
+
+ERROR: <short title>
+Root cause: <why it fails>
+Solution: <what fixed it>
+Signature: {signature}
+
+"""
+
+
 def respond(
-    event: HookEvent, project: Project, known: Callable[[], dict[str, Any]], how_to_record: str = ""
+    event: HookEvent, project: Project, known: Callable[[], dict[str, Any]], tool: str = ""
 ) -> str:
     """The count is kept even if `known` fails, as it does before any package is installed.
 
-    `how_to_record` is for an agent that cannot edit the journal, and has a `{signature}`.
+    An agent that cannot edit the journal records through its `tool`.
     """
     name, conversation = signature(*event.failed_command()), event.conversation
     if not name:
@@ -58,8 +69,8 @@ def respond(
             return _fix_once(failures, conversation, entry, fix)
         if not failures.is_first_remark(conversation, name):
             return ""
-        if how_to_record:
-            how = how_to_record.format(signature=_escaped(name))
+        if tool:
+            how = _THROUGH_A_TOOL.format(tool=tool, signature=_escaped(name))
         elif entry:
             how = f"and its entry {entry} is still open, add them there (see {index['journal']})."
         else:

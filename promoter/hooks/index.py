@@ -97,6 +97,6 @@ def _stamp(project: Project, settings: dict[str, Any], note_folders: tuple[str, 
 
 def _notes(project: Project, note_folders: tuple[str, ...]) -> object:
     """Each note counts, since a folder does not change when a file in it is edited in place."""
-    homes = (project.memory_dir, os.path.join(project.state_dir, "notes"))
+    homes = (project.memory_dir, project.context.global_notes_dir)
     folders = [os.path.join(home, folder) for home in homes for folder in note_folders]
     return [disk.stamp(f"{folder}{os.sep}{n}") for folder in folders for n in disk.names(folder)]

@@ -15,15 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_HOW_TO_RECORD = """\
-give these lines, filled in, to the `remember` tool:
-
-ERROR: <short title>
-Root cause: <why it fails>
-Solution: <what fixed it>
-Signature: {signature}
-
-"""
+_TOOL = "the `remember` tool"
 
 
 def _start(event: HookEvent, project: Project) -> dict[str, Any]:
@@ -42,7 +34,7 @@ def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
     settings = load_settings(project.context)
     if not settings["hooks"]["failure"]:
         return {}
-    text = respond(PiEvent(event), project, lambda: index.fixes(project, settings), _HOW_TO_RECORD)
+    text = respond(PiEvent(event), project, lambda: index.fixes(project, settings), _TOOL)
     return {"text": text}
 
 

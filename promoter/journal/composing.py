@@ -64,6 +64,16 @@ def _plain_if_safe(
     return literal if is_risky or read(plain) != read(literal) else plain
 
 
+def as_marked_lines(text: str, kind: str) -> tuple[str, str]:
+    """The folder that a first line `PROJECT: DIR` names, and the rest, opened by its `kind`."""
+    text, directory = text.lstrip(), ""
+    if text.startswith("PROJECT: "):
+        first, _, text = text.partition("\n")
+        directory = first.removeprefix("PROJECT: ").rstrip("\r")
+    marker = f"{kind.upper()}:" if kind else ""
+    return directory, text if text.startswith(marker) else marker + text
+
+
 def read_marked_lines(text: str, vocabulary: Vocabulary) -> list[NewEntry]:
     """`TASK: text` opens an entry, and `Label: value` lines fill it. A fence is only text."""
     markers = {name.upper(): name for name in vocabulary.kinds}

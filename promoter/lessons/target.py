@@ -116,18 +116,6 @@ class Target:
             for name, one in found.items()
         }
 
-    def rules(self) -> list[tuple[int, str]]:
-        """Every loaded or cut line that may state a rule, as plain words."""
-        skipped = ("#", "```", "~~~", "@", "---")
-        return [
-            (index, re.sub(_ANY_LINK, "]", line[:2000]).lstrip("-*+> \t"))
-            for index in self.layout.shown
-            if (line := self.lines[index].strip())
-            and index not in self.layout.fenced
-            and not line.startswith(skipped)
-            and not re.fullmatch(r"- \[\S{1,60}\]\(\S{1,200}\)", line)
-        ]
-
     def lesson_rows(self) -> list[int]:
         """The list items in our block, whoever promoted them."""
         rows = (row for row in self.layout.shown if row in self.block)

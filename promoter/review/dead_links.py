@@ -6,13 +6,15 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
+from promoter import disk
 from promoter.editing.line_change import LineChange
 from promoter.hosts.claude_code.loaded_text import LoadedFile
 from promoter.lessons.lesson import PROJECT
 from promoter.review.finding import TIDY, Finding
 from promoter.text.imperative import line_states_a_rule
+from promoter.text.inert import link_target
 from promoter.text.secrets import masked
 from promoter.workspace.their_notes import markdown_under
 from promoter.workspace.workspace import Workspace
@@ -104,8 +106,7 @@ class DeadLinks:
 
     def _link_to(self, path: str) -> str:
         folder = os.path.dirname(self._index.path)
-        link = os.path.relpath(path, folder) if path.startswith(folder + os.sep) else path
-        return re.sub(r"[\s()%]", lambda match: quote(match[0]), link.replace(os.sep, "/"))
+        return link_target(os.path.relpath(path, folder) if disk.is_inside(path, folder) else path)
 
     def _new_place(self, link: str) -> str:
         """The one note of the same name, or else the unlinked one with the nearest name."""

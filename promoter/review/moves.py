@@ -27,7 +27,7 @@ def moves(workspace: Workspace) -> Iterator[Finding]:
     project = workspace.project
     gone = {root: folder for root, folder in _homes(workspace) if not os.path.isdir(root)}
     known = identity.registered(project.context) if gone else {}
-    relinked = {path for aliases in known.values() for path in aliases["former_paths"]}
+    relinked = identity.relinked_paths(project.context) if gone else set()
     by_path = {path: aliases for aliases in known.values() for path in aliases["paths"]}
     for root, folder in gone.items():
         if root in relinked or not disk.names(folder):

@@ -50,7 +50,7 @@ def tokens_in(text: str) -> int:
 
 
 def reason_to_tidy(workspace: Workspace) -> str:
-    live = [lesson for lesson in workspace.lessons if not lesson.retired]
+    live = workspace.live_lessons
     for name, usage in budgets(workspace).items():
         if usage["used"] >= TIDY_WHEN_FULL * usage["limit"] > 0:
             return f"{usage['used']} of {usage['limit']} {name.replace('_', ' ')} are used"

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 
 from promoter.rules.titles import echoes
-from promoter.rules.wording import AIM, CONDITION, EXCEPTION, SEE_NOTE, flattened
+from promoter.rules.wording import AIM, CONDITION, EXCEPTION, OUR_ASIDE, SEE_NOTE, flattened
 from promoter.text import words
 from promoter.text.imperative import is_imperative, states_a_rule
 
 _CODE = r"`[^`]*`"
-_OUR_ASIDE = r" ?[(（](?:cause: |原因：|fix not confirmed).*"
 _POINTS_AWAY = (
     r"(?i)\b(?:see|as|same as|shown|described|listed|mentioned|steps?|code|commands?|snippet"
     r"|example|the) (?:above|below)\b(?! (?:\d|the\b|an?\b))"
@@ -56,7 +55,7 @@ def flaw_of(
     source = evidence.get("action") or evidence.get("fix")
     if not source:
         return ""
-    own = re.sub(_OUR_ASIDE, "", rule)
+    own = re.sub(OUR_ASIDE, "", rule)
     prose = re.sub(_CODE, "`code`", own)
     is_trusted = is_native and len(source) <= AIM
     if re.search(_POINTS_AWAY, prose) and not (is_trusted and len(words.terms(own)) > 3):
@@ -103,7 +102,7 @@ def _lacks_an_occasion(title: str, rule: str, evidence: dict[str, str], is_error
     subject = {term for term in words.terms(title) - _EMPTY_TITLE if not term[0].isdigit()}
     if re.match(_BARE_PRONOUN, rule) and (not subject or echoes(title, rule)):
         return True
-    if not is_error or re.search(_OUR_ASIDE, rule):
+    if not is_error or re.search(OUR_ASIDE, rule):
         return False
     if title.endswith("…") and "…" not in evidence.get("problem", ""):
         return len(subject) < 6 and not re.match(CONDITION, rule)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+
 _MOST_CHOICES = 64
 
 
 def matches(glob: str, path: str, tree: str, home: str) -> bool:
     """`*.go` is found at any depth, and `src/*.go` from `tree`. A folder covers its files."""
+    path, tree, home = (one.replace(os.sep, "/") for one in (path, tree, home))
     glob = home + glob[1:] if glob.startswith("~/") else glob
     return any(_matches(one, path, tree) for one in choices(glob))
 
@@ -27,7 +30,7 @@ def choices(glob: str) -> list[str]:
 
 def _matches(glob: str, path: str, tree: str) -> bool:
     glob = glob.rstrip("/")
-    if glob.startswith("/") and _covers(glob, path):
+    if (glob.startswith("/") or os.path.isabs(glob)) and _covers(glob, path):
         return True
     is_inside = path.startswith(tree.rstrip("/") + "/")
     if "/" not in glob or glob.startswith("**/"):

@@ -99,7 +99,7 @@ class Runs:
 
 
 def program_name(word: str) -> str:
-    return word.rpartition("/")[2]
+    return word.rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
 
 
 def _is_option(word: str) -> bool:

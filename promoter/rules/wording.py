@@ -16,6 +16,7 @@ MOST = 240
 NEVER_OVER = 275
 _SHORT_CODE = 160
 SEE_NOTE = "too long for a line; the note has it"
+OUR_ASIDE = r" ?[(（](?:cause: |原因：|fix not confirmed).*"
 CONDITION = (
     r"(?i)\b(?:when(?:ever)?|if|unless|except|only|before|after|until|while|once|quand|si)\b"
     r"|如果|除非|[时時前后後]|場合"

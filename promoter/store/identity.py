@@ -62,6 +62,11 @@ def former_paths(context: Context, project_id: str) -> list[str]:
     return registered(context).get(project_id, _blank())["former_paths"]
 
 
+def relinked_paths(context: Context) -> set[str]:
+    """The former paths of every project."""
+    return {path for aliases in registered(context).values() for path in aliases["former_paths"]}
+
+
 def folder_number(root: str) -> str:
     return "".join(str(number) for number in disk.stamp(root)[-1:])
 

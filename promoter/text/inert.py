@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from functools import lru_cache
 
@@ -83,3 +84,10 @@ def inert_title(text: str) -> str:
 def without_host_tags(text: str) -> str:
     """For a line that is only shown to a model, and should otherwise look as it is written."""
     return re.sub(_ACTIVE_TAG, "&lt;", text) if "<" in text else text
+
+
+def link_target(path: str) -> str:
+    """A file's path as it can stand between the parentheses of a Markdown link."""
+    from urllib.parse import quote
+
+    return re.sub(r"[\s()%]", lambda match: quote(match[0]), path.replace(os.sep, "/"))

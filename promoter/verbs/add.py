@@ -18,7 +18,7 @@ from typing import Annotated, NamedTuple
 from promoter.context import Context
 from promoter.editing.filing import Filing
 from promoter.hosts.claude_code.project import Project
-from promoter.journal.composing import NewEntry, read_marked_lines
+from promoter.journal.composing import NewEntry, as_marked_lines, read_marked_lines
 from promoter.journal.vocabulary import Vocabulary
 from promoter.refusal import Refusal, wrong_usage
 from promoter.store.plan import Plan
@@ -62,12 +62,11 @@ def run(context: Context, project: Project, request: Request) -> Changes:
     if fields or (kind and (request.text or kind not in vocabulary.kinds)):
         entries = [NewEntry(kind, request.text, fields)]
     else:
-        text = (request.text or context.read_input()).lstrip()
-        if text.startswith("PROJECT: ") and context.caller != "client":
-            first, _, text = text.partition("\n")
-            project = project.switched_to(first.removeprefix("PROJECT: ").rstrip("\r"))
-        opening = f"{kind.upper()}:" if kind and not text.startswith(f"{kind.upper()}:") else ""
-        entries = read_marked_lines(opening + text, vocabulary)
+        directory, text = as_marked_lines(request.text or context.read_input(), kind)
+        if directory and context.caller == "client":
+            raise Refusal("A client cannot name a folder", "Leave out that line.", "forbidden")
+        project = project.switched_to(directory) if directory else project
+        entries = read_marked_lines(text, vocabulary)
     if not entries:
         raise wrong_usage("give KIND and TEXT, or marked lines on standard input")
 

@@ -21,7 +21,7 @@ from promoter.store import identity, relinks
 from promoter.store.history import History, storable
 from promoter.store.plan import Event, Plan
 from promoter.store.writer import carry_out
-from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
+from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of, preview_as_text
 from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.workspace import Workspace
 
@@ -51,10 +51,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
 
 
 def as_text(result: Result) -> str:
-    text = changes_as_text(result)
-    if not result["dry_run"]:
-        return text
-    return f"Dry run: nothing was written. `relink` would say:\n{text}\n\n{result['diff']}".rstrip()
+    return preview_as_text("relink", result) if result["dry_run"] else changes_as_text(result)
 
 
 def _plan(workspace: Workspace, old_root: str) -> Plan:

@@ -50,7 +50,7 @@ def as_text(result: Changes) -> str:
 
 
 def _repairs(workspace: Workspace) -> dict[str, Finding]:
-    live = [lesson for lesson in workspace.lessons if not lesson.retired]
+    live = workspace.live_lessons
     found = (*audit.findings(workspace, live, outcomes(workspace, live)), *audit.advice(workspace))
     repairs: dict[str, Finding] = {}
     for finding in found:

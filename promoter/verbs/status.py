@@ -88,7 +88,7 @@ def exit_status(request: Request, result: Result) -> int:
 
 def _status(project: Project) -> Result:
     workspace = Workspace(project)
-    live = [lesson for lesson in workspace.lessons if not lesson.retired]
+    live = workspace.live_lessons
     records = outcomes(workspace, live)
     said_again = times_said_again(workspace)
     promotion = Promotion(workspace, Selection())

@@ -13,7 +13,7 @@ from promoter.editing.reversal import reversal
 from promoter.hosts.claude_code.project import Project
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
-from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
+from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of, preview_as_text
 from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.workspace import Workspace
 
@@ -36,7 +36,4 @@ def run(context: Context, project: Project, request: Request) -> Result:
 
 
 def as_text(result: Result) -> str:
-    text = changes_as_text(result)
-    if not result["dry_run"]:
-        return text
-    return f"Dry run: nothing was written. `undo` would say:\n{text}\n\n{result['diff']}".rstrip()
+    return preview_as_text("undo", result) if result["dry_run"] else changes_as_text(result)

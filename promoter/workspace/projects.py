@@ -59,8 +59,7 @@ def known_projects(current: Project) -> list[Known]:
             feedback = [note for note in others if note.type == FEEDBACK]
             found.append(Known(folder, root, lessons, feedback))
     # What a relink left behind is a copy, and must not count as a second project.
-    records = identity.registered(current.context).values()
-    left = {path for one in records for path in one["former_paths"] if not os.path.isdir(path)}
+    left = {path for path in identity.relinked_paths(current.context) if not os.path.isdir(path)}
     return [one for one in found if one.root not in left]
 
 

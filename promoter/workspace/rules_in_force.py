@@ -12,10 +12,10 @@ from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson, Scope
 from promoter.rules.conflicts import contradicts
 from promoter.rules.scope import states_general_scope
+from promoter.rules.wording import OUR_ASIDE
 from promoter.text.inert import inert
 from promoter.workspace.lesson_lines import LessonLines
 
-_ASIDE = r" ?[(（](?:cause: |原因：|fix not confirmed).*"
 _MARKER = r"(?:[-*+>]\s+|\d{1,3}[.)]\s+)*"
 # A heading, a fence, a ruler, or nothing but an import, a tag, a bare link or a contents entry.
 _SAYS_NOTHING = (
@@ -47,7 +47,7 @@ class Rule(NamedTuple):
 
 
 def rule_of(lesson: Lesson) -> Rule:
-    claim = re.sub(_ASIDE, "", lesson.rule)
+    claim = re.sub(OUR_ASIDE, "", lesson.rule)
     if "action" in lesson.evidence:
         claim = f"{lesson.title}; {claim}"
     context = lesson.evidence.get("context", "")[:200]

@@ -54,7 +54,7 @@ class Workspace:
         self.settings = project_settings(self.context, project.root)
         self.vocabulary = Vocabulary(self.settings["vocabulary"])
         self.kinds = self.vocabulary.kinds
-        self.global_home = os.path.join(project.state_dir, "notes")
+        self.global_home = self.context.global_notes_dir
         self.files = files or ProjectFiles(project, self.settings["team_file"])
         self._journals: dict[str, _Journal] = {}
 
@@ -103,6 +103,10 @@ class Workspace:
     def lessons(self) -> list[Lesson]:
         """This project's and the global ones, live or retired."""
         return [lesson for notes in self._notes for lesson in notes.lessons]
+
+    @cached_property
+    def live_lessons(self) -> list[Lesson]:
+        return [lesson for lesson in self.lessons if not lesson.retired]
 
     @cached_property
     def lines(self) -> LessonLines:

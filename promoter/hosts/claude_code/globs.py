@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from fnmatch import fnmatchcase
 
@@ -10,7 +11,7 @@ def matches(pattern: str, path: str) -> bool:
     if choice := re.search(r"\{([^{}]*,[^{}]*)\}", pattern):
         before, after = pattern[: choice.start()], pattern[choice.end() :]
         return any(matches(before + one + after, path) for one in choice[1].split(","))
-    names, reached = path.split("/"), {0}
+    names, reached = path.replace(os.sep, "/").split("/"), {0}
     for part in pattern.split("/"):
         if part == "**" and reached:
             reached = set(range(min(reached), len(names) + 1))

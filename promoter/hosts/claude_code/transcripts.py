@@ -9,7 +9,6 @@ from typing import BinaryIO, NamedTuple
 from promoter.hosts.claude_code import json_lines, record_parts
 from promoter.hosts.claude_code.dialogue import Dialogue, Place
 from promoter.hosts.claude_code.json_lines import records, text_of
-from promoter.hosts.claude_code.names import SHELL_TOOLS
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.prompt_history import HISTORY_FILE, prompts_in
 from promoter.hosts.claude_code.transcript_files import (
@@ -22,12 +21,10 @@ from promoter.hosts.claude_code.transcript_files import (
 from promoter.hosts.conversation import Message, ToolCall
 
 __all__ = [
-    "Command",
     "Position",
     "Reader",
     "Transcript",
     "call_at",
-    "commands",
     "find_transcripts",
     "history_messages",
     "messages_at",
@@ -44,13 +41,6 @@ class Position(NamedTuple):
 
     offset: int = 0
     line: int = 0
-
-
-class Command(NamedTuple):
-    call_id: str
-    text: str
-    error: str
-    at: str
 
 
 _BEGINNING = Position()
@@ -166,10 +156,3 @@ def call_at(transcript: Transcript, offset: int) -> str:
     index = len(before.rpartition(b"\n")[2])
     calls = record_parts.calls_in(json_lines.record_at(transcript.path, offset - index))
     return record_parts.in_one_line(calls[index]) if index < len(calls) else ""
-
-
-def commands(path: str) -> Iterator[Command]:
-    for call in Reader(Transcript(path, "")):
-        if isinstance(call, ToolCall) and call.tool in SHELL_TOOLS:
-            error = call.output if call.has_failed else ""
-            yield Command(call.id, text_of(call.input, "command")[:4000], error, call.at)

@@ -29,5 +29,10 @@ def changes_of(plan: Plan) -> Changes:
     }
 
 
+def preview_as_text(verb: str, result: Changes) -> str:
+    said = f"Dry run: nothing was written. `{verb}` would say:\n{changes_as_text(result)}"
+    return f"{said}\n\n{result['diff']}".rstrip()
+
+
 def changes_as_text(result: Changes) -> str:
     return "\n".join(result["messages"])
