@@ -26,8 +26,12 @@ def write_export(folder: str, texts: dict[str, str]) -> tuple[list[str], list[st
         if not is_ours or os.path.realpath(path) != path:
             left.append(path)
             continue
-        if found != wanted:
-            files.replace(path, found, wanted, is_private=False)
+        try:
+            if found != wanted:
+                files.replace(path, found, wanted, is_private=False)
+        except files.Changed:
+            left.append(path)
+            continue
         written.update({name: fingerprint(wanted)} if wanted else {})
     files.replace(listing, disk.read(listing), json.dumps(written, indent=1).encode(), False)
     return [os.path.normpath(os.path.join(folder, name)) for name in written], left

@@ -25,7 +25,8 @@ def set_muted(context: Context, project_id: str, signature: str, is_muted: bool)
             stored = everything.get(one)
             names = set(map(str, stored)) if isinstance(stored, list) else set()
             everything[one] = sorted(names | {signature} if is_muted else names - {signature})
-        files.write_private(_path(context), json.dumps(everything, indent=1).encode())
+        data = json.dumps(everything, indent=1).encode()
+        files.write_private(_path(context), data, is_durable=True)
 
 
 def _path(context: Context) -> str:

@@ -12,6 +12,7 @@ from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.review.vault import vault_of
 from promoter.store.exported import write_export
+from promoter.store.lock import locked
 from promoter.verbs.shared.options import Word
 from promoter.workspace.projects import known_projects
 from promoter.workspace.workspace import Workspace
@@ -30,7 +31,9 @@ class Result(TypedDict):
 def run(context: Context, project: Project, request: Request) -> Result:
     folder = os.path.realpath(context.absolute(request.directory))
     projects = (known.opened(context) for known in sorted(known_projects(project)))
-    written, left = write_export(folder, vault_of(Workspace(one) for one in projects if one))
+    vault = vault_of(Workspace(one) for one in projects if one)
+    with locked(context.state_dir, "export.lock"):
+        written, left = write_export(folder, vault)
     return {"directory": folder, "files": written, "left_alone": left}
 
 

@@ -12,7 +12,7 @@ _FOR_ALL: tuple[FrontEnd, ...] = (*_FOR_PEOPLE, "client")
 
 
 class Verb(NamedTuple):
-    """`writes` says whether it can change a journal, a note or a target."""
+    """`writes` says whether it can change any file but a cache."""
 
     name: str
     summary: str
@@ -40,7 +40,7 @@ _ROWS = (
     Verb("relink", "bring a moved project's memory here", writes=True),
     Verb("sync", "exchange memory with your own git repository", writes=True),
     Verb("token", "make, list or revoke a token for `serve`", writes=True),
-    Verb("export", "write an Obsidian vault of your projects, lessons and facts"),
+    Verb("export", "write an Obsidian vault of your projects, lessons and facts", True),
     Verb("show", "show a lesson's evidence, and whether it worked"),
     Verb("log", "tell what happened, when and why", front_ends=_FOR_ALL),
     Verb("search", "find entries and lessons", front_ends=_FOR_ALL),

@@ -1,9 +1,7 @@
-"""Kills, races, full disks and damaged state."""
+"""Kills, races and damaged state in a promotion. test_every_writer.py has the other verbs."""
 
-import errno
 import itertools
 import os
-import re
 import shutil
 import signal
 import sqlite3
@@ -15,56 +13,10 @@ import pytest
 
 from evals.rig.home import REPOSITORY
 from promoter import disk
-from promoter.store import files
 from tests.entries import distinct_errors, error, learning
 from tests.world import FIXTURES, LAUNCHER, World
 
 KILLED_AT = Path(__file__).with_name("killed_at.py")
-VERBS = {
-    "apply": ([], ["apply"]),
-    "undo": (["apply"], ["undo"]),
-    "retire": (["apply"], ["retire", "ERR-20260301-001", "--reason", "gone"]),
-    "edit": (["apply"], ["edit", "LEARN-20260301-001", "--rule", "Take a backup."]),
-    "move": (["apply"], ["apply", "--team", "ERR-20260301-001"]),
-    "add": ([], ["add", "task", "Ship it"]),
-    "add and promote": ([], ["add", "rule", "Use pnpm, not npm", "--promote"]),
-    "guard": (["apply"], ["guard", "ERR-20260301-001", "--command", "npm"]),
-    "relink": (["add", "task", "Ship it", "--project", "../earlier"], ["relink", "../earlier"]),
-}
-
-
-def timeless(world):
-    stamp = rb"(promoted|reworded|project-id): .*"
-    kept = ((path, data) for path, data in world.snapshot().items() if not path.endswith(".tmp"))
-    return {path: re.sub(stamp, b"", data) for path, data in kept}
-
-
-@pytest.fixture(params=VERBS)
-def ready(request, world, tmp_path):
-    """The command, the files before and after it, and a way back to the start."""
-    preparation, command = VERBS[request.param]
-    world.write(world.errors, error())
-    world.write(world.learnings, learning(context="all projects"))
-    world.write(world.memory_md, "- mine\n")
-    world.write(world.claude_md, "mine too\n")
-    World(world.home, "earlier")
-    os.chdir(world.root)
-    if preparation:
-        world.ok(*preparation)
-    before = timeless(world)
-    shutil.copytree(world.home.path, tmp_path / "start")
-
-    def reset():
-        os.chdir(tmp_path)
-        shutil.rmtree(world.home.path)
-        shutil.copytree(tmp_path / "start", world.home.path)
-        os.chdir(world.root)
-
-    world.ok(*command)
-    after = timeless(world)
-    assert after != before
-    reset()
-    return command, before, after, reset
 
 
 def killed_at(world, step, command):
@@ -73,20 +25,6 @@ def killed_at(world, step, command):
     )
     assert done.returncode in (0, -signal.SIGKILL), done.stderr
     return bool(done.returncode)
-
-
-def test_a_kill_at_any_write_step_leaves_whole_files_and_the_next_run_converges(world, ready):
-    command, before, after, reset = ready
-    for step in itertools.count(1):
-        if not killed_at(world, step, command):
-            break
-        now = timeless(world)
-        assert all(now.get(path) in (before.get(path), after.get(path)) for path in {*now, *before})
-        world.ok(*command)
-        assert timeless(world) == after, step
-        assert list(world.home.path.rglob("*.promote-memory.tmp")) == []
-        reset()
-    assert step > 4
 
 
 def test_an_edit_after_a_kill_survives_and_nothing_is_doubled(world):
@@ -103,33 +41,6 @@ def test_an_edit_after_a_kill_survives_and_nothing_is_doubled(world):
     assert step > 10
 
 
-def test_a_disk_that_fills_at_any_step_is_named_and_the_next_run_converges(
-    world, ready, monkeypatch
-):
-    command, before, after, reset = ready
-    real = os.fsync
-    for step in itertools.count(1):
-        calls = itertools.count(1)
-
-        def fsync(descriptor, calls=calls, step=step):
-            if next(calls) >= step:
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            real(descriptor)
-
-        with monkeypatch.context() as patch:
-            patch.setattr(os, "fsync", fsync)
-            result = world.run(*command)
-        if not result.status:
-            break
-        assert "No space left on device" in result.err
-        now = timeless(world)
-        assert all(now.get(path) in (before.get(path), after.get(path)) for path in {*now, *before})
-        world.ok(*command)
-        assert timeless(world) == after, step
-        reset()
-    assert step > 2
-
-
 def test_a_real_process_that_cannot_grow_a_file_changes_nothing(world):
     world.write(world.errors, error() + "<!-- padding -->\n" * 40_000)
     world.home.must(LAUNCHER, "status", cwd=world.root)
@@ -137,21 +48,6 @@ def test_a_real_process_that_cannot_grow_a_file_changes_nothing(world):
     done = world.home.run("bash", "-c", 'ulimit -f 100; exec "$0" apply', LAUNCHER, cwd=world.root)
     assert (done.returncode, world.snapshot()) == (1, before)
     assert "errors.md: File too large" in done.stderr
-
-
-def test_a_read_only_file_is_named_and_nothing_changes(world, ready):
-    command, before, after, _ = ready
-    changing = [Path(path) for path in before if before[path] != after.get(path)] or [
-        world.write(world.memory / "tasks.md", "")
-    ]
-    for path in changing:
-        untouched, mode = timeless(world), path.stat().st_mode
-        path.chmod(0o444)
-        assert f"{path}: the file is read-only" in world.refused(*command)
-        assert timeless(world) == untouched
-        path.chmod(mode)
-    world.ok(*command)
-    assert timeless(world) == after
 
 
 @pytest.mark.parametrize("name", ["history.db", "failures.db"])
@@ -174,16 +70,6 @@ def test_one_bad_byte_in_history_is_named(world, damage):
     history = world.state / "history.db"
     history.write_bytes(history.read_bytes().replace(*damage))
     assert "is corrupt" in "".join(world.run("undo")[1:])
-
-
-def test_a_newer_database_is_refused_untouched(world, ready):
-    command, before, *_ = ready
-    world.state.mkdir(exist_ok=True)
-    with sqlite3.connect(world.state / "history.db") as database:
-        database.execute("PRAGMA user_version = 3")
-    data = (world.state / "history.db").read_bytes()
-    assert "newer promote-memory" in world.refused(*command)
-    assert (timeless(world), (world.state / "history.db").read_bytes()) == (before, data)
 
 
 def at_once(home, commands):
@@ -218,23 +104,6 @@ def test_add_races_apply(world):
         == len(world.lines())
         == 8
     )
-
-
-@pytest.mark.parametrize("victim", ["memory_md", "errors"])
-def test_an_outside_edit_between_plan_and_write_survives(world, monkeypatch, victim):
-    world.write(world.errors, error())
-    world.write(world.memory_md, "- mine\n")
-    path, real, pending = getattr(world, victim), files._write_new, [True]
-
-    def write_new(temporary, *rest):
-        real(temporary, *rest)
-        if path.name in temporary and pending and pending.pop():
-            world.append(path, "<!-- from an editor -->\n")
-
-    monkeypatch.setattr(files, "_write_new", write_new)
-    world.ok("apply")
-    assert "from an editor" in world.read(path)
-    assert (len(world.lines()), world.codes()) == (2, ["closed"])
 
 
 def oversized(path):
