@@ -17,7 +17,7 @@ from promoter.lessons.target import Target
 from promoter.refusal import Refusal
 from promoter.store import copies
 from promoter.store.edit import ABSENT, JOURNAL, NOTE, REWRITTEN, TARGET, Edit, fingerprint
-from promoter.store.history import BACKGROUND_SYNC, History, Run, caller_name, storable
+from promoter.store.history import BACKGROUND_SYNC, SYNC_VERBS, History, Run, caller_name, storable
 from promoter.store.plan import Event, Hold, Mark, Plan
 from promoter.text.document import Document, Splice
 from promoter.workspace.lookup import entry_named, lesson_named
@@ -130,6 +130,8 @@ class _Undoing:
     def _run(self, run: Run) -> Plan:
         events, edits = self._events_of(run), self.history.edits(run.id)
         self.changes.messages.append(f"Took back the `{run.verb}` of {run.day}.")
+        if run.verb in SYNC_VERBS:
+            self.changes.messages += _about_a_sync(events)
         if filed := [event.subject for event in events if event.action == "recorded"]:
             # Their text is nowhere else, so the journal only loses its marks.
             edits = [edit for edit in edits if edit.role != JOURNAL]
@@ -307,6 +309,17 @@ class _Undoing:
                     self.changes.holds.append(Hold(member.entry.handle, mark.status, _HELD))
                     return member.entry
         return None
+
+
+def _about_a_sync(events: list[Event]) -> list[str]:
+    said = [f"It had {event.reason}." for event in events if event.subject == "memory"]
+    if any(event.action == "joined" for event in events):
+        return [
+            *said,
+            "It was this project's first sync here, so your other machines keep it all, and the "
+            "next sync brings it back. To prevent that: promote-memory sync --leave-out",
+        ]
+    return [*said, "The next sync takes it back on your other machines too."] if said else []
 
 
 def _empties_target(edit: Edit) -> bool:

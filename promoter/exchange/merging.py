@@ -8,6 +8,7 @@ from promoter.exchange.note_merge import Notes, merged_notes, notes_in
 from promoter.exchange.text_merge import Conflict, TextMerger, both_changed, picked
 from promoter.hosts.claude_code.names import MEMORY_FILE
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
+from promoter.lessons.note import plain_lines
 from promoter.lessons.target import Target
 from promoter.store.sync_state import CONFLICTS
 from promoter.text.document import Document, digest
@@ -63,11 +64,23 @@ def _merged_file(
         return theirs if ours is None else ours
     if name.lower() in {kind.file for kind in workspace.kinds.values()}:
         return merged_journal(name, (base or "", ours, theirs), workspace.vocabulary, merger)
-    text = merger.merged(name, base or "", ours, theirs)
-    is_two_notes_in_one = base is None and ours.startswith("---") and text not in (ours, theirs)
-    if is_two_notes_in_one:
-        merger.conflicts.append(Conflict(name, ours, theirs))
-    return text
+    if base is None and not (ours.startswith(theirs) or theirs.startswith(ours)):
+        return _two_of_one_name(name, ours, theirs, merger)
+    return merger.merged(name, base or "", ours, theirs)
+
+
+def _two_of_one_name(name: str, ours: str, theirs: str, merger: TextMerger) -> str:
+    """A note has one front matter, so what only ours says in it is quoted below the text."""
+    from promoter.lessons import front_matter
+
+    (our_head, our_body), (head, body) = map(front_matter.split, (ours, theirs))
+    if not our_head:
+        return merger.merged(name, "", ours, theirs)
+    merger.conflicts.append(Conflict(name, ours, theirs))
+    lost = [line for line in plain_lines(our_head) if head and line not in plain_lines(head)]
+    body = merger.merged(name, "", our_body and f"\n{our_body}", body).strip()
+    quoted = "".join(f"\n\n> Another version said: {line}" for line in lost)
+    return f"---\n{(head or our_head).strip()}\n---\n\n{body}{quoted}\n"
 
 
 def _merged_index(texts: list[str], notes: list[Notes], final: Notes, merger: TextMerger) -> str:

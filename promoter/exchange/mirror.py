@@ -120,7 +120,7 @@ class Mirror:
             raise Refusal("sync needs git, which was not found", "Install git.") from error
 
     def _failure(self, cause: str) -> Refusal:
-        hint = "Nothing is lost. Check that git itself can reach it, then run sync again."
+        hint = "Nothing is lost. Mend that and sync again, or name another repository: --remote URL"
         return Refusal(f"Cannot sync with {shown_url(self.url)}: {cause}", hint, "unreachable")
 
 

@@ -86,7 +86,7 @@ def _merged_note(
 
     mine, other = ours.lesson, theirs.lesson
     # With no common past, whatever only one side has counts as new.
-    old = base.lesson if base else mine._replace(sources=(), **Lesson._field_defaults)
+    old = base.lesson if base else mine._replace(**Lesson._field_defaults)
     lesson = Lesson._make(map(picked, old, mine, other))
     added = (one for one in mine.sources if one not in old.sources and one not in lesson.sources)
     lesson = lesson._replace(sources=(*lesson.sources, *added))

@@ -6,6 +6,8 @@ import os
 
 from promoter.context import Context
 from promoter.exchange.folder import is_plain_name
+from promoter.exchange.mirror import Mirror
+from promoter.exchange.synced_projects import cards_in
 from promoter.hosts.claude_code.project import Project
 from promoter.store import files, identity
 from promoter.store.sync_state import SyncState
@@ -15,16 +17,19 @@ def are_wanted(state: SyncState) -> bool:
     return os.path.isdir(_folder(state))
 
 
-def stand_in(context: Context, state: SyncState) -> bool:
+def stand_in(context: Context, state: SyncState, mirror: Mirror) -> bool:
     """True if there is now more to sync."""
     files.private_folder(_folder(state))
+    cards = cards_in(mirror.texts(state.head)) if state.elsewhere else {}
     for name, title in state.elsewhere.items():
         is_usable = is_plain_name(title) and "/" not in title
         root = os.path.join(_folder(state), name, title[:60] if is_usable else "project")
         # Without it, a repository around the state folder would be taken for the project.
         files.private_folder(os.path.join(root, ".git"))
         project = Project(context, root)
-        state.links[identity.register(context, project.root)] = name
+        state.links[project_id := identity.register(context, project.root)] = name
+        if card := cards.get(name):
+            identity.add_repository(context, project_id, card.remotes, card.root_commits)
         state.roots[project.memory_dir] = project.root
     return bool(state.elsewhere)
 

@@ -86,6 +86,7 @@ def rebuild_global_lines(changes: Changeset, before: Texts, after: Texts) -> Non
             budget.check_usable(first, changes.workspace)
             budget.check_size(first, target, changes.workspace)
         changes.rewrite(target.path, target.document.text)
+        changes.messages.append(f"Changed our block in {target.path}")
 
 
 def _line(lesson: Lesson | None) -> str:

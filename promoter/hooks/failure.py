@@ -108,7 +108,9 @@ def _fix_once(failures: Failures, conversation: str, entry: str, fix: str) -> st
     if not failures.is_first_remark(conversation, f"{entry} {cache.short_name(fix)}"):
         return ""
     failures.commit()
-    return f"[promote-memory] A note from the journal ({entry}) on this failure: {fix}"
+    # A teammate's lesson goes by its file and line.
+    source = "the team's lessons" if ":" in entry else "the journal"
+    return f"[promote-memory] A note from {source} ({entry}) on this failure: {fix}"
 
 
 def _unoffered_id(failures: Failures, project_id: str, free_id: str) -> str:

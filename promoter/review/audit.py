@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator
 
 from promoter.editing.line_change import subject_of
-from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson
 from promoter.review.dead_links import DeadLinks
 from promoter.review.finding import Finding, FindingCode
 from promoter.review.guard_checks import advice_on_guards
@@ -17,7 +17,7 @@ from promoter.review.orphans import orphans
 from promoter.review.outcomes import Outcome
 from promoter.review.said_again import advice_on_repeats
 from promoter.review.setup_checks import advice_on_setup, of_setup, why_not_loaded
-from promoter.review.sync_checks import sync_conflicts
+from promoter.review.sync_checks import advice_on_sync, sync_conflicts
 from promoter.review.their_text import secrets_and_repeats
 from promoter.rules.coverage import is_in_older_section, note_link, older_sections
 from promoter.rules.groups import Member
@@ -82,9 +82,8 @@ def advice(workspace: Workspace) -> list[Finding]:
     if workspace.project.memory_is_on:
         found += orphans(workspace, links.new_places())
     found.sort(key=lambda one: _WORST_FIRST.index(one.code))
-    return _with_fixes(
-        workspace, [*advice_on_setup(workspace), *advice_on_guards(workspace), *found]
-    )
+    first = (*advice_on_setup(workspace), *advice_on_sync(workspace), *advice_on_guards(workspace))
+    return _with_fixes(workspace, [*first, *found])
 
 
 def _is_declined(workspace: Workspace, finding: Finding) -> bool:
@@ -123,7 +122,9 @@ def _of_lesson(workspace: Workspace, lesson: Lesson, outcome: Outcome) -> Iterat
     reword = f"promote-memory edit {name} --rule 'NEW WORDING'"
     if not placement:
         fix = f"promote-memory edit {name} --restore"
-        yield Finding("line_missing", name, f'the line of "{lesson.title}" was removed', fix)
+        file = os.path.basename(workspace.lines.target_of(lesson).path)
+        why = "; it was removed, or this checkout does not have it yet" * (lesson.target == TEAM)
+        yield Finding("line_missing", name, f'"{lesson.title}" has no line in {file}{why}', fix)
     elif not placement.is_loaded:
         message = f'"{lesson.title}" lies past the point where Claude Code cuts MEMORY.md'
         yield Finding("past_cut", name, message, "/tidy-memory, or shorten MEMORY.md above it")

@@ -8,11 +8,12 @@ from contextlib import closing
 from typing import TypedDict
 
 from promoter import clock
-from promoter.lessons.guard import as_flags
+from promoter.lessons.guard import as_flags, digest_of
 from promoter.refusal import Refusal
 from promoter.review.finding import Finding
 from promoter.store.database import DatabaseError
 from promoter.store.guard_fires import GuardFires
+from promoter.store.sync_state import SyncState
 from promoter.workspace import guards
 from promoter.workspace.workspace import Workspace
 
@@ -66,8 +67,13 @@ def _fires(workspace: Workspace) -> dict[str, list[tuple[int, str]]] | None:
 
 def _not_accepted(workspace: Workspace) -> Iterator[Finding]:
     accepted = {one.id for one in guards.running(workspace)}
+    offered_by_sync = SyncState(workspace.project.state_dir).guards
     for one in guards.guarded(workspace):
-        if one.guard and one.id not in accepted:
+        if (
+            one.guard
+            and one.id not in accepted
+            and offered_by_sync.get(one.id) != digest_of(one.guard)
+        ):
             message = (
                 f'the guard of "{one.title}" does not run, since you have not accepted it as it '
                 f"is now: {shlex.join(as_flags(one.guard))}"

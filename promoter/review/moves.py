@@ -92,7 +92,7 @@ def _sign_of_move(project: Project, root: str, folder: str, was: dict[str, list[
     if len(here) > max(1, len(names) / 2):
         return "held the same files"
     if identity.folder_number(project.root) in was.get("folders", ()):
-        return "had this folder's number on the disk"
+        return "had the same inode number"
     could_be = len(here) * 2 >= len(names) and not was.get("folders")
     return "lay beside this folder" if could_be and _looks_renamed(project, root, folder) else ""
 

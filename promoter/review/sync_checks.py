@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from promoter import disk
+from promoter.hosts.claude_code.project import Project
 from promoter.review.finding import Finding
+from promoter.store import identity
 from promoter.store.sync_state import CONFLICTS, SyncState, shown_url
 from promoter.text.inert import inert
 from promoter.workspace.workspace import Workspace
@@ -20,11 +22,20 @@ class SyncRow(TypedDict):
     problem: str
     waiting: list[str]
     withheld: list[str]
+    is_left_out: bool
+
+
+def is_left_out(project: Project, state: SyncState) -> bool:
+    if not state.left_out:
+        return False
+    ids = identity.all_ids(project.context, identity.id_of(project.context, project.root))
+    return bool({project.memory_dir, *ids} & {*state.left_out})
 
 
 def sync_row(workspace: Workspace) -> SyncRow | None:
+    """A client is not told, since sync is about all of the user's projects."""
     state = SyncState(workspace.project.state_dir)
-    if not state.remote:
+    if not state.remote or workspace.context.caller == "client":
         return None
     return {
         "remote": shown_url(state.remote),
@@ -32,7 +43,20 @@ def sync_row(workspace: Workspace) -> SyncRow | None:
         "problem": state.problem,
         "waiting": [*state.waiting, *state.waiting_guards],
         "withheld": state.withheld,
+        "is_left_out": is_left_out(workspace.project, state),
     }
+
+
+def advice_on_sync(workspace: Workspace) -> Iterator[Finding]:
+    if not (row := sync_row(workspace)):
+        return
+    if row["problem"]:
+        yield Finding("sync_failed", None, row["problem"], "promote-memory sync")
+    for one in row["withheld"]:
+        yield Finding("not_synced", None, one, "mend that, then: promote-memory sync")
+    for one in row["waiting"]:
+        fix = "promote-memory sync shows all that waits, and then --accept takes it"
+        yield Finding("sync_waiting", None, f"from another machine: {one}", fix)
 
 
 def sync_conflicts(workspace: Workspace) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from promoter.lessons.note import own_lines, plain_lines
 from promoter.lessons.target import BEGIN, END, HEADING
 from promoter.store import accepted_guards, files
 from promoter.store.edit import JOURNAL, NOTE, REWRITTEN, Edit, fingerprint
+from promoter.store.history import SYNC_VERBS
 from promoter.store.plan import Plan
 from promoter.text.document import Document, decode
 
@@ -44,7 +45,7 @@ def keep(
     found = {edit.path: _bytes_before(edit) for edit in edits}
     after = {edit.path: _lines(edit.applied_to(found[edit.path]), edit) for edit in edits}
     in_notes = {line for edit in edits if edit.role == NOTE for line in after[edit.path]}
-    messages = []
+    lossy = []
     for edit in edits:
         data = found[edit.path]
         if data is None:
@@ -56,12 +57,15 @@ def keep(
         if is_lossy or edit.role == REWRITTEN:
             files.write_private(path_of(edit, state_dir), data, is_durable=True)
         if is_lossy:
-            way_back = "" if plan.verb == "undo" else " `undo` gives it back."
-            messages.append(
-                f"{edit.path} held text that promote-memory did not write. "
-                f"An exact copy is kept at {path_of(edit, state_dir)}.{way_back}"
-            )
-    return messages
+            lossy.append(edit)
+    way_back = "" if plan.verb == "undo" else " `undo` gives it back."
+    if lossy and plan.verb in SYNC_VERBS:
+        return [f"All that was replaced is kept in {os.path.join(state_dir, 'kept')}.{way_back}"]
+    return [
+        f"{edit.path} held text that may be yours. "
+        f"An exact copy is kept at {path_of(edit, state_dir)}.{way_back}"
+        for edit in lossy
+    ]
 
 
 def _bytes_before(edit: Edit) -> bytes | None:

@@ -33,6 +33,7 @@ CREATE TABLE IF NOT EXISTS readings (
     run INTEGER, message TEXT, conversation TEXT, at TEXT, repeats TEXT);
 """
 BACKGROUND_SYNC = "background sync"
+SYNC_VERBS = ("sync", BACKGROUND_SYNC)
 RECENT_RUNS = 300
 # The run that has just left the recent ones, if it is a rewording that a later one replaced.
 _OUTDATED = """
@@ -200,6 +201,16 @@ class History(Database):
         """The one that the last run in this folder wrote to, if there was any."""
         query = "SELECT memory_dir FROM runs WHERE root = ? ORDER BY id DESC LIMIT 1"
         return next((str(row[0]) for row in self.sql.execute(query, (storable(root),))), "")
+
+    def undone_arrivals(self) -> dict[str, int]:
+        """By memory directory: the latest undo of its first sync, or of a relink."""
+        return dict(
+            self.sql.execute(
+                "SELECT memory_dir, max(id) FROM runs JOIN events ON run = takes_back "
+                """WHERE is_done AND (instr(event, '"action": "joined"') """
+                """OR instr(event, '"action": "relinked"')) GROUP BY memory_dir"""
+            )
+        )
 
     @cached_property
     def _relocations(self) -> dict[int, Relocation]:

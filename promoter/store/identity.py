@@ -90,6 +90,20 @@ def add_alias(context: Context, project_id: str, other_id: str) -> None:
         _save(context, known)
 
 
+def add_repository(
+    context: Context, project_id: str, remotes: list[str], commits: list[str]
+) -> None:
+    """For a project that is not checked out here, so that a clone elsewhere is recognised."""
+    from promoter.store.lock import locked
+
+    with locked(context.state_dir, "projects.lock"):
+        known = _stored(context)
+        aliases = known.setdefault(project_id, _blank())
+        for name, more in (("remotes", remotes), ("root_commits", commits)):
+            aliases[name] = list(dict.fromkeys([*aliases[name], *more]))
+        _save(context, known)
+
+
 def id_for_writing(context: Context, root: str) -> str:
     return _by_path(registered(context), root) or register(context, root)
 

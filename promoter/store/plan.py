@@ -35,7 +35,9 @@ EventAction = Literal[
     "restored",
     "reviewed",
     "relinked",
+    "joined",
     "synced",
+    "accepted",
     "undone",
 ]
 

@@ -7,22 +7,23 @@ the old files where they are, and `undo` takes it back.
 from __future__ import annotations
 
 import os
-from contextlib import closing
 from typing import Annotated, NamedTuple
 
 from promoter import disk
 from promoter.context import Context
 from promoter.editing.changeset import Changeset
-from promoter.exchange.folder import changed_names, read_folder, write_folder
+from promoter.exchange.folder import Texts, changed_names, read_folder, write_folder
 from promoter.exchange.merging import merged
-from promoter.hosts.claude_code.project import Project, directory_key
+from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
 from promoter.store import identity, relinks
-from promoter.store.history import History, storable
+from promoter.store.history import storable
 from promoter.store.plan import Event, Plan
+from promoter.store.sync_state import SyncState
 from promoter.store.writer import carry_out
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of, preview_as_text
 from promoter.verbs.shared.options import Flag, Word
+from promoter.workspace.projects import memory_dir_once_of
 from promoter.workspace.workspace import Workspace
 
 
@@ -39,7 +40,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
     given = os.path.normpath(context.absolute(request.old_path))
     # A link may have been left at the old place, and the host goes by real paths.
     real = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
-    old_root = given if disk.names(_old_memory_dir(project, given)) else real
+    old_root = given if disk.names(memory_dir_once_of(project, given)) else real
     if old_root == project.root:
         raise Refusal(f"{old_root} is this project", "Give the path that it had before the move.")
 
@@ -58,7 +59,10 @@ def _plan(workspace: Workspace, old_root: str) -> Plan:
     project, changes = workspace.project, Changeset(workspace)
     if old_root in workspace.former_paths:
         return Plan("relink", messages=(f"{old_root} is relinked already; nothing changed.",))
-    old_id, folder = identity.id_at(project.context, old_root), _old_memory_dir(project, old_root)
+    old_id, folder = (
+        identity.id_at(project.context, old_root),
+        memory_dir_once_of(project, old_root),
+    )
     if not (old_id or disk.names(folder)):
         hint = "Give the path that the project's folder had; `status --all` lists the known ones."
         raise Refusal(f"No memory is kept for {old_root}", hint, "not_found")
@@ -77,7 +81,7 @@ def _bring(changes: Changeset, folder: str) -> None:
     old, left = read_folder(workspace.files, folder)
     here, unread = read_folder(workspace.files, memory_dir)
     left.update({name: f"here, {unread[name]}" for name in old.keys() & unread.keys()})
-    texts = merged({}, old, here, workspace)
+    texts = merged(_shared_past(workspace.project, folder), old, here, workspace)
     after = {name: text for name, text in texts.items() if name not in unread}
     left.update(write_folder(changes, memory_dir, here, after))
     changes.messages += [
@@ -87,7 +91,8 @@ def _bring(changes: Changeset, folder: str) -> None:
     ]
 
 
-def _old_memory_dir(project: Project, old_root: str) -> str:
-    with closing(History(project.context)) as history:
-        recorded = history.memory_dir_of(old_root)
-    return recorded or project.memory_dir_of(directory_key(old_root))
+def _shared_past(project: Project, folder: str) -> Texts:
+    """If sync has filled this folder since the move, the old one is an earlier state of it."""
+    state = SyncState(project.state_dir)
+    is_one_place = state.places.get(folder, "") == state.places.get(project.memory_dir)
+    return state.base(folder) if is_one_place else {}

@@ -9,16 +9,18 @@ from __future__ import annotations
 
 import os
 import tempfile
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Annotated, NamedTuple
 
 from promoter import git
 from promoter.context import Context
 from promoter.exchange import placeholders
 from promoter.exchange.mirror import Mirror
+from promoter.exchange.receiving import Receiver
 from promoter.exchange.syncing import Sync
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
+from promoter.review.sync_checks import is_left_out
 from promoter.store import consent, identity
 from promoter.store.history import BACKGROUND_SYNC
 from promoter.store.lock import locked
@@ -26,6 +28,7 @@ from promoter.store.plan import Plan
 from promoter.store.sync_state import SyncState, shown_url
 from promoter.store.writer import carry_out
 from promoter.text.document import digest
+from promoter.text.secrets import masked
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import DryRun, Flag
 
@@ -64,10 +67,8 @@ def run(context: Context, project: Project, request: Request) -> Result:
         state = SyncState(context.state_dir)
         try:
             result = _sync(project, request, url, state)
-        except Refusal as refusal:
-            if refusal.code == "unreachable" and state.remote:
-                state.problem = refusal.message
-                state.save()
+        except Exception as error:
+            _note_failure(context, url, error)
             raise
         state.save()
         return result
@@ -79,6 +80,19 @@ def as_text(result: Result) -> str:
         lines += ["Waiting for your yes:", *(f"  {one}" for one in result["waiting"])]
         lines.append("To take them: promote-memory sync --accept")
     return "\n".join(lines)
+
+
+def _note_failure(context: Context, url: str, error: Exception) -> None:
+    """For `status`, since nobody sees a background sync fail. Of the run, only the URL is kept."""
+    state = SyncState(context.state_dir)
+    is_refusal = isinstance(error, Refusal)
+    if is_refusal and getattr(error, "code", "") != "unreachable":
+        return
+    state.remote = state.remote or url
+    if state.remote and url in ("", state.remote):
+        state.problem = masked(getattr(error, "message", f"{type(error).__name__}: {error}"))[:500]
+        with suppress(OSError):
+            state.save()
 
 
 def _address(context: Context, project: Project, remote: str) -> str:
@@ -106,6 +120,8 @@ def _sync(
     project: Project, request: Request, url: str, state: SyncState, scratch: str = ""
 ) -> Result:
     context, messages = project.context, _choose(project, request, state)
+    if (request.leave_out or request.include) and not request.dry_run:
+        state.save()
     url = url or state.remote
     if not (url or request.leave_out):
         hint = "Make an empty, private git repository, then run: promote-memory sync --remote URL"
@@ -113,24 +129,22 @@ def _sync(
     may_prompt = context.caller == "user" and not request.background
     mirror = Mirror(context, scratch or os.path.join(state.folder, "mirror.git"), url, may_prompt)
     verb = BACKGROUND_SYNC if request.background else "sync"
-    sync = Sync(project, state, mirror, verb, request.dry_run)
+    receiver = Receiver(project, state, verb, request.dry_run)
+    sync = Sync(mirror, receiver, request.link)
     if request.accept:
-        sync.accept()
+        messages += receiver.accept(mirror)
     elif url and (request.remote or not request.leave_out):
-        if not request.dry_run:
-            state.remote = state.remote or url
         sync.exchange()
         wants_all = request.everything or placeholders.are_wanted(state)
-        if wants_all and not request.dry_run and placeholders.stand_in(context, state):
-            sync.messages.clear()
+        if wants_all and not request.dry_run and placeholders.stand_in(context, state, mirror):
             sync.exchange()
         state.remote, state.last, state.problem = url, context.clock.now(), ""
-        is_idle = not (sync.sent or any(plan.edits for plan in sync.plans))
-        messages += ["Nothing to send or receive."] if is_idle else []
-        messages += [f"Sent {sync.sent} files to {shown_url(url)}."] if sync.sent else []
-    waiting = sync.questions()
+        messages += _summary(sync, url)
+    if not request.leave_out and is_left_out(project, state):
+        messages.append("This project is left out. To sync it again: promote-memory sync --include")
+    waiting = receiver.questions()
     state.shown = state.shown if request.background else digest(*waiting)
-    parts = [changes_of(plan) for plan in sync.plans]
+    parts = [changes_of(plan) for plan in receiver.plans]
     diff = "\n".join(part["diff"] for part in parts if part["diff"])
     messages += [*(line for part in parts for line in part["messages"]), *sync.messages]
     if request.dry_run:
@@ -140,10 +154,21 @@ def _sync(
         "files": [file for part in parts for file in part["files"]],
         "messages": list(filter(None, messages)),
         "diff": diff,
-        "sent": sync.sent,
+        "sent": sync.sent + sync.removed,
         "waiting": waiting,
         "withheld": state.withheld,
     }
+
+
+def _summary(sync: Sync, url: str) -> list[str]:
+    def files(count: int) -> str:
+        return f"{count} file{'s' * (count != 1)}"
+
+    said = [f"Sent {files(sync.sent)} to {shown_url(url)}."] if sync.sent else []
+    if sync.removed:
+        said.append(f"{files(sync.removed)} that you removed here will go on your other machines.")
+    is_idle = not (said or any(plan.edits for plan in sync.receiver.plans))
+    return ["Nothing to send or receive."] if is_idle else said
 
 
 def _choose(project: Project, request: Request, state: SyncState) -> list[str]:
@@ -151,15 +176,11 @@ def _choose(project: Project, request: Request, state: SyncState) -> list[str]:
         return []
     find_id = identity.id_of if request.dry_run else identity.id_for_writing
     project_id = find_id(project.context, project.root)
-    if request.link:
-        if request.link not in state.elsewhere:
-            hint = "`promote-memory sync` lists the projects that are not on this machine."
-            raise Refusal(f"There is no project {request.link} to link to", hint, "not_found")
-        state.links[project_id] = request.link
-    ids = identity.all_ids(project.context, project_id)
-    state.left_out = [one for one in state.left_out if one not in ids]
+    # The folder counts too, since another project may share it.
+    names = [project.memory_dir, *identity.all_ids(project.context, project_id)]
+    state.left_out = [one for one in state.left_out if one not in names]
     state.agreed = {}
     if not request.leave_out:
         return []
-    state.left_out.append(project_id)
+    state.left_out += [project.memory_dir, project_id]
     return [f"{project.root} is left out. What was sent before stays in the repository."]

@@ -68,3 +68,15 @@ def root_from_transcripts(memory_dir: str) -> str:
         if directory := transcripts.starting_directory(transcript.path):
             return git.main_tree(git.work_tree(directory))
     return ""
+
+
+def memory_dir_once_of(project: Project, old_root: str) -> str:
+    with closing(History(project.context)) as history:
+        recorded = history.memory_dir_of(old_root)
+    return recorded or project.memory_dir_of(directory_key(old_root))
+
+
+def former_memory_dirs(project: Project, project_id: str) -> list[str]:
+    """Those that `relink` brought here from folders that are gone, the latest first."""
+    paths = reversed(identity.former_paths(project.context, project_id))
+    return [memory_dir_once_of(project, path) for path in paths if not os.path.isdir(path)]

@@ -35,7 +35,7 @@ def render_status(result: Mapping[str, Any]) -> str:
         "Used": ", ".join(room),
         "Cost": f"{cost['total_characters']:,} characters "
         f"(about {cost['total_tokens']:,} tokens) per conversation, "
-        f"{cost['characters']:,} of them in lessons",
+        f"{min(cost['characters'], cost['total_characters']):,} of them in lessons",
     }
     if agents := result["agents"]:
         facts["Agents"] = ", ".join(f"{name} (seen {day})" for name, day in agents.items())
@@ -51,10 +51,9 @@ def render_status(result: Mapping[str, Any]) -> str:
             lines.append(f"      {in_conversations(count)} since promotion")
     lines += _guards(result["guards"])
     if sync := result["sync"]:
-        lines += ["", f"Sync with {sync['remote']}: last {sync['last'] or 'never'}"]
-        lines += [f"  {sync['problem']}"] if sync["problem"] else []
-        lines += [f"  Not synced: {one}" for one in sync["withheld"]]
-        lines += [f"  Waits for `promote-memory sync`: {one}" for one in sync["waiting"]]
+        last = f"last at {sync['last'][:16].replace('T', ' ')} UTC" if sync["last"] else "not yet"
+        state = "this project is left out" if sync["is_left_out"] else last
+        lines += ["", f"Sync with {sync['remote']}: {state}"]
     if archived := result["archived"]:
         lines += ["", f"Archived as untouched: {len(archived)}. To take one up, `add` it again."]
         lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]

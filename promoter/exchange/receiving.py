@@ -1,0 +1,171 @@
+"""Writes what a sync brings, through the one writer. Global lessons and guards wait for a yes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from promoter.editing.changeset import Changeset
+from promoter.exchange import waiting
+from promoter.exchange.folder import Texts, changed_names, path_of, write_folder
+from promoter.exchange.merging import merged
+from promoter.exchange.mirror import Mirror
+from promoter.exchange.outgoing import offer_of
+from promoter.exchange.repository import GLOBAL_PART, Folder, parts_of
+from promoter.hosts.claude_code.names import MEMORY_FILE
+from promoter.hosts.claude_code.project import Project
+from promoter.lessons.guard import digest_of
+from promoter.lessons.lesson import PROJECT, Lesson
+from promoter.lessons.target import Target
+from promoter.refusal import Refusal
+from promoter.rules.guard_matching import trigger_words
+from promoter.store.plan import Event, EventAction, Plan
+from promoter.store.sync_state import CONFLICTS, SyncState
+from promoter.store.writer import carry_out
+from promoter.text.document import Document, digest
+from promoter.workspace import guards
+from promoter.workspace.workspace import Workspace
+
+_NAMES_LISTED = 6
+
+
+class Receiver:
+    """`verb` names its runs in the history."""
+
+    def __init__(self, project: Project, state: SyncState, verb: str, is_dry: bool) -> None:
+        self.project, self.state, self.verb, self.is_dry = project, state, verb, is_dry
+        self.plans: list[Plan] = []
+
+    def receive_all(self, repository: Texts, offered: list[Folder]) -> None:
+        state, parts = self.state, parts_of(repository)
+        state.withheld = []
+        for folder in offered:
+            theirs, offer, is_global = (
+                parts[folder.prefix],
+                folder.offer,
+                folder.prefix == GLOBAL_PART,
+            )
+            state.withheld += offer.withheld.values()
+            if is_global:
+                state.waiting = waiting.about_global(offer.texts, theirs)
+            if theirs == offer.texts and not offer.withheld:
+                state.agreed[folder.path] = folder.stamp
+            elif not (is_global and state.waiting):
+                action: EventAction = "joined" if folder.is_new else "synced"
+                try:
+                    self._receive(folder.project, folder.path, offer.texts, theirs, action)
+                except Refusal as refusal:
+                    state.withheld.append(f"{refusal.message}. {refusal.hint}")
+
+    def questions(self) -> list[str]:
+        """All that waits for the user's yes."""
+        self.state.waiting_guards = list(map(waiting.about_guard, self._waiting_guards()))
+        return [*self.state.waiting, *self.state.waiting_guards]
+
+    def accept(self, mirror: Mirror) -> list[str]:
+        """Lands what the last sync showed, and fetches nothing. Gives what to tell the user."""
+        state, questions = self.state, self.questions()
+        if not questions:
+            return ["Nothing waits."]
+        if state.shown != digest(*questions):
+            return ["Nothing was accepted, since you had not been shown all of this."]
+        question = "Accept from your other machines:\n" + "\n".join(questions)
+        self._land(self.project, lambda: Plan(self.verb, question=question))
+        if state.waiting:
+            home, theirs = self.project.context.global_notes_dir, mirror.texts(state.head)
+            self._receive(
+                self.project, home, state.base(home), parts_of(theirs)[GLOBAL_PART], "accepted"
+            )
+            state.waiting = []
+        self._land(self.project, self._start_guards)
+        state.guards = {}
+        return [f"Accepted: {one}" for one in questions]
+
+    def _land(self, project: Project, make_plan: Callable[[], Plan]) -> None:
+        self.plans.append(make_plan() if self.is_dry else carry_out(project, make_plan))
+
+    def _receive(
+        self, project: Project, path: str, base: Texts, theirs: Texts, action: EventAction
+    ) -> None:
+        """Merges again under the writer's lock, since the folder may have changed meanwhile."""
+        new_base: Texts = {}
+        arrived: dict[str, str] = {}
+
+        def make_plan() -> Plan:
+            changes = Changeset(workspace := Workspace(project))
+            offer = offer_of(workspace, path, base)
+            texts = merged(offer.base, offer.texts, theirs, workspace)
+            kept = {name: offer.texts.get(name) for name in offer.withheld}
+            blocked = write_folder(changes, path, offer.texts, _with(texts, kept))
+            kept.update({name: offer.texts.get(name) for name in blocked})
+            changes.messages += [
+                f"Not written: {path_of(path, name)}: {why}" for name, why in blocked.items()
+            ]
+            texts = _with(texts, kept)
+            new_base.clear()
+            new_base.update(_with(theirs, {name: base.get(name) for name in kept}))
+            arrived.update(waiting.new_guards(offer.texts, texts))
+            waiting.end_guards(changes, offer.texts, texts)
+            if path == project.context.global_notes_dir:
+                if action != "accepted" and waiting.about_global(offer.texts, texts):
+                    raise Refusal("The global lessons changed meanwhile", "Run sync again.")
+                waiting.rebuild_global_lines(changes, offer.texts, texts)
+            _report(changes, path, offer.texts, texts, action)
+            return changes.plan(self.verb)
+
+        self._land(project, make_plan)
+        self.state.guards.update(arrived)
+        if not self.is_dry:
+            self.state.save_base(path, new_base)
+
+    def _start_guards(self) -> Plan:
+        changes = Changeset(Workspace(self.project))
+        for lesson in self._waiting_guards():
+            assert lesson.guard
+            changes.accept_guard(lesson, lesson.guard, trigger_words(lesson.guard))
+            changes.events.append(Event(lesson.id, "guarded", "accepted from another machine"))
+            changes.messages.append(f"The guard of {lesson.id} is on.")
+        return changes.plan(self.verb)
+
+    def _waiting_guards(self) -> list[Lesson]:
+        found: dict[str, Lesson] = {}
+        roots = filter(os.path.isdir, self.state.roots.values()) if self.state.guards else ()
+        for workspace in (Workspace(Project(self.project.context, root)) for root in roots):
+            accepted = guards.accepted(workspace)
+            for one in guards.guarded(workspace):
+                wanted = one.guard and digest_of(one.guard)
+                if self.state.guards.get(one.id) == wanted != accepted.get(one.id):
+                    found.setdefault(one.id, one)
+        return list(found.values())
+
+
+def _with(texts: Texts, instead: dict[str, str | None]) -> Texts:
+    return {name: text for name, text in {**texts, **instead}.items() if text is not None}
+
+
+def _report(
+    changes: Changeset, folder: str, before: Texts, after: Texts, action: EventAction
+) -> None:
+    if not (names := changed_names(before, after)):
+        return
+    received, removed = ([n for n in names if (n in after) is side] for side in (True, False))
+    said = {"received": _listed(received), "removed": _listed(removed)}
+    changes.messages += [f"{how.title()} in {folder}: {said[how]}" for how in said if said[how]]
+    reason = "; ".join(f"{how} {said[how]}" for how in said if said[how])
+    changes.events.append(Event("memory", action, reason))
+    changes.messages += [
+        f"Two machines changed the same words; both are kept. See {path_of(folder, name)}"
+        for name in received
+        if name.startswith(f"{CONFLICTS}/")
+    ]
+    index = Target(PROJECT, MEMORY_FILE, Document(after.get(MEMORY_FILE, "")))
+    if MEMORY_FILE in names and index.lines_cut:
+        changes.messages.append(
+            f"{path_of(folder, MEMORY_FILE)} now passes the host's cut: its last "
+            f"{index.lines_cut} lines do not load. Run /tidy-memory."
+        )
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMES_LISTED} more" if names[_NAMES_LISTED:] else ""
+    return ", ".join(names[:_NAMES_LISTED]) + more
