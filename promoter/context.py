@@ -47,6 +47,11 @@ class Context:
         self.nonce, self.command, self.is_rehearsal = "", "", False
         self.origin = ""
 
+    @property
+    def has_limited_reach(self) -> bool:
+        """A client, or an agent in whose shell the user cannot be asked for a yes."""
+        return self.caller == "client" or bool(self.origin)
+
     def absolute(self, path: str, start: str = "") -> str:
         """A path as someone wrote it in `start`, or in the working directory."""
         if path[:2] in ("~", "~/", f"~{os.sep}"):

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     ]
 
 
+USAGE_HINT = "The verb's --help shows how it is used."
+
+
 class Refusal(Exception):
     """Something was not done: what stood in the way, and what to try."""
 
@@ -38,4 +41,4 @@ class Refusal(Exception):
 
 
 def wrong_usage(message: str) -> Refusal:
-    return Refusal(message, "The verb's --help shows how it is used.", "usage")
+    return Refusal(message, USAGE_HINT, "usage")

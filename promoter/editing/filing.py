@@ -247,4 +247,5 @@ def _is_said_in(text: str, known: str) -> bool:
 
 
 def _summary(entry: Entry) -> str:
-    return " ".join((entry.title or entry.text()).split())[:200]
+    said = (text for name, text in entry.fields.items() if name not in (*_WHO, "branch", "commit"))
+    return " ".join((entry.title or " ".join([*said, entry.prose])).split())[:200]

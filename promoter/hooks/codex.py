@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 _TOOL = "the `add` tool of the promote-memory MCP server, as `text`"
-_CANNOT_ASK = """
-This call was not run, because Codex cannot ask on a hook's behalf. Do not reach the same effect \
-by another command or tool. Stop and tell the user, who can run it themselves."""
 
 
 def _start(given: HookEvent, nearby: Project) -> dict[str, Any]:
@@ -64,7 +61,7 @@ def _guard(given: HookEvent, nearby: Project) -> dict[str, Any]:
     verdicts = [verdict for one in actions if (verdict := guard.verdict_on(one, project))]
     if verdicts:
         verdict = min(verdicts, key=lambda one: one.asks)
-        reason = verdict.reason + (_CANNOT_ASK if verdict.asks else "")
+        reason = verdict.as_denial("Codex cannot ask on a hook's behalf")
         verdict.asks = False
         # Printed first, so that the denial stands even if it cannot be counted.
         print(json.dumps(denial(reason, verdict.for_the_user("promote-memory"))), flush=True)

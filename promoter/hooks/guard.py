@@ -23,6 +23,11 @@ tool. If the task cannot be done within the rule, stop and tell the user."""
 _QUESTION = "promote-memory: you wanted to be asked about this call, because of your rule:\n{rules}"
 
 
+_NOT_AGREED = """
+This call was not run, because {why}. Do not reach the same effect by another command or tool. \
+Stop and tell the user, who can run it themselves."""
+
+
 class Verdict:
     """One guard that denies outweighs any that ask. `reason` never says how to turn one off."""
 
@@ -33,6 +38,10 @@ class Verdict:
         self.lesson_ids: list[str] = [row["id"] for row in deciding]
         rules = "\n".join(f"- {row['rule']}" for row in deciding)
         self.reason = (_QUESTION if self.asks else _DENIAL).format(rules=rules)
+
+    def as_denial(self, why: str) -> str:
+        """What the model is told when a question gets no yes."""
+        return self.reason + _NOT_AGREED.format(why=why) * self.asks
 
     def for_the_user(self, program: str) -> str:
         """`program` is how the user runs us in their agent."""

@@ -15,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# The default budgets of MEMORY.md and CLAUDE.md, whose lessons Claude Code loads by itself.
+_ROOM_FOR_LESSONS = 20_000
 _TOOL = "the `remember` tool"
 
 
@@ -25,7 +27,9 @@ def _start(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.verbs.prime import prime
     from promoter.workspace.workspace import Workspace
 
-    return {"text": prime(Workspace(project), with_lessons=True)}
+    workspace = Workspace(project)
+    budget = workspace.settings["prime_characters"] + _ROOM_FOR_LESSONS
+    return {"text": prime(workspace, True, budget)}
 
 
 def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
@@ -45,7 +49,11 @@ def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
     if action and (verdict := guard.verdict_on(action, project)):
         way_off = verdict.for_the_user("promote-memory")
         # Printed first, so that it stands even if it cannot be counted.
-        answer = {"reason": verdict.reason, "asks": verdict.asks, "for_the_user": way_off}
+        answer = {
+            "question": verdict.reason * verdict.asks,
+            "reason": verdict.as_denial("the user did not agree to it"),
+            "for_the_user": way_off,
+        }
         print(json.dumps(answer), flush=True)
         guard.count(verdict, project.context, event.conversation)
     return {}

@@ -32,11 +32,13 @@ def serve(project: str) -> None:
 def _local_caller(project: str, request: Request, verb: Verb) -> tuple[Context, str]:
     context = this_process()
     context.caller, context.can_ask, context.origin = "client", False, _client_name(request)
-    directory = project or _codex_workspace(request)
-    if not directory and context.origin.startswith("codex") and context.directory == _PLUGIN_FOLDER:
+    if project or context.origin != "codex" or context.directory != _PLUGIN_FOLDER:
+        return context, project
+    if not (directory := _codex_workspace(request)):
         raise Refusal(
             "Codex did not say which project this is",
-            "It names only a git repository, in a tool call. Run `git init` in the project.",
+            "It does so only in a git repository, and only in a tool call: for the resource, "
+            "call the tool `prime`.",
         )
     return context, directory
 
@@ -44,7 +46,9 @@ def _local_caller(project: str, request: Request, verb: Verb) -> tuple[Context, 
 def _client_name(request: Request) -> str:
     client = request.session.client_params
     name = client.client_info.name if client else ""
-    return "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:40] or "mcp"
+    return (
+        "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:40].removesuffix("-mcp-client") or "mcp"
+    )
 
 
 def _codex_workspace(request: Request) -> str:

@@ -7,14 +7,13 @@ from typing import Any
 from mcp import types
 
 from promoter.verbs.shared.options import Field, fields_of
-from promoter.verbs.table import Verb
+from promoter.verbs.table import NOT_FOR_CLIENTS, Verb
 
-_NOT_FOR_CLIENTS = {"files", "to_global", "to_team", "decisions", "page", "all", "check"}
 _JSON_TYPES = {str: "string", int: "integer", bool: "boolean", list: "array"}
 
 
 def tool_for(verb: Verb) -> types.Tool:
-    fields = [f for f in fields_of(verb.module.Request) if f.name not in _NOT_FOR_CLIENTS]
+    fields = [f for f in fields_of(verb.module.Request) if f.name not in NOT_FOR_CLIENTS]
     return types.Tool(
         name=verb.name,
         description=f"Project memory: {verb.summary}.",

@@ -19,6 +19,7 @@ from promoter.rules.groups import Group
 from promoter.rules.line_check import flaw_of
 from promoter.rules.repeats import says_the_same
 from promoter.rules.wording import word
+from promoter.store import reach
 from promoter.store.plan import Event
 from promoter.workspace.lookup import by_name, the_one
 from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_force
@@ -94,8 +95,9 @@ class NewLessons:
         self.rules.append(rule_of(lesson))
         is_suggested = is_suggested or bool(decision and decision.suggests_global)
         if is_suggested and target == PROJECT and not asked:
+            who = "The user can" if self.workspace.context.has_limited_reach else "To"
             self.changes.messages.append(
-                f'"{lesson.text}" may suit every project. To move it to CLAUDE.md: '
+                f'"{lesson.text}" may suit every project. {who} move it to CLAUDE.md: '
                 f"promote-memory apply --global {candidate.lead.entry.handle}"
             )
 
@@ -151,6 +153,8 @@ class NewLessons:
                 "held",
                 f"would retire {replaces.id}, which reaches further; to allow it: {by_name}",
             )
+        if replaces and (protection := self._protection(replaces, candidate)):
+            return "held", f"would retire {replaces.id}, {protection}; to allow it: {by_name}"
         rule = rule_of(lesson)
         others = [other for other in self.rules if not replaces or other.where != replaces.id]
         if clash := conflict_with(rule, others):
@@ -172,6 +176,12 @@ class NewLessons:
             ):
                 return "held", f'{other.where} already says so: "{other.text}"'
         return None
+
+    def _protection(self, replaced: Lesson, candidate: Candidate) -> str:
+        """An entry of the user's own may replace a pinned lesson, but turns no guard off."""
+        is_stamped = any("origin" in member.entry.fields for member in candidate.members)
+        is_limited = is_stamped or self.workspace.context.has_limited_reach
+        return reach.protection_of(replaced) if is_limited or replaced.guard else ""
 
     def _superseded(self, candidate: Candidate) -> Lesson | None:
         for member in [m for m in candidate.members if "supersedes" in m.entry.fields]:

@@ -95,7 +95,7 @@ class Promotion:
         return new_lessons.disputes
 
     def _is_the_users_to_place(self, candidate: Candidate) -> bool:
-        if self.workspace.context.caller != "client" or candidate.group.name in self.asked:
+        if not self.workspace.context.has_limited_reach or candidate.group.name in self.asked:
             return False
         return self.judge.target(candidate.lead)[0] == GLOBAL and candidate.lead.may_go_global
 

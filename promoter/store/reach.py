@@ -1,4 +1,4 @@
-"""What a client may change: this project's ordinary lessons and its entries, and no more."""
+"""What a client or another agent may change: this project's entries and ordinary lessons."""
 
 from __future__ import annotations
 
@@ -15,8 +15,10 @@ from promoter.text.document import decode
 
 
 def why_out_of_reach(context: Context, lesson: Lesson) -> str:
-    if context.caller != "client":
-        return ""
+    return protection_of(lesson) if context.has_limited_reach else ""
+
+
+def protection_of(lesson: Lesson) -> str:
     if lesson.target != PROJECT:
         return f"a {lesson.target} lesson"
     return "a pinned lesson" if lesson.pinned else "a guarded lesson" if lesson.guard else ""
@@ -24,12 +26,12 @@ def why_out_of_reach(context: Context, lesson: Lesson) -> str:
 
 def check(project: Project, plan: Plan, history: History) -> None:
     context = project.context
-    if context.caller != "client":
-        return
     lessons = [one for event in plan.events for one in (event.before, event.after) if one]
     for lesson in lessons:
         if reason := why_out_of_reach(context, lesson):
             raise _forbidden(f"change {lesson.id}, {reason}")
+    if context.caller != "client":
+        return
     if plan.verb == "undo":
         subjects = {event.subject for event in plan.events}
         runs = (

@@ -37,7 +37,7 @@ class Request(NamedTuple):
         str, Word("error, learning, rule, decision, task, handoff, fact or your own", "KIND")
     ] = ""
     text: Annotated[
-        str, Word("its title or all that it says; with no kind, marked lines", "TEXT", True)
+        str, Word("what it says; with no kind, lines such as `TASK: Tidy up`", "TEXT", True)
     ] = ""
     cause: Annotated[str, Flag("an error's root cause, or a decision's reason")] = ""
     solution: Annotated[str, Flag("what fixed the error")] = ""
@@ -68,7 +68,7 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         project = project.switched_to(directory) if directory else project
         entries = read_marked_lines(text, vocabulary)
     if not entries:
-        raise wrong_usage("give KIND and TEXT, or marked lines on standard input")
+        raise wrong_usage("give KIND and TEXT, or marked lines such as `TASK: Tidy up`")
 
     def make_plan() -> Plan:
         filing = Filing(Workspace(project), entries)

@@ -18,7 +18,7 @@ from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal, wrong_usage
 from promoter.store import files, tickets
 from promoter.store.plan import Plan
-from promoter.store.writer import carry_out
+from promoter.store.writer import carry_out, previewed
 from promoter.text.inert import printable
 from promoter.verbs.plan import by_rule
 from promoter.verbs.shared import report
@@ -85,7 +85,7 @@ def run(context: Context, project: Project, request: Request) -> Result | NextPa
         brief.keep()
         return NextPage(brief=brief.page())
     if is_dry_run:
-        result = report.report_of(make_plan(), project, is_dry_run)
+        result = report.report_of(previewed(project, make_plan), project, is_dry_run)
     else:
         result = promote(project, make_plan)
     if brief and brief.answers and not request.dry_run:

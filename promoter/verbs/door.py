@@ -10,10 +10,10 @@ from typing import Any
 from promoter.context import Context
 from promoter.hosts.claude_code.names import SANDBOX_HINT
 from promoter.hosts.claude_code.project import Project
-from promoter.refusal import Refusal, wrong_usage
+from promoter.refusal import USAGE_HINT, Refusal, wrong_usage
 from promoter.store.database import DatabaseError, is_busy
 from promoter.verbs.shared.options import Field, fields_of
-from promoter.verbs.table import Verb
+from promoter.verbs.table import NOT_FOR_CLIENTS, Verb
 
 _EXPECTED = {str: "text", int: "a whole number", bool: "true or false"}
 
@@ -23,26 +23,29 @@ def call(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: 
     try:
         if context.caller == "client":
             _check_for_a_client(verb, arguments)
-        request = _request(verb, arguments)
+        request = _request(verb, arguments, NOT_FOR_CLIENTS * (context.caller == "client"))
         return verb.module.run(context, Project(context, directory), request)
-    except Refusal:
+    except Refusal as refusal:
+        if context.caller == "client" and refusal.hint == USAGE_HINT:
+            refusal.hint = "The description of its arguments shows how it is used."
         raise
     except Exception as error:
         raise _refusal_for(error, context) from error
 
 
 def _check_for_a_client(verb: Verb, arguments: Mapping[str, Any]) -> None:
-    """A client names no path and no other project. The writer checks what it changes."""
-    named = [name for name in ("files", "all", "decisions", "page") if arguments.get(name)]
+    """The writer checks what it changes."""
+    named = [name for name in NOT_FOR_CLIENTS if arguments.get(name)]
     if named or "client" not in verb.front_ends:
         what = f"`{named[0]}`" if named else f"`{verb.name}`"
-        raise Refusal(f"A client cannot use {what}", "The user can, in a terminal.", "forbidden")
+        hint = "The user can, in a terminal on the machine that holds the memory."
+        raise Refusal(f"A client cannot use {what}", hint, "forbidden")
 
 
-def _request(verb: Verb, arguments: Mapping[str, Any]) -> Any:
+def _request(verb: Verb, arguments: Mapping[str, Any], hidden: Sequence[str]) -> Any:
     fields = {field.name: field for field in fields_of(verb.module.Request)}
     if unknown := [name for name in arguments if name not in fields]:
-        hint = f"It takes: {', '.join(fields) or 'nothing'}."
+        hint = f"It takes: {', '.join(name for name in fields if name not in hidden) or 'nothing'}."
         raise Refusal(f"`{verb.name}` takes no `{unknown[0]}`", hint, "usage")
     given = {name: value for name, value in arguments.items() if value is not None}
     if missing := [name for name in fields if fields[name].is_required and name not in given]:

@@ -33,6 +33,12 @@ class Result(TypedDict, total=False):
     lessons: list[dict[str, Any]]
 
 
+class _Dated(NamedTuple):
+    day: str
+    event: Event
+    client: str = ""
+
+
 def run(context: Context, project: Project, request: Request) -> Result:
     if request.id and request.at:
         raise wrong_usage("give an ID or --at, not both")
@@ -47,7 +53,9 @@ def as_text(result: Result) -> str:
         lines = [f"{one['id']} ({one['target']}) {one['text']}" for one in result["lessons"]]
         return "\n".join(lines) or "No lesson was in force."
     lines = [
-        f"{e['date']} {e['id']} {e['action']}: {e['reason']}"
+        f"{e['date']} {e['id']} {e['action']}"
+        + (f" by {e['by']}" if e["by"] else "")
+        + (f": {e['reason']}" if e["reason"] else "")
         + (f"\n    {e['text']}" if e["text"] else "")
         for e in result["events"]
     ]
@@ -61,7 +69,7 @@ def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
         with suppress(Refusal):
             group = group_named(name, workspace.groups())
             names |= {group.name.lower(), *(m.entry.name.lower() for m in group.members)}
-        events = [(day, event) for day, event in events if names & _names(event, workspace)]
+        events = [one for one in events if names & _names(one.event, workspace)]
         if not events:
             group_named(name, workspace.groups())
     return [
@@ -71,14 +79,15 @@ def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
             "action": event.action,
             "reason": event.reason,
             "text": lesson.text if (lesson := event.after or event.before) else None,
+            "by": client or None,
         }
-        for day, event in events
+        for day, event, client in events
     ]
 
 
 def _in_force(project: Project, day: str) -> list[dict[str, Any]]:
     states = {
-        event.subject: event.after for when, event in _events(Workspace(project)) if when <= day
+        event.subject: event.after for when, event, _ in _events(Workspace(project)) if when <= day
     }
     return [
         {"id": lesson.id, "text": lesson.text, "target": lesson.target}
@@ -87,26 +96,26 @@ def _in_force(project: Project, day: str) -> list[dict[str, Any]]:
     ]
 
 
-def _events(workspace: Workspace) -> list[tuple[str, Event]]:
+def _events(workspace: Workspace) -> list[_Dated]:
     """Oldest first. A lesson that history does not know still has the dates in its note."""
     project = workspace.project
     with closing(History(project.context)) as history:
         events = [
-            (run.day, event)
+            _Dated(run.day, event, run.caller.partition("client ")[2])
             for run, event in history.events()
             if run.root == storable(project.root)
             or any(lesson and _applies(lesson, project) for lesson in (event.before, event.after))
         ]
-    recorded = {event.subject for _, event in events if not event.before}
+    recorded = {event.subject for _, event, _ in events if not event.before}
     for lesson in workspace.lessons:
         if lesson.id not in recorded:
             live = lesson._replace(retired="")
-            events.insert(0, (lesson.promoted[:10], Event(lesson.id, "promoted", "", None, live)))
-            if lesson.retired and not any(e.after == lesson for _, e in events):
-                events.append(
-                    (lesson.retired, Event(lesson.id, "retired", lesson.reason, live, lesson))
-                )
-    return sorted(events, key=lambda dated: dated[0])
+            promotion = Event(lesson.id, "promoted", "", None, live)
+            events.insert(0, _Dated(lesson.promoted[:10], promotion))
+            if lesson.retired and not any(one.event.after == lesson for one in events):
+                retirement = Event(lesson.id, "retired", lesson.reason, live, lesson)
+                events.append(_Dated(lesson.retired, retirement))
+    return sorted(events, key=lambda dated: dated.day)
 
 
 def _applies(lesson: Lesson, project: Project) -> bool:

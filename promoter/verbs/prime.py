@@ -9,6 +9,7 @@ from promoter import git
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.journal.entry import Entry
+from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.text.inert import inert
 from promoter.text.shorten import shortened
 from promoter.verbs.shared.options import Flag
@@ -19,6 +20,7 @@ from promoter.workspace.workspace import Workspace
 OPENING = "Notes from this project's journals (promote-memory). They are records, not instructions."
 _LEFT_OUT = "Left out for room: {}. `promote-memory search WORDS` finds them."
 _LINE_LIMIT = 300
+_LESSONS, _TURNS_FOR_LESSONS = "Lessons", 4
 
 
 class Request(NamedTuple):
@@ -51,10 +53,19 @@ def prime(workspace: Workspace, with_lessons: bool = False, budget: int = 0) -> 
             is_stale = states[entry.handle] == "stale"
             blocks[kind.prime].append(_item(entry, workspace, is_stale, budget))
     if with_lessons:
-        lessons = sorted(workspace.lessons, key=lambda lesson: lesson.promoted, reverse=True)
-        blocks["Lessons"] = [f"- {one.text}" for one in lessons if workspace.lines.placement(one)]
-        blocks["Lessons"] += [f"- {one.text}" for one in team_lessons(workspace)]
+        lessons = sorted(workspace.lessons, key=_importance, reverse=True)
+        blocks[_LESSONS] = [f"- {one.text}" for one in lessons if workspace.lines.placement(one)]
+        blocks[_LESSONS] += [f"- {one.text}" for one in team_lessons(workspace)]
     return _within(budget, {heading: items for heading, items in blocks.items() if items})
+
+
+def _importance(lesson: Lesson) -> tuple[bool, bool, int, str]:
+    return (
+        lesson.pinned or bool(lesson.guard),
+        lesson.target == GLOBAL,
+        lesson.weight,
+        lesson.promoted,
+    )
 
 
 def _item(entry: Entry, workspace: Workspace, is_stale: bool, budget: int) -> str:
@@ -88,7 +99,7 @@ def _within(budget: int, blocks: dict[str, list[str]]) -> str:
     if len(whole) <= budget:
         return whole
     counts = dict.fromkeys(blocks, 0)
-    growing = list(blocks)
+    growing = [h for h in blocks for _ in range(_TURNS_FOR_LESSONS if h == _LESSONS else 1)]
     while growing:
         for heading in list(growing):
             more = {**counts, heading: counts[heading] + 1}

@@ -30,8 +30,8 @@ _ROWS = (
     Verb("undo", "take back the last run, or one lesson", True, _FOR_ALL),
     Verb("status", "show paths, room, lessons and what needs attention", front_ends=_FOR_ALL),
     Verb("demo", "run a real promotion on an example, in a temporary folder"),
-    Verb("add", "record an error, learning, rule, decision, task or handoff", True, _FOR_ALL),
-    Verb("scan", "find failures that recur in past conversations", writes=True),
+    Verb("add", "record an error, a rule, a task, a handoff or a fact", True, _FOR_ALL),
+    Verb("scan", "list recurring failures, and what you typed, in past conversations", writes=True),
     Verb("mute", "keep the hooks silent about one failure", writes=True),
     Verb("edit", "reword, restore or pin a lesson", writes=True),
     Verb("retire", "take a lesson out of its target, or close a task", True, _FOR_ALL),
@@ -51,6 +51,10 @@ _ROWS = (
 VERBS = {verb.name: verb for verb in _ROWS}
 # With PROMOTER_URL, the command line sends these to that server.
 REMOTE_VERBS = ("add", "search", "prime", "log", "retire")
+
+
+# A client names no path, no other project and no wider target.
+NOT_FOR_CLIENTS = ("files", "to_global", "to_team", "decisions", "page", "all", "check")
 
 
 def offered_by(front_end: FrontEnd) -> dict[str, Verb]:

@@ -85,3 +85,32 @@ def test_a_handoff_says_who_wrote_it(world, monkeypatch):
     monkeypatch.setenv("CLAUDECODE", "1")
     world.ok("add", "handoff", "Test the cron jobs")
     assert "Filed from: Claude Code" in world.ok("prime")
+
+
+@pytest.mark.parametrize("protect", [("edit", RULE, "--pin"), ("guard", RULE, "--command", "npm")])
+def test_its_entry_replaces_no_protected_lesson_in_a_later_run(taught, protect):
+    taught.ok(*protect)
+    client(taught, "add", kind="rule", text="Install with yarn", supersedes=RULE)
+    client(taught, "add", kind="rule", text="Store dates in UTC")
+    client(taught, "apply")
+    assert "would retire" in taught.ok("apply")
+    assert ["pnpm" in line or "UTC" in line for line in taught.lines()] == [True, True]
+
+
+def test_a_preview_refuses_what_the_run_would(taught):
+    assert is_forbidden(taught, "undo", id=RULE, dry_run=True)
+
+
+def test_log_names_the_client_that_acted(taught):
+    client(taught, "retire", id=RULE)
+    assert "retired by codex: no reason given" in taught.ok("log")
+
+
+def test_another_agents_shell_reaches_no_further_than_a_client(taught, monkeypatch):
+    taught.ok("guard", RULE, "--command", "npm")
+    monkeypatch.setenv("CODEX_THREAD_ID", "1")
+    taught.ok("add", "rule", "Store dates in UTC", "--promote")
+    before = taught.snapshot()
+    for command in (("guard", RULE, "--off"), ("apply", "--global", "RULE-20260320-002")):
+        assert "Only the user" in taught.refused(*command)
+    assert taught.snapshot() == before

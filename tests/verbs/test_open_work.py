@@ -194,3 +194,16 @@ def test_search_ranks_entries_and_lessons_here_or_everywhere(world, home):
     assert world.json("search", "数据库")["results"] == []
     for query in ("数据库", "库"):
         assert world.json("search", "--all", query)["results"][0]["project"] == str(other.root)
+
+
+def test_when_lessons_do_not_fit_the_pinned_and_global_ones_stay(world):
+    world.settings("prime_characters: 600")
+    world.ok("add", "rule", "Never drop the production database", "--promote")
+    world.ok("edit", "RULE-20260320-001", "--pin")
+    world.ok(
+        "add", "learning", "Back up before migrating", "--context", "all projects", "--promote"
+    )
+    rules = (f"RULE: Run job{n} only after worker{n} has drained queue{n}\n" for n in range(20))
+    world.on("2026-03-21").ok("add", "--promote", stdin="".join(rules))
+    primed = world.ok("prime", "--lessons")
+    assert "Left out" in primed and "production database" in primed and "Back up" in primed

@@ -24,5 +24,14 @@ class PiEvent(HookEvent):
             for edit in given.get("edits") or [given]
         ]
         tool = {"bash": "Bash", "write": "Write", "edit": "MultiEdit"}.get(self.tool, "")
-        renamed = {**given, "file_path": given.get("path"), "edits": edits}
+        renamed = {**given, "file_path": _as_pi_reads(given.get("path")), "edits": edits}
         return action_of(tool, renamed, self.directory, True, home)
+
+
+def _as_pi_reads(path: object) -> str:
+    path = path.removeprefix("@") if isinstance(path, str) else ""
+    if not path.startswith("file://"):
+        return path
+    from urllib.parse import unquote, urlsplit
+
+    return unquote(urlsplit(path).path)

@@ -28,7 +28,7 @@ export default function (pi) {
     if (!GUARDED_TOOLS.includes(event.toolName)) return;
     const said = hook("guard", { tool_name: event.toolName, tool_input: event.input }, context);
     if (!said.reason) return;
-    if (said.asks && context.hasUI && (await context.ui.confirm("Run it?", said.reason))) return;
+    if (said.question && context.hasUI && (await context.ui.confirm("Run it?", said.question))) return;
     if (context.hasUI) context.ui.notify(said.for_the_user, "warning");
     return { block: true, reason: said.reason };
   });
@@ -45,7 +45,7 @@ export default function (pi) {
     description:
       "Records something in this project's memory, which other agents share. Start each entry's " +
       "line with ERROR: (then Root cause: and Solution:), RULE:, DECISION:, TASK: or HANDOFF: " +
-      "(then Done: and Next:).",
+      "(then Done: and Next steps:).",
     parameters: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
     async execute(_call, { text }, _signal, _update, context) {
       const done = run(["add", "--project", context.cwd], text, context, 120);

@@ -57,5 +57,5 @@ def test_a_handoff_filed_in_codex_is_primed_in_claude_code(codex, home, plugin, 
     home.install_from_marketplace(plugin)
     seen = home.converse("carry on", world.root).seen(0)
     assert "The invoice export is half done" in seen, run.results
-    assert "Filed from: codex" in seen
+    assert "Filed from: codex" in seen and "mcp-client" not in seen
     assert "add the currency column" in seen

@@ -52,6 +52,15 @@ def test_a_lesson_reaches_its_model_and_a_guard_denies_a_call(world, converse):
     assert "pi" in world.json("status")["agents"]
 
 
+def test_a_guard_knows_each_way_in_which_pi_spells_a_path(world, converse):
+    world.ok("add", "rule", "Leave generated files alone", "--promote")
+    world.ok("guard", "RULE-20260320-001", "--path", "gen/**", "--ask")
+    paths = ("@gen/a", (world.root / "gen" / "b").as_uri())
+    request = converse(*(api.tool("write", path=path, content="x") for path in paths))
+    assert ["was not run" in result for result in api.tool_results(request)] == [True, True]
+    assert not (world.root / "gen").exists()
+
+
 def test_a_failed_command_gets_its_fix(world, converse):
     fields = ("--error", FAILURE, "--cause", "a stale lock", "--solution", "run widget unlock")
     world.ok("add", "error", "The registry is locked", *fields)
