@@ -21,7 +21,8 @@ class Context:
     MCP, or a token. `origin` names a client or another agent, and is stamped on what it files.
     `can_ask` says whether a person is there to answer a question.
     `nonce` is the proof that they were asked, and `command` how they would make this call alone.
-    In a rehearsal, the writer plans and stops.
+    In a rehearsal, the writer plans and stops. `checkout` has the `branch` and `commit` of a caller
+    who works in a clone on another machine.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class Context:
         self.read_input, self.progress = read_input, progress
         self.nonce, self.command, self.is_rehearsal = "", "", False
         self.origin = ""
+        self.checkout: Mapping[str, str] = {}
 
     @property
     def has_limited_reach(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import http.client
 import json
+import os
 import threading
 from collections.abc import Mapping
 from typing import Any
@@ -39,12 +40,16 @@ def call(
 
 
 def _which_project(context: Context, directory: str) -> dict[str, object]:
-    if project := context.variables.get("PROMOTER_PROJECT"):
-        return {"project": project}
-    root = git.main_tree(git.work_tree(context.absolute(directory)))
-    remote = git.main_remote(root)
-    commit = remote and git.root_commit(root, context.variables)
-    return {"repository": {"remote": remote, "root_commit": commit}}
+    variables, tree = context.variables, git.work_tree(context.absolute(directory))
+    root, project = git.main_tree(tree), variables.get("PROMOTER_PROJECT", "")
+    repository = {
+        "name": os.path.basename(root),
+        "remote": git.main_remote(root),
+        "root_commit": "" if project else git.root_commit(root, variables),
+        "branch": git.branch(tree, variables),
+        "commit": git.commit(tree, variables),
+    }
+    return {"project": project, "repository": repository}
 
 
 def _post(url: str, verb: str, token: str, body: str) -> Any:

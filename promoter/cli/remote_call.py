@@ -13,14 +13,16 @@ from promoter.text.secrets import masked
 
 def call(context: Context, verb: str, arguments: dict[str, Any], directory: str) -> Any:
     given = {name: value for name, value in arguments.items() if value}
-    if verb == "add" and given.keys() <= {"kind", "promote"}:
+    entry = context.command if verb == "add" else ""
+    if entry and given.keys() <= {"kind", "promote"}:
         named, given["text"] = as_marked_lines(context.read_input(), given.pop("kind", ""))
-        directory = named or directory
+        directory, entry = named or directory, given["text"].rstrip()
     try:
         return remote.call(context, verb, given, directory)
     except Refusal as refusal:
-        if verb != "add":
+        if not entry:
             raise
-        entry = masked("\n".join(f"{name}: {value}" for name, value in given.items()))
-        hint = f"{refusal.hint}\nThe server did not confirm this entry, so keep it:\n{entry}"
+        hint = (
+            f"{refusal.hint}\nThe server did not confirm this entry, so keep it:\n{masked(entry)}"
+        )
         raise Refusal(refusal.message, hint, refusal.code) from refusal

@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from promoter import git
 from promoter.context import Context
 from promoter.editing.changeset import Changeset
 from promoter.editing.diff import render_diff
@@ -104,11 +103,7 @@ class Filing:
         workspace, messages = self.workspace, self.changes.messages
         kind = self._checked_kind(new)
         if kind.one_per_branch:
-            tree = workspace.project.tree
-            position = {
-                "branch": git.branch(tree, workspace.context.variables),
-                "commit": git.commit(tree, workspace.context.variables),
-            }
+            position = {"branch": workspace.branch, "commit": workspace.commit()}
             new = new._replace(fields={**position, **new.fields})
         if origin := _origin(workspace.context, kind):
             new = new._replace(fields={**new.fields, "origin": origin})

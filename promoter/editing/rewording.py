@@ -26,7 +26,10 @@ def reword(changes: Changeset, lesson: Lesson, title: str, rule: str, reason: st
         after = after._replace(reworded=changes.workspace.context.clock.now())
     if after.rule != lesson.rule and lesson.lacks_a_fix:
         after = after._replace(evidence={**after.evidence, "fix": after.rule})
-    if changes.lines.placement(lesson):
+    placement = changes.lines.placement(lesson)
+    if after == lesson and not (placement and placement.is_edited):
+        return
+    if placement:
         changes.put(after, "reworded", reason)
     else:
         changes.annotate(after, "reworded", reason)

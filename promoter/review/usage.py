@@ -40,7 +40,7 @@ def index_size(workspace: Workspace) -> dict[str, int]:
     index = workspace.lines.target(PROJECT)
     loaded = sum(len(index.lines[row]) + 1 for row in index.loaded)
     cut_at = loaded if index.lines_cut else limits.MEMORY_UNITS
-    return {"characters": characters_in(index), "cut_at": cut_at}
+    return {"characters": characters_in(index), "cut_at": cut_at, "lines_cut": index.lines_cut}
 
 
 def tokens_in(text: str) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from promoter.lessons.lesson import GLOBAL
 from promoter.text.document import digest
-from promoter.text.inert import inert
+from promoter.text.inert import as_typed, inert
 from promoter.workspace.open_work import standing_facts
 from promoter.workspace.workspace import Workspace
 
@@ -20,7 +20,10 @@ def vault_of(workspaces: Iterable[Workspace]) -> dict[str, str]:
     taken: dict[str, tuple[str, str]] = {}
 
     def note(folder: str, key: str, title: str) -> str:
-        stem = " ".join(re.sub(r"[^\w .-]", " ", title).split())[:50].strip(". ") or "unnamed"
+        stem = (
+            " ".join(re.sub(r"[^\w .-]", " ", as_typed(title)).split())[:50].strip(". ")
+            or "unnamed"
+        )
         path = f"{folder}/{stem}"
         if taken.setdefault(path.lower(), (key, path))[0] != key:
             path = f"{path} {digest(ascii(key), length=6)}"

@@ -91,3 +91,10 @@ def link_target(path: str) -> str:
     from urllib.parse import quote
 
     return re.sub(r"[\s()%]", lambda match: quote(match[0]), path.replace(os.sep, "/"))
+
+
+def as_typed(text: str) -> str:
+    """Inert text for a place that escapes it in a way of its own, such as a page."""
+    return (
+        text.replace("&lt;", "<").replace("--&gt;", "-->").replace("\\@", "@").replace("]\\(", "](")
+    )

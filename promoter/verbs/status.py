@@ -7,7 +7,7 @@ what needs attention, each with the command that mends it.
 from __future__ import annotations
 
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterable
 from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.context import Context
@@ -24,6 +24,7 @@ from promoter.review.outcomes import outcomes
 from promoter.review.said_again import times_said_again
 from promoter.review.sync_checks import SyncRow, sync_row
 from promoter.store import agents_seen
+from promoter.store.plan import Verdict
 from promoter.store.settings import settings_path
 from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
@@ -34,6 +35,7 @@ from promoter.workspace.team_lessons import TeamLesson, team_lessons
 from promoter.workspace.workspace import Workspace
 
 _CANDIDATES_LISTED = 20
+_WAITING = ("qualified", "heard", "conflict", "held", "budget")
 
 
 class Request(NamedTuple):
@@ -157,13 +159,27 @@ def _status(project: Project) -> Result:
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
         "sync": sync_row(workspace),
-        "candidates": [
-            {"handle": v.entry.handle, "text": v.lesson or v.entry.title, "reason": v.reason}
-            for v in islice((v for v in verdicts if v.action == "promote"), _CANDIDATES_LISTED)
-        ],
+        "candidates": _candidates(verdicts),
         "memory_index": usage.index_size(workspace),
         "agents": agents_seen.seen(project.context),
     }
+
+
+def _candidates(verdicts: Iterable[Verdict]) -> list[dict[str, str]]:
+    """The entries that `apply ID` would promote, the readiest first."""
+    waiting = sorted(
+        (v for v in verdicts if v.code in _WAITING), key=lambda v: _WAITING.index(v.code)
+    )
+    return [
+        {
+            "handle": one.entry.handle,
+            "text": one.lesson or inert(one.entry.title or one.entry.text()[:200]),
+            "code": one.code,
+            "reason": one.reason,
+            "origin": inert(one.entry.first("origin")),
+        }
+        for one in waiting[:_CANDIDATES_LISTED]
+    ]
 
 
 def _team_row(lesson: TeamLesson) -> dict[str, Any]:

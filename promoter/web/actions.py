@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from promoter.editing.diff import render_diff
 from promoter.refusal import Refusal
+from promoter.store.plan import Plan
 from promoter.web.caller import Caller
 
 
@@ -15,6 +17,7 @@ def act(caller: Caller, form: dict[str, str]) -> tuple[str, dict[str, Any]]:
         "reword": ("edit", {"id": name, "rule": form.get("rule", "")}),
         "pin": ("edit", {"id": name, "pin": True}),
         "unpin": ("edit", {"id": name, "unpin": True}),
+        "restore": ("edit", {"id": name, "restore": True}),
         "retire": ("retire", {"id": name, "reason": form.get("reason", "")}),
         "undo": ("undo", {}),
     }
@@ -30,6 +33,11 @@ def act(caller: Caller, form: dict[str, str]) -> tuple[str, dict[str, Any]]:
         "action": action,
         "has_changed": "plan" in form,
         "messages": plan.messages,
-        "diff": plan.diff,
+        "diff": plan.diff or _diff_of_notes(plan),
         "fields": {**kept, "plan": plan.id} if plan.events or plan.edits else None,
     }
+
+
+def _diff_of_notes(plan: Plan) -> str:
+    edits = ((note.edit(), note.before.text if note.before else "") for note in plan.notes)
+    return "\n".join(render_diff(edit, before) for edit, before in edits if edit)

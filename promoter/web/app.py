@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import socket
 from collections.abc import Sequence
+from typing import Any
 
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
@@ -31,7 +32,8 @@ def serve(context: Context, directory: str, host: str, port: int, names: Sequenc
         build_server(_mcp_caller), json_response=True, stateless=True
     )
     routes = [Route("/mcp", StreamableHTTPASGIApp(manager)), *http_api.ROUTES, *pages.ROUTES]
-    app = Starlette(routes=routes, lifespan=lambda app: manager.run())
+    handlers: dict[Any, Any] = dict.fromkeys((404, 405), pages.no_such_page)
+    app = Starlette(routes=routes, exception_handlers=handlers, lifespan=lambda app: manager.run())
     family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     gate = Gate(app, context, first, [name, *names])
     try:

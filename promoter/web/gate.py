@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from promoter.context import Context
@@ -32,9 +32,14 @@ _HEADERS = {
 
 class _TurnedAwayError(Exception):
     def __init__(self, status: int, error: str, hint: str) -> None:
-        challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
-        said = {"error": error, "hint": hint, "code": "forbidden"}
-        self.response = JSONResponse(said, status, challenge)
+        self.status, self.error, self.hint = status, error, hint
+
+    def response(self, request: Request) -> Response:
+        challenge = {"WWW-Authenticate": "Bearer"} if self.status == 401 else None
+        if "text/html" in request.headers.get("accept", ""):
+            return PlainTextResponse(f"{self.error}.\n\n{self.hint}\n", self.status, challenge)
+        said = {"error": self.error, "hint": self.hint, "code": "forbidden"}
+        return JSONResponse(said, self.status, challenge)
 
 
 class Gate:
@@ -68,7 +73,7 @@ class Gate:
                 if not caller.token and request.method not in ("GET", "HEAD"):
                     request.state.form = self._checked_form(body)
         except _TurnedAwayError as refusal:
-            app = refusal.response
+            app = refusal.response(request)
         except ClientDisconnect:
             return None
 
@@ -104,7 +109,7 @@ class Gate:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             if not (token := tokens.found(self._context, secret.strip())):
-                hint = "Ask the server's owner for a new one: promote-memory token add NAME"
+                hint = "The server's owner makes one: promote-memory token add NAME --scope write"
                 raise self._failure("That token is unknown or revoked", hint)
             if not is_for_clients:
                 raise _TurnedAwayError(403, "Pages are for the owner", "A token opens /api/v1/.")

@@ -47,9 +47,10 @@ def _answer(caller: Caller, name: str, body: bytes) -> Any:
         arguments = {**json.loads(body or b"{}")}
     except (ValueError, TypeError, RecursionError) as error:
         raise Refusal("The body is no JSON object", 'Send {"query": "…"}.', "usage") from error
-    project, repository = str(arguments.pop("project", "") or ""), arguments.pop("repository", None)
+    project, given = str(arguments.pop("project", "") or ""), arguments.pop("repository", None)
+    repository = {k: str(v)[:300] for k, v in given.items()} if isinstance(given, dict) else None
     folder = caller.folder_for(VERBS[name], project, repository)
-    return door.call(caller.context(), VERBS[name], arguments, folder)
+    return door.call(caller.context(repository), VERBS[name], arguments, folder)
 
 
 def _description(request: Request) -> Response:
@@ -70,7 +71,7 @@ def _operation(verb: Verb) -> dict[str, Any]:
     schema["properties"]["project"] = {"type": "string", "description": "the project's id"}
     schema["properties"]["repository"] = {
         "type": "object",
-        "description": "in place of `project`: its `remote` and `root_commit`",
+        "description": "the caller's clone: `remote`, `root_commit`, `name`, `branch`, `commit`",
     }
     return {
         "operationId": verb.name,

@@ -70,6 +70,17 @@ class Workspace:
     def former_paths(self) -> list[str]:
         return identity.former_paths(self.context, self.project_id)
 
+    @cached_property
+    def branch(self) -> str:
+        if checkout := self.context.checkout:
+            return checkout["branch"]
+        return git.branch(self.project.tree, self.context.variables)
+
+    def commit(self) -> str:
+        if checkout := self.context.checkout:
+            return checkout["commit"]
+        return git.commit(self.project.tree, self.context.variables)
+
     def is_from_here(self, lesson: Lesson) -> bool:
         """Another clone of the project has journals of its own, while a move takes them along."""
         if lesson.project == self.project.root or lesson.project in self.former_paths:

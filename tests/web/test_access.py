@@ -96,3 +96,20 @@ def test_claude_code_reaches_mcp(server, world, home):
     run = home.converse("note it", world.root, *options, script=script)
     assert "Added TASK-" in tool_results(run.requests[-1])[0]
     assert "Filed from: token t1" in world.ok("prime")
+
+
+def test_a_browser_gets_words_and_not_json(server):
+    said = server.send("GET", "/", Accept="text/html")
+    assert (said.status, said.text.partition("\n")[0]) == (401, "You are not signed in.")
+    cookie = server.send("GET", server.link.removeprefix(server.url)).getheader("Set-Cookie")
+    missing = server.send("GET", "/nowhere", Cookie=cookie.partition(";")[0])
+    assert (missing.status, "There is no such page" in missing.text) == (404, True)
+
+
+def test_a_token_is_not_told_how_other_projects_sync(server, world, home):
+    home.must("git", "init", "-q", "--bare", "memory.git")
+    other = World(home, "acquisition")
+    other.write(other.memory / "deal.md", "token = ghp_" + "a1" * 15)
+    other.ok("sync", "--remote", home.path / "memory.git")
+    assert "deal.md" in world.ok("status")
+    assert "deal.md" not in server.send("POST", "/api/v1/status", {}, server.token("read")).text

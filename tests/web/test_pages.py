@@ -51,7 +51,7 @@ def test_each_action_shows_its_diff_and_then_acts(page, server, world):
     world.ok("add", stdin=f"RULE: Never paste `{MARKUP}` into a template\nTASK: Escape {MARKUP}")
     page.goto(server.link)
     follow(page, "my_app")
-    assert shows(page, "onerror=alert(1)")
+    assert shows(page, f"Escape {MARKUP}") and "&lt;" not in page.inner_text("main")
     press(page, "Accept")
     assert shows(page, "+- [") and world.lines() == []
     press(page, "Confirm")
@@ -64,7 +64,9 @@ def test_each_action_shows_its_diff_and_then_acts(page, server, world):
     press(page, "Reword", "Confirm")
     assert shows(page, "Back to") and "Escape all that users type" in world.lines()[0]
     page.goto(lesson)
-    press(page, "Pin", "Confirm")
+    press(page, "Pin")
+    assert shows(page, "+  pinned: true")
+    press(page, "Confirm")
     assert world.json("status")["lessons"][0]["pinned"]
     page.goto(lesson)
     press(page, "Unpin", "Confirm")
@@ -79,6 +81,22 @@ def test_each_action_shows_its_diff_and_then_acts(page, server, world):
     press(page, "Confirm")
     follow(page, "Back to")
     assert len(world.lines()) == 1
+    world.ok("retire", "RULE-20260320-001")
+    page.goto(lesson)
+    press(page, "Restore", "Confirm")
+    assert shows(page, "Back to") and len(world.lines()) == 1
+
+
+def test_a_held_entry_waits_with_its_reason_and_who_filed_it(page, server, world):
+    world.ok("add", "rule", "Use pnpm, not npm", "--promote")
+    world.ok("edit", "RULE-20260320-001", "--pin")
+    entry = {"kind": "rule", "text": "Install with yarn", "supersedes": "RULE-20260320-001"}
+    server.send("POST", "/api/v1/add", entry, server.token("write"))
+    page.goto(server.link)
+    follow(page, "my_app")
+    assert shows(page, "from token t1") and shows(page, "a pinned lesson")
+    press(page, "Accept", "Confirm")
+    assert shows(page, "Back to") and "yarn" in world.lines()[0]
 
 
 def test_search_names_the_log_and_tokens(page, server, world):
@@ -90,7 +108,7 @@ def test_search_names_the_log_and_tokens(page, server, world):
     page.get_by_label("Words").fill("storefront")
     page.keyboard.press("Enter")
     follow(page, "onerror")
-    assert page.get_by_role("link", name="storefront").count() == 1 and shows(page, "Facts")
+    assert page.get_by_role("link", name="storefront").count() == 1 and shows(page, "that name it")
     follow(page, "Log")
     assert shows(page, "Use pnpm")
     page.get_by_label("Date").fill("2026-03-19")
