@@ -19,7 +19,7 @@ def fixes(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
     name, stamp = f"fixes {project.directory}", _stamp(project, settings, ("errors",))
     index: dict[str, Any] | None = cache.load(project.context, name, stamp)
     if not index or any(disk.stamp(path) != was for path, was in index["repository"].items()):
-        from promoter.hooks.index_builder import fix_index
+        from promoter.hooks.fix_index import fix_index
 
         index = fix_index(project)
         cache.save(project.context, name, stamp, index)
@@ -28,7 +28,7 @@ def fixes(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
 
 def start(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
     def build() -> dict[str, Any]:
-        from promoter.hooks.index_builder import start_index
+        from promoter.hooks.start_index import start_index
         from promoter.hosts.claude_code.loaded_text import paths_that_matter
 
         loaded = {path: disk.stamp(path) for path in paths_that_matter(project)}

@@ -20,6 +20,7 @@ from promoter.rules.line_check import flaw_of
 from promoter.rules.repeats import says_the_same
 from promoter.rules.wording import word
 from promoter.store import reach
+from promoter.store.memo import Memo
 from promoter.store.plan import Event
 from promoter.workspace.lookup import by_name, the_one
 from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_force
@@ -44,6 +45,7 @@ class NewLessons:
         self.placed: dict[str, Candidate] = {}
         self._misses: dict[str, list[budget.OverBudget]] = {}
         self._older = OlderLessons(changes)
+        self.memo = Memo(self.workspace.context, f"wordings in {self.workspace.project.root}")
 
     def place(
         self, candidate: Candidate, asked: Scope | None, is_named: bool, decision: Decision | None
@@ -62,7 +64,7 @@ class NewLessons:
                 self.changes.check_budget(target)
             lesson = self._lesson(candidate, target, decision)
             if not (is_named or (decision and decision.rule)) and (
-                flaw := _flaw(candidate, lesson)
+                flaw := self._flaw(candidate, lesson)
             ):
                 self.judge.leave_to_agent(candidate, flaw)
                 return
@@ -130,7 +132,8 @@ class NewLessons:
     def _lesson(self, candidate: Candidate, target: Scope, decision: Decision | None) -> Lesson:
         evidence = candidate.evidence()
         lead = candidate.lead
-        title, rule = word(evidence, lead.gist.is_error, candidate.occurrences)
+        facts = lead.gist.is_error, candidate.occurrences
+        title, rule = self.memo.get((*evidence.items(), *facts), lambda: word(evidence, *facts))
         if lead.gist.is_error and lead.entry.status == "open" and "fix" in evidence:
             rule += " (fix not confirmed)"
         if decision and decision.rule and "fix" in evidence:
@@ -206,13 +209,12 @@ class NewLessons:
                 self.changes.events.append(Event(member.entry.name, "marked", reason))
                 self.changes.mark(member.entry, "promoted", where)
 
-
-def _flaw(candidate: Candidate, lesson: Lesson) -> str:
-    return flaw_of(
-        lesson.title,
-        lesson.rule,
-        candidate.evidence(),
-        is_native=candidate.lead.entry.dialect == NATIVE,
-        is_error=candidate.lead.gist.is_error,
-        has_recurred=candidate.occurrences > 1,
-    )
+    def _flaw(self, candidate: Candidate, lesson: Lesson) -> str:
+        title, rule, evidence = lesson.title, lesson.rule, candidate.evidence()
+        facts = {
+            "is_native": candidate.lead.entry.dialect == NATIVE,
+            "is_error": candidate.lead.gist.is_error,
+            "has_recurred": candidate.occurrences > 1,
+        }
+        key = (title, rule, *evidence.items(), *facts.values())
+        return self.memo.get(key, lambda: flaw_of(title, rule, evidence, **facts))

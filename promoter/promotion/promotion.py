@@ -92,6 +92,7 @@ class Promotion:
             else:
                 new_lessons.place(candidate, self.asked.get(name), name in self.named, decision)
         new_lessons.offer_swaps()
+        new_lessons.memo.save()
         return new_lessons.disputes
 
     def _is_the_users_to_place(self, candidate: Candidate) -> bool:

@@ -112,6 +112,12 @@ def contradicts(
     return not _differ(occasions)
 
 
+def topics(text: str) -> frozenset[str]:
+    """Two rules that contradict each other have one of these in common."""
+    said = stance(text)
+    return said.asked | said.forbidden | ({"a rival"} if said.asked & _ANY_RIVAL else set())
+
+
 def _differ(texts: tuple[str, str]) -> bool:
     here, there = map(words.terms, texts)
     return bool(here - there and there - here)

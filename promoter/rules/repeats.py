@@ -12,6 +12,7 @@ from promoter.text import words
 # Comparisons for one key. It keeps the cost linear when a thousand entries share a title.
 MAX_RIVALS = 8
 LIKELY = 0.2
+SAME_RULE = 0.6
 _NEGATIONS = r"(?i)\b(?:not|never|no|off|avoid|without|unless|except|only)\b|n't|[不别勿禁]|ない"
 _LITERALS = r"`[^`]{1,200}`|(?<![\w-])--?[A-Za-z][\w-]*|\b\w{0,40}[\d_]\w*"
 _COMPOUND_NAMES = r"(?<![A-Za-z])[A-Za-z]+(?:[./-][A-Za-z]+)+"
@@ -26,13 +27,13 @@ class RepeatIndex(Generic[T]):
 
     def add(self, gist: Gist, value: T) -> None:
         self._identical.setdefault(tuple(gist.evidence.values()), value)
-        for key in _keys(gist):
+        for key in repeat_keys(gist):
             rivals = self._by_key.setdefault(key, [])
             if len(rivals) < MAX_RIVALS:
                 rivals.append((gist, value))
 
     def find(self, gist: Gist) -> T | None:
-        keys = _keys(gist)
+        keys = repeat_keys(gist)
         if keys and (identical := self._identical.get(tuple(gist.evidence.values()))):
             return identical
         for key in keys:
@@ -76,11 +77,12 @@ def subject_terms(gist: Gist) -> frozenset[str]:
 def says_the_same(first: str, second: str) -> bool:
     """For two finished rules."""
     a, b = words.terms(first), words.terms(second)
-    is_close = words.overlap(a, b) >= 0.6 and min(len(a), len(b)) >= 2
-    return is_close and _agree(first, second, 0.6)
+    is_close = words.overlap(a, b) >= SAME_RULE and min(len(a), len(b)) >= 2
+    return is_close and _agree(first, second, SAME_RULE)
 
 
-def _keys(gist: Gist) -> list[tuple[str, str]]:
+def repeat_keys(gist: Gist) -> list[tuple[str, str]]:
+    """An entry and its repeat have one of these in common."""
     if gist.is_error:
         keys = [("problem", gist.problem_key)] if gist.problem_key else []
         keys += [("error", gist.error_key)] if gist.error_key else []

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import closing
+
 from promoter import disk
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
@@ -22,6 +25,15 @@ def protection_of(lesson: Lesson) -> str:
     if lesson.target != PROJECT:
         return f"a {lesson.target} lesson"
     return "a pinned lesson" if lesson.pinned else "a guarded lesson" if lesson.guard else ""
+
+
+def previewed(project: Project, make_plan: Callable[[], Plan]) -> Plan:
+    """Writes nothing, and refuses what the writer would refuse as beyond the caller."""
+    plan = make_plan()
+    if project.context.has_limited_reach:
+        with closing(History(project.context)) as history:
+            check(project, plan, history)
+    return plan
 
 
 def check(project: Project, plan: Plan, history: History) -> None:

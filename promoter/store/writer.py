@@ -47,15 +47,6 @@ def carry_out(project: Project, make_plan: Callable[[], Plan]) -> Plan:
     raise Refusal(f"{busy} keeps changing", "Retry when the other writer has finished.", "busy")
 
 
-def previewed(project: Project, make_plan: Callable[[], Plan]) -> Plan:
-    """Writes nothing, and refuses what `carry_out` would refuse as beyond the caller."""
-    plan = make_plan()
-    if project.context.has_limited_reach:
-        with closing(History(project.context)) as history:
-            reach.check(project, plan, history)
-    return plan
-
-
 def _is_undo_of(project: Project, run: Run) -> bool:
     return run.verb == "undo" and run.root == storable(project.root)
 

@@ -18,7 +18,8 @@ from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal, wrong_usage
 from promoter.store import files, tickets
 from promoter.store.plan import Plan
-from promoter.store.writer import carry_out, previewed
+from promoter.store.reach import previewed
+from promoter.store.writer import carry_out
 from promoter.text.inert import printable
 from promoter.verbs.plan import by_rule
 from promoter.verbs.shared import report

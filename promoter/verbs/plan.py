@@ -12,7 +12,7 @@ from promoter.hosts.claude_code.project import Project
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.store.plan import Plan
-from promoter.store.writer import previewed
+from promoter.store.reach import previewed
 from promoter.verbs.shared import report
 from promoter.verbs.shared.options import Ids, Journals, ToGlobal, ToLocal, ToTeam
 from promoter.workspace.workspace import Workspace

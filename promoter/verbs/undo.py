@@ -12,7 +12,8 @@ from promoter.context import Context
 from promoter.editing.reversal import reversal
 from promoter.hosts.claude_code.project import Project
 from promoter.store.plan import Plan
-from promoter.store.writer import carry_out, previewed
+from promoter.store.reach import previewed
+from promoter.store.writer import carry_out
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of, preview_as_text
 from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.workspace import Workspace

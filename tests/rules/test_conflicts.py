@@ -1,6 +1,11 @@
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
+from promoter.rules.conflicts import contradicts, topics
 from tests.entries import error
+
+WORDS = "use never not tabs spaces npm pnpm node 18 20 cache , set prefer over".split()
 
 
 @pytest.mark.parametrize(
@@ -30,3 +35,10 @@ def test_fixes_of_different_errors_may_set_different_numbers(world):
         + error(2, title="Probe hangs", cause="dead peer", fix="set the timeout to 5"),
     )
     assert world.codes() == ["qualified", "qualified"]
+
+
+@given(*[st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join)] * 2)
+@settings(max_examples=3000)
+@example("use tabs", "use spaces")
+def test_rules_that_contradict_each_other_share_a_topic(first, second):
+    assert not contradicts(first, second) or topics(first) & topics(second)

@@ -1,25 +1,20 @@
-"""What the hooks need, worked out by the one reader and reduced to built-in types."""
+"""The known fixes, reduced to built-in types. Imported only when the index is stale."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
-from promoter import clock, disk
-from promoter.editing.filing import free_id, journal_of
-from promoter.hooks.reminders import ANNOUNCED_DAYS
+from promoter import disk
 from promoter.hosts.claude_code.loaded_text import paths_that_matter
 from promoter.hosts.claude_code.project import Project
-from promoter.promotion.promotion import Promotion
-from promoter.promotion.selection import Selection
-from promoter.review.moves import moves
-from promoter.review.usage import reason_to_tidy
 from promoter.rules.matching import needles_of
 from promoter.rules.team_errors import needles_of_line
 from promoter.rules.wording import flattened
+from promoter.store.memo import Memo
 from promoter.text.inert import inert
 from promoter.text.shorten import shortened
-from promoter.verbs.prime import prime
-from promoter.workspace.open_work import archived_entries
+from promoter.workspace.next_entry import free_id, journal_of
 from promoter.workspace.team_lessons import team_files, team_lessons
 from promoter.workspace.workspace import Workspace
 
@@ -36,7 +31,7 @@ def fix_index(project: Project) -> dict[str, Any]:
         for lesson in workspace.lessons
         if not lesson.retired and lesson.kind == "error"
     ]
-    withdrawn = []
+    withdrawn, memo = [], Memo(project.context, f"fixes in {project.root}")
     for member in sorted(workspace.members, key=lambda member: member.entry.date, reverse=True):
         entry, gist = member.entry, member.gist
         if gist.needles:
@@ -45,7 +40,7 @@ def fix_index(project: Project) -> dict[str, Any]:
                 withdrawn.append(entry.name)
             fix = "" if is_withdrawn or gist.is_garbled else gist.evidence.get("fix", "")
             caveat = " (not confirmed yet)" if fix and entry.status == "open" else ""
-            row = (gist.needles, entry.name, inert(shortened(flattened(fix), _FIX_LIMIT)) + caveat)
+            row = (gist.needles, entry.name, memo.get(fix, partial(_on_one_line, fix)) + caveat)
             if fix and (lesson := live.get(entry.handle)) and not lesson.lacks_a_fix:
                 row = (gist.needles, lesson.id, lesson.text)
             # An entry that was edited a moment ago knows better than its lesson.
@@ -53,6 +48,7 @@ def fix_index(project: Project) -> dict[str, Any]:
                 errors.insert(0, row)
             else:
                 errors.append(row)
+    memo.save()
     watched = (*paths_that_matter(project), *team_files(workspace))
     stamps = {path: disk.stamp(path) for path in watched if disk.is_inside(path, project.tree)}
     errors += [
@@ -69,22 +65,5 @@ def fix_index(project: Project) -> dict[str, Any]:
     }
 
 
-def start_index(project: Project) -> dict[str, Any]:
-    workspace = Workspace(project)
-    promotion = Promotion(workspace, Selection())
-    verdicts = promotion.judge.verdicts
-    ready = [c for c in promotion.candidates if verdicts[c.lead.entry.handle].action == "promote"]
-    return {
-        "ready": sum(len(candidate.members) for candidate in ready),
-        "repeated": [
-            c.lead.entry.name for c in ready if c.lead.gist.is_error and c.occurrences > 1
-        ],
-        "archived": [
-            entry.name
-            for entry, day in archived_entries(workspace)
-            if clock.days_between(day, workspace.today) < ANNOUNCED_DAYS
-        ],
-        "moved": [f"{one.message}; if it moved here, run `{one.fix}`." for one in moves(workspace)],
-        "tidy": reason_to_tidy(workspace),
-        "prime": prime(workspace),
-    }
+def _on_one_line(fix: str) -> str:
+    return inert(shortened(flattened(fix), _FIX_LIMIT))

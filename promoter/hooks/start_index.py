@@ -1,0 +1,37 @@
+"""What the start-up hook says, reduced to built-in types. Imported only when it is stale."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from promoter import clock
+from promoter.hooks.reminders import ANNOUNCED_DAYS
+from promoter.hosts.claude_code.project import Project
+from promoter.promotion.promotion import Promotion
+from promoter.promotion.selection import Selection
+from promoter.review.moves import moves
+from promoter.review.usage import reason_to_tidy
+from promoter.verbs.prime import prime
+from promoter.workspace.open_work import archived_entries
+from promoter.workspace.workspace import Workspace
+
+
+def start_index(project: Project) -> dict[str, Any]:
+    workspace = Workspace(project)
+    promotion = Promotion(workspace, Selection())
+    verdicts = promotion.judge.verdicts
+    ready = [c for c in promotion.candidates if verdicts[c.lead.entry.handle].action == "promote"]
+    return {
+        "ready": sum(len(candidate.members) for candidate in ready),
+        "repeated": [
+            c.lead.entry.name for c in ready if c.lead.gist.is_error and c.occurrences > 1
+        ],
+        "archived": [
+            entry.name
+            for entry, day in archived_entries(workspace)
+            if clock.days_between(day, workspace.today) < ANNOUNCED_DAYS
+        ],
+        "moved": [f"{one.message}; if it moved here, run `{one.fix}`." for one in moves(workspace)],
+        "tidy": reason_to_tidy(workspace),
+        "prime": prime(workspace),
+    }
