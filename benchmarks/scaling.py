@@ -26,6 +26,11 @@ def call(bench: Bench, verb: str, project: Path | None = None, **request: Any) -
     return function(project or bench.project, environment=bench.home.environment, **request)
 
 
+def printed_by(bench: Bench, verb: str) -> Any:
+    """In a process of its own, since a child's peak memory starts at that of this one."""
+    return json.loads(bench.home.must(LAUNCHER, verb, "--json", cwd=bench.project))
+
+
 def new_project(bench: Bench, name: str, entries: int, seed: int) -> Path:
     project = bench.home.path / name
     (project / ".git").mkdir(parents=True)
@@ -68,7 +73,7 @@ GROWTHS: dict[str, tuple[Callable[[Bench, int], None], int]] = {
 
 def round_of_verbs(bench: Bench, number: int) -> Iterator[list[str]]:
     """Each command is run before the next is made, and each that can write has work to do."""
-    lesson = call(bench, "status")["lessons"][0]["id"]
+    lesson = printed_by(bench, "status")["lessons"][0]["id"]
     rule, other = workloads.sentences(2 + number)[:2]
     yield from (["plan"], ["status"], ["status", "--all"], ["show", lesson], ["log"], ["prime"])
     yield from (["search", "package5x"], ["search", "--all", "package5x"], ["scan"], ["mute"])
@@ -78,7 +83,7 @@ def round_of_verbs(bench: Bench, number: int) -> Iterator[list[str]]:
     yield from (["apply"], ["undo"], ["token", "add", f"token{number}"])
     with bench.journal.with_name("MEMORY.md").open("a") as index:
         index.write(f"- [Gone](gone{number}.md)\n")
-    findings = call(bench, "status")["findings"]
+    findings = printed_by(bench, "status")["findings"]
     yield next(one["fix"].split()[1:] for one in findings if one["code"] == "dead_link")
     yield ["relink", str(new_project(bench, f"earlier{number}", 3, 1000 + number))]
     yield ["sync", "--remote", str(bench.home.path / "memory.git")]
@@ -90,7 +95,7 @@ def time_verbs(grow: Callable[[Bench, int], None], count: int) -> dict[str, Timi
         bench.home.must("git", "init", "--bare", "memory.git")
         bench.journal.write_text(workloads.journal(30))
         grow(bench, count)
-        call(bench, "apply")
+        bench.once([LAUNCHER, "apply"])
         for number in range(1 + ROUNDS):
             for command in round_of_verbs(bench, number):
                 name = command[0] + " --all" * ("--all" in command)

@@ -76,7 +76,7 @@ class Result(Overview):
 
 def run(context: Context, project: Project, request: Request) -> Result:
     result = _status(project)
-    return {**result, **_overview(project)} if request.all else result
+    return {**result, **_overview(project, result)} if request.all else result
 
 
 def as_text(result: Result) -> str:
@@ -205,11 +205,11 @@ def _as_json(finding: Finding) -> dict[str, Any]:
     return {**row, "files": list(finding.files)} if finding.files else row
 
 
-def _overview(project: Project) -> Overview:
+def _overview(project: Project, own: Result) -> Overview:
     """Every project in a row, and the lessons that several of them share."""
     projects = known_projects(project)
     return {
-        "projects": [_row(known, project.context) for known in projects],
+        "projects": [_row(known, project.context, own) for known in projects],
         "proposals": [
             {
                 "id": proposal.id,
@@ -225,7 +225,7 @@ def _overview(project: Project) -> Overview:
     }
 
 
-def _row(known: Known, context: Context) -> dict[str, Any]:
+def _row(known: Known, context: Context, own: Result) -> dict[str, Any]:
     row: dict[str, Any] = {"project": known.name, "memory_dir": known.memory_dir}
     row.update(
         lessons=sum(not lesson.retired for lesson in known.lessons),
@@ -235,7 +235,7 @@ def _row(known: Known, context: Context) -> dict[str, Any]:
     )
     if project := known.opened(context):
         try:
-            details = _status(project)
+            details = own if known.memory_dir == own["memory_dir"] else _status(project)
         except Refusal as refusal:
             return {**row, "findings": 1, "error": refusal.message}
         row.update(
