@@ -72,7 +72,7 @@ GROWTHS: dict[str, tuple[Callable[[Bench, int], None], int]] = {
 
 
 def round_of_verbs(bench: Bench, number: int) -> Iterator[list[str]]:
-    """Each command is run before the next is made, and each that can write has work to do."""
+    """Each command is run before the next is made. No conversations exist for `scan` to read."""
     lesson = printed_by(bench, "status")["lessons"][0]["id"]
     rule, other = workloads.sentences(2 + number)[:2]
     yield from (["plan"], ["status"], ["status", "--all"], ["show", lesson], ["log"], ["prime"])

@@ -45,8 +45,10 @@ def read_text(path: str) -> str:
 def read_json(path: str, cue: str = "") -> dict[str, object]:
     """The file's JSON object, or an empty one. A file without `cue` is not worth parsing."""
     text = read_text(path)
-    if cue not in text:
-        return {}
+    return json_object(text) if cue in text else {}
+
+
+def json_object(text: str) -> dict[str, object]:
     import json
 
     try:

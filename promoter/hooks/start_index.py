@@ -9,7 +9,7 @@ from promoter.hooks.reminders import ANNOUNCED_DAYS
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
-from promoter.review.moves import moves
+from promoter.review.moves import moves, stranded_memory
 from promoter.review.usage import reason_to_tidy
 from promoter.verbs.prime import prime
 from promoter.workspace.open_work import archived_entries
@@ -31,7 +31,10 @@ def start_index(project: Project) -> dict[str, Any]:
             for entry, day in archived_entries(workspace)
             if clock.days_between(day, workspace.today) < ANNOUNCED_DAYS
         ],
-        "moved": [f"{one.message}; if it moved here, run `{one.fix}`." for one in moves(workspace)],
+        "moved": [
+            f"{one.message}; if it moved here, run `{one.fix}`."
+            for one in moves(workspace, stranded_memory(workspace.project))
+        ],
         "tidy": reason_to_tidy(workspace),
         "prime": prime(workspace),
     }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from promoter.editing import lesson_fields
@@ -20,6 +20,7 @@ from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_f
 
 # A term in more copies than this says nothing about which of them are alike.
 _MAX_POSTINGS = 50
+_MAX_COMPARED = 10
 
 
 class Copy(NamedTuple):
@@ -44,7 +45,8 @@ def proposals(lines: LessonLines, projects: list[Known]) -> list[Proposal]:
     by_term: dict[str, list[int]] = defaultdict(list)
     for copy in _copies(projects):
         terms = words.terms(copy.claim)
-        near = sorted({index for term in terms for index in by_term[term][:_MAX_POSTINGS]})
+        in_common = Counter(index for term in terms for index in by_term[term][:_MAX_POSTINGS])
+        near = sorted(index for index, _ in in_common.most_common(_MAX_COMPARED))
         home = next((clusters[i] for i in near if _is_same(copy, clusters[i][0])), None)
         if home:
             home.append(copy)

@@ -12,7 +12,7 @@ from promoter.review.dead_links import DeadLinks
 from promoter.review.finding import Finding, FindingCode
 from promoter.review.guard_checks import advice_on_guards
 from promoter.review.memory_index import advice_on_index
-from promoter.review.moves import moves, shared_directory
+from promoter.review.moves import moves, shared_directory, stranded_memory
 from promoter.review.orphans import orphans
 from promoter.review.outcomes import Outcome
 from promoter.review.said_again import advice_on_repeats
@@ -43,14 +43,18 @@ _WORST_FIRST = (
 
 
 def findings(
-    workspace: Workspace, lessons: list[Lesson], outcomes: dict[str, Outcome]
+    workspace: Workspace,
+    lessons: list[Lesson],
+    outcomes: dict[str, Outcome],
+    stranded: dict[str, str] | None = None,
 ) -> list[Finding]:
+    """A caller that audits many projects looks for `stranded` memory once."""
     about_lessons = (
         found for one in lessons for found in _of_lesson(workspace, one, outcomes[one.id])
     )
     found = [
         *of_setup(workspace),
-        *moves(workspace),
+        *moves(workspace, stranded_memory(workspace.project) if stranded is None else stranded),
         *shared_directory(workspace),
         *about_lessons,
         *_stray_lines(workspace),

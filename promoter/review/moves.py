@@ -23,9 +23,9 @@ from promoter.workspace.workspace import Workspace
 _FILES_COMPARED = 40
 
 
-def moves(workspace: Workspace) -> Iterator[Finding]:
+def moves(workspace: Workspace, stranded: dict[str, str]) -> Iterator[Finding]:
     project = workspace.project
-    gone = {root: folder for root, folder in _homes(workspace) if not os.path.isdir(root)}
+    gone = {**stranded, **dict.fromkeys(_gone_from_here(workspace), project.memory_dir)}
     known = identity.registered(project.context) if gone else {}
     relinked = identity.relinked_paths(project.context) if gone else set()
     by_path = {path: aliases for aliases in known.values() for path in aliases["paths"]}
@@ -54,9 +54,8 @@ def shared_directory(workspace: Workspace) -> Iterator[Finding]:
             yield Finding("shared_memory", None, message, fix, lesson.path)
 
 
-def _homes(workspace: Workspace) -> list[tuple[str, str]]:
-    """Each project's folder with its memory directory."""
-    project = workspace.project
+def stranded_memory(project: Project) -> dict[str, str]:
+    """Each project folder that is gone, with its memory directory. The same for every project."""
     with closing(History(project.context)) as history:
         written = [(root, folder) for folder, root in history.projects().items()]
     folders = filter(os.path.isdir, map(project.memory_dir_of, disk.names(project.projects_dir)))
@@ -68,13 +67,14 @@ def _homes(workspace: Workspace) -> list[tuple[str, str]]:
         stamp,
         lambda: [(one.root, one.memory_dir) for one in known_projects(project) if one.root],
     )
-    here = (one.project for one in workspace.lessons if one.target != GLOBAL)
-    same_key = [
-        (root, project.memory_dir)
-        for root in set(here)
-        if directory_key(root) == directory_key(project.root)
-    ]
-    return [*found, *written, *same_key]
+    return {root: folder for root, folder in (*found, *written) if not os.path.isdir(root)}
+
+
+def _gone_from_here(workspace: Workspace) -> list[str]:
+    """Folders that are gone, and had the memory directory that this one has."""
+    key = directory_key(workspace.project.root)
+    roots = {one.project for one in workspace.lessons if one.target != GLOBAL}
+    return [root for root in roots if directory_key(root) == key and not os.path.isdir(root)]
 
 
 def _sign_of_move(project: Project, root: str, folder: str, was: dict[str, list[str]]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from promoter import disk
 from promoter.refusal import Refusal
 
 try:
@@ -21,6 +22,8 @@ else:
 FORMAT = 2
 _OTHER_PYTHON = "Set PROMOTER_PYTHON to another Python, or install promote-memory with one."
 _NOT_DAMAGE = ("locked", "unable to open", "readonly", "disk I/O", "disk is full")
+# By path: the file's stamp when this process last found it sound.
+_found_sound: dict[str, tuple[int, ...]] = {}
 
 
 def require_sqlite(oldest: tuple[int, ...] = ()) -> None:
@@ -90,7 +93,7 @@ class Database:
     def _connect(self, path: str, writing: bool) -> sqlite3.Connection:
         connection = connect(path, self._patience) if path else sqlite3.connect(":memory:")
         try:
-            if self._checked_version(connection) < FORMAT:
+            if self._checked_version(connection, writing) < FORMAT:
                 connection = connection if writing else _copy_in_memory(connection)
                 self._bring_up_to_date(connection)
         except BaseException:
@@ -107,16 +110,20 @@ class Database:
                 connection.execute(statement)
             connection.execute(f"PRAGMA user_version = {FORMAT}")
 
-    def _checked_version(self, connection: sqlite3.Connection) -> int:
+    def _checked_version(self, connection: sqlite3.Connection, writing: bool) -> int:
         version = int(connection.execute("PRAGMA user_version").fetchone()[0])
         if version > FORMAT:
             raise Refusal(
                 f"{self.path} has format {version}, from a newer promote-memory",
                 "Upgrade promote-memory. Or move that file away: no lesson is lost with it.",
             )
-        if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise sqlite3.DatabaseError(" ".join(verdict.split())[:100])
-        for table in self._schema.split(" EXISTS ")[1:] if version == FORMAT else ():
+        # The check reads the whole file, which a run over all projects opens for each of them.
+        stamp = disk.stamp(self.path)
+        if writing or _found_sound.get(self.path) != stamp:
+            if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(" ".join(verdict.split())[:100])
+            _found_sound[self.path] = stamp
+        for table in self._schema.split("TABLE IF NOT EXISTS ")[1:] if version == FORMAT else ():
             connection.execute(f"SELECT * FROM {table.split()[0]} LIMIT 0")
         return version
 

@@ -31,6 +31,9 @@ CREATE TABLE IF NOT EXISTS events (run INTEGER, subject TEXT, event TEXT);
 CREATE TABLE IF NOT EXISTS holds (run INTEGER, handle TEXT, status TEXT, reason TEXT);
 CREATE TABLE IF NOT EXISTS readings (
     run INTEGER, message TEXT, conversation TEXT, at TEXT, repeats TEXT);
+CREATE INDEX IF NOT EXISTS runs_by_root ON runs (root);
+CREATE INDEX IF NOT EXISTS runs_by_verb ON runs (verb);
+CREATE INDEX IF NOT EXISTS undoing_runs ON runs (takes_back, is_done);
 """
 BACKGROUND_SYNC = "background sync"
 SYNC_VERBS = ("sync", BACKGROUND_SYNC)
@@ -42,7 +45,7 @@ AND instr(old.event, '"action": "reworded"') AND EXISTS (
     SELECT 1 FROM events WHERE subject = old.subject AND run > old.run
     AND instr(event, '"action": "reworded"'))
 """
-_IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done)"
+_IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done AND takes_back > 0)"
 
 
 class Run(NamedTuple):
@@ -215,8 +218,9 @@ class History(Database):
     @cached_property
     def _relocations(self) -> dict[int, Relocation]:
         """By run, for those that a later relink took along."""
+        # CROSS keeps SQLite from reading every event when there was no relink.
         relinks = self.sql.execute(
-            "SELECT id, subject, root, memory_dir FROM runs JOIN events ON run = id "
+            "SELECT id, subject, root, memory_dir FROM runs CROSS JOIN events ON run = id "
             f"WHERE verb = 'relink' AND {_IN_FORCE} ORDER BY id"
         ).fetchall()
         found: dict[int, Relocation] = {}

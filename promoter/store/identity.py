@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+from functools import lru_cache
 
 from promoter import disk, git
 from promoter.context import Context
@@ -21,9 +22,16 @@ _OPTIONAL = ("ids", "former_paths", "folders")
 
 
 def registered(context: Context) -> dict[str, Aliases]:
-    """By id, with the projects that `relink` joined as one, under the earlier id."""
-    known = _stored(context)
-    for old_path, old_id, new_path, new_id in relinks.recorded(context.state_dir):
+    """By id, with the projects that `relink` joined as one, under the earlier id. Not to change."""
+    relinked = disk.read_text(relinks.path_in(context.state_dir))
+    return _with_relinks(disk.read_text(_path(context)), relinked)
+
+
+# A run over all projects asks for this several times for each of them.
+@lru_cache(maxsize=1)
+def _with_relinks(stored: str, relinked: str) -> dict[str, Aliases]:
+    known = _parsed(stored)
+    for old_path, old_id, new_path, new_id in relinks.recorded(relinked):
         old = known.setdefault(_main_id(known, old_id), _blank())
         if _main_id(known, old_id) != _main_id(known, new_id):
             # Whatever is put at the old path next is another project.
@@ -34,6 +42,10 @@ def registered(context: Context) -> dict[str, Aliases]:
 
 
 def _stored(context: Context) -> dict[str, Aliases]:
+    return _parsed(disk.read_text(_path(context)))
+
+
+def _parsed(text: str) -> dict[str, Aliases]:
     """A record that is not as we write it is passed over."""
     return {
         project_id: {
@@ -42,7 +54,7 @@ def _stored(context: Context) -> dict[str, Aliases]:
             else []
             for name in (*_ALIASES, *_OPTIONAL)
         }
-        for project_id, record in disk.read_json(_path(context)).items()
+        for project_id, record in disk.json_object(text).items()
         if isinstance(record, dict) and all(isinstance(record.get(n), list) for n in _ALIASES)
     }
 

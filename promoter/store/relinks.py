@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 import os
 
-from promoter import disk
-
 _FIELDS = ("old_path", "old_id", "new_path", "new_id")
 
 
@@ -18,10 +16,10 @@ def line(old_path: str, old_id: str, new_path: str, new_id: str) -> str:
     return json.dumps(dict(zip(_FIELDS, (old_path, old_id, new_path, new_id)))) + "\n"
 
 
-def recorded(state_dir: str) -> list[list[str]]:
+def recorded(lines: str) -> list[list[str]]:
     """Oldest first, each with the values that `line` takes. A damaged line is passed over."""
     found = []
-    for text in disk.read_text(path_in(state_dir)).splitlines():
+    for text in lines.splitlines():
         try:
             record = json.loads(text)
             found.append([str(record[name]) for name in _FIELDS])

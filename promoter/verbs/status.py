@@ -8,18 +8,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated, Any, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple
 
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import TEAM
 from promoter.promotion.promotion import Promotion
-from promoter.promotion.proposals import proposals
 from promoter.promotion.selection import Selection
-from promoter.refusal import Refusal
 from promoter.review import audit, setup_checks, usage
 from promoter.review.finding import Finding
 from promoter.review.guard_checks import GuardRow, guard_rows
+from promoter.review.moves import stranded_memory
 from promoter.review.outcomes import outcomes
 from promoter.review.said_again import times_said_again
 from promoter.review.sync_checks import SyncRow, sync_row
@@ -28,9 +27,9 @@ from promoter.store.plan import Verdict
 from promoter.store.settings import settings_path
 from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
+from promoter.verbs.shared.overview import Overview, overview
 from promoter.verbs.shared.status_text import render_overview, render_status
 from promoter.workspace.open_work import archived_entries
-from promoter.workspace.projects import Known, known_projects
 from promoter.workspace.team_lessons import TeamLesson, team_lessons
 from promoter.workspace.workspace import Workspace
 
@@ -41,11 +40,6 @@ _WAITING = ("qualified", "heard", "conflict", "held", "budget")
 class Request(NamedTuple):
     check: Annotated[bool, Flag("exit 1 if there is a finding")] = False
     all: Annotated[bool, Flag("every project, with proposals for CLAUDE.md")] = False
-
-
-class Overview(TypedDict, total=False):
-    projects: list[dict[str, Any]]
-    proposals: list[dict[str, Any]]
 
 
 class Result(Overview):
@@ -75,8 +69,9 @@ class Result(Overview):
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
-    result = _status(project)
-    return {**result, **_overview(project, result)} if request.all else result
+    stranded = stranded_memory(project)
+    result = _status(project, stranded)
+    return {**result, **overview(project, result, stranded)} if request.all else result
 
 
 def as_text(result: Result) -> str:
@@ -88,7 +83,7 @@ def exit_status(request: Request, result: Result) -> int:
     return int(bool(request.check and has_findings))
 
 
-def _status(project: Project) -> Result:
+def _status(project: Project, stranded: dict[str, str]) -> Result:
     workspace = Workspace(project)
     live = workspace.live_lessons
     records = outcomes(workspace, live)
@@ -154,7 +149,7 @@ def _status(project: Project) -> Result:
             {"id": entry.name, "text": inert(" ".join(entry.title.split())), "on": day}
             for entry, day in archived_entries(workspace)
         ],
-        "findings": [_as_json(one) for one in audit.findings(workspace, live, records)],
+        "findings": [_as_json(one) for one in audit.findings(workspace, live, records, stranded)],
         "advice": [_as_json(one) for one in audit.advice(workspace)],
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
@@ -203,44 +198,3 @@ def _as_json(finding: Finding) -> dict[str, Any]:
     row = finding._asdict()
     del row["repair"], row["files"]
     return {**row, "files": list(finding.files)} if finding.files else row
-
-
-def _overview(project: Project, own: Result) -> Overview:
-    """Every project in a row, and the lessons that several of them share."""
-    projects = known_projects(project)
-    return {
-        "projects": [_row(known, project.context, own) for known in projects],
-        "proposals": [
-            {
-                "id": proposal.id,
-                "text": proposal.text,
-                "evidence": [
-                    {"project": copy.project.name, "note": copy.note, "text": copy.text}
-                    for copy in proposal.copies
-                ],
-                "fix": f"promote-memory apply --global {proposal.id}",
-            }
-            for proposal in proposals(Workspace(project).lines, projects)
-        ],
-    }
-
-
-def _row(known: Known, context: Context, own: Result) -> dict[str, Any]:
-    row: dict[str, Any] = {"project": known.name, "memory_dir": known.memory_dir}
-    row.update(
-        lessons=sum(not lesson.retired for lesson in known.lessons),
-        ready=None,
-        findings=None,
-        advice=None,
-    )
-    if project := known.opened(context):
-        try:
-            details = own if known.memory_dir == own["memory_dir"] else _status(project)
-        except Refusal as refusal:
-            return {**row, "findings": 1, "error": refusal.message}
-        row.update(
-            ready=details["entries"].get("ready", 0),
-            findings=len(details["findings"]),
-            advice=len(details["advice"]),
-        )
-    return row
