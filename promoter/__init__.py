@@ -1,4 +1,4 @@
-"""Promote the errors and learnings noted in Claude Code into a few rules that load.
+"""Turns what you keep teaching Claude Code into a few rules that load.
 
 Each verb is a function here. They load on first use, because every hook imports this package.
 """

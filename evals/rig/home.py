@@ -58,7 +58,7 @@ class Home:
             "XDG_CACHE_HOME": str(cache or self.path / ".cache"),
             "TMPDIR": str(self.path / "tmp"),
             "CLAUDE_CODE_TMPDIR": str(self.path / "tmp"),
-            "PATH": os.pathsep.join([*_needed_folders(), "/usr/bin", "/bin"]),
+            "PATH": os.pathsep.join([*_needed_folders(), os.defpath]),
             "SHELL": "/bin/bash",
             "LANG": "C.UTF-8",
             "PROMOTER_PYTHON": sys.executable,

@@ -12,10 +12,12 @@ from promoter.verbs.shared.options import Field, Word, fields_of
 from promoter.verbs.table import VERBS, Verb, offered_by
 
 _OVERVIEW = """\
-Promotes the errors and learnings in your journals into a few rules that Claude Code loads.
+Turns what you keep teaching Claude Code into a few rules that load, and shows whether they worked.
 
-New here? `promote-memory demo` shows a run and touches nothing of yours. In a project, `plan`
-previews, `apply` writes and `undo` takes it back. Each verb has its own --help."""
+New here? `promote-memory demo` shows a run and touches nothing of yours. In a project, `status`
+shows what Claude loads. `plan` previews what your journals would add, `apply` writes it and `undo`
+takes it back. To learn from your conversations, run /promote-memory in Claude Code.
+Each verb has its own --help."""
 _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100)
 
 

@@ -223,3 +223,8 @@ def test_a_fault_lets_the_call_run_and_shows_in_status(world, lesson):
     world.settings("")
 
     assert world.findings()["hook_fault"]["id"] == "guard"
+
+
+def test_the_powershell_tool_is_guarded_like_bash(world, lesson):
+    typed = {"command": "cd .; npm.cmd install left-pad"}
+    assert decision(world.hook("guard", **event(world, typed, "PowerShell"))) == "deny"

@@ -226,3 +226,8 @@ def test_scan_covers_the_project_and_counts_each_conversation_once(world):
         (found,) = world.json("scan")["recurring"]
         assert (found["conversations"], found["worked_next"]) == (3, "pip install pyyaml")
     assert "in 3 conversations" in world.fail("c", NO_YAML)
+
+
+def test_a_failure_of_the_powershell_tool_gets_its_fix_too(world):
+    world.write(world.errors, KNOWN)
+    assert "pip install pyyaml" in world.fail("a", NO_YAML, tool_name="PowerShell")

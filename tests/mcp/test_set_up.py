@@ -1,7 +1,5 @@
 import sys
 
-import pytest
-
 from evals.rig.home import REPOSITORY
 from tests.world import LAUNCHER
 
@@ -13,7 +11,6 @@ def test_without_a_recent_python_it_says_what_to_do(world):
     assert "mcp needs Python 3.10 or later" in done.stderr
 
 
-@pytest.mark.skipif(sys.version_info < (3, 10), reason="the MCP SDK needs Python 3.10 or later")
 def test_set_up_fetches_the_packages_and_exits(world):
     world.home.environment.update(
         PROMOTER_PYTHON=sys.executable, PIP_FIND_LINKS=str(REPOSITORY / ".tools/wheels")

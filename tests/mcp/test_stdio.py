@@ -2,15 +2,9 @@ import asyncio
 import re
 import sys
 
-import pytest
-
-from evals.rig.home import REPOSITORY
-
-if sys.version_info < (3, 10):
-    pytest.skip("the MCP SDK needs Python 3.10 or later", allow_module_level=True)
-
 from mcp import Client, StdioServerParameters, types
 
+from evals.rig.home import REPOSITORY
 from promoter.mcp.server import MOST_CHARACTERS
 
 RULE = "Never push to main"

@@ -1,10 +1,12 @@
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
 from evals.rig.home import REPOSITORY
+from promoter.disk import is_inside
 from promoter.hosts.claude_code.tool_calls import action_of
 from promoter.rules.guard_matching import Matcher, trigger_words
 
@@ -12,8 +14,9 @@ PUSH = {"command": ["git push"]}
 
 
 def fires(guard, tool, given, root="/code/shop", is_global=False):
-    action = action_of(tool, given, root, True, home="/code")
-    matcher = Matcher(action, lambda path: f"{path}/".startswith(f"{root}/"), lambda _: "main")
+    root = os.path.abspath(root)
+    action = action_of(tool, given, root, True, home=os.path.abspath("/code"))
+    matcher = Matcher(action, lambda path: is_inside(path, root), lambda _: "main")
     fired = matcher.fires(guard, is_global)
     event = json.dumps({"cwd": root, "tool_input": given})
     assert not fired or any(word in event for word in trigger_words(guard))

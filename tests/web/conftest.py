@@ -33,8 +33,6 @@ class Server:
 
 @pytest.fixture
 def start_server():
-    if sys.version_info < (3, 10):
-        pytest.skip("the server needs Python 3.10 or later")
     processes = []
 
     def start(world, *options):

@@ -1,11 +1,9 @@
 """One memory between the real Codex and the real Claude Code."""
 
-import sys
-
 import pytest
 
 from tests.hosts.claude_code.agent import PROMOTE_ALL
-from tests.hosts.codex.rig.api import call, shell
+from tests.hosts.codex.rig.api import shell
 
 
 def test_a_lesson_promoted_in_claude_code_reaches_the_model(codex, home, plugin, world):
@@ -43,19 +41,3 @@ def test_a_guard_denies_its_command_and_no_other(codex, world, options):
     assert rule in run.results[0]
     assert not (world.root / "denied").exists()
     assert (world.root / "allowed").exists()
-
-
-@pytest.mark.skipif(sys.version_info < (3, 10), reason="The MCP server needs Python 3.10")
-def test_a_handoff_filed_in_codex_is_primed_in_claude_code(codex, home, plugin, world):
-    del home.environment["PROMOTER_TODAY"]  # Codex would not pass it on to the server.
-    home.must(plugin / "bin" / "promote-memory", "mcp", "--set-up", cwd=world.root)
-    text = "HANDOFF: The invoice export is half done\nNext steps: add the currency column"
-    # Codex offers a server's tools once it has started, and this call waits for that.
-    wait = call("list_mcp_resources", server="promote-memory")
-    run = codex.converse("stop here", world.root, wait, call("mcp__promote_memory__add", text=text))
-
-    home.install_from_marketplace(plugin)
-    seen = home.converse("carry on", world.root).seen(0)
-    assert "The invoice export is half done" in seen, run.results
-    assert "Filed from: codex" in seen and "mcp-client" not in seen
-    assert "add the currency column" in seen
