@@ -18,7 +18,24 @@ New here? `promote-memory demo` shows a run and touches nothing of yours. In a p
 shows what Claude loads. `plan` previews what your journals would add, `apply` writes it and `undo`
 takes it back. To learn from your conversations, run /promote-memory in Claude Code.
 Each verb has its own --help."""
+_SERVERS = ("serve", "mcp")
 _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100)
+
+
+def parsed(verb: str, arguments: list[str]) -> argparse.Namespace:
+    """Exits with 2 on wrong usage, and then shows the usage of the verb if there is one."""
+    parser, first = build_parser(verb), arguments[0]
+    if not verb and first not in (*_SERVERS, *VERBS) and not first.startswith("-"):
+        from difflib import get_close_matches
+
+        near = get_close_matches(first, [*offered_by("cli"), *_SERVERS], 1, 0.7)
+        hint = f"Did you mean `{near[0]}`?" if near else "`promote-memory --help` lists the verbs."
+        parser.error(f"there is no verb {first!r}. {hint}")
+    options, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        refuse = getattr(options, "usage_error", parser.error)
+        refuse(f"unrecognized arguments: {' '.join(unknown)}")
+    return options
 
 
 def build_parser(only: str = "") -> argparse.ArgumentParser:

@@ -10,7 +10,7 @@ import shlex
 import sys
 
 from promoter.cli import mcp_command, serve_command, terminal
-from promoter.cli.arguments import arguments_in, build_parser
+from promoter.cli.arguments import arguments_in, parsed
 from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
 from promoter.text.inert import printable
@@ -27,7 +27,7 @@ def dispatch(arguments: list[str]) -> int:
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        options = build_parser(verb).parse_args(arguments or ["--help"])
+        options = parsed(verb, arguments or ["--help"])
         server = {"mcp": mcp_command.run, "serve": serve_command.run}.get(options.verb)
         return server(options) if server else _run(options, arguments)
     except KeyboardInterrupt:

@@ -111,7 +111,8 @@ class Filing:
         if any(MASK in line for line in lines):
             messages.append(f"A secret in {entry_id} was replaced by {MASK}.")
         if missing := [name for name in kind.needs if name not in entry.fields]:
-            messages.append(f"{entry_id} is incomplete until it has: {', '.join(missing)}.")
+            lacking = ", ".join(missing)
+            messages.append(f"{entry_id} is incomplete until it has: {lacking}. Add that there.")
         for name, text in [] if "supersedes" in entry.fields else self._known.conflicts_with(gist):
             messages.append(f'Warning: {entry.id} conflicts with {name}: "{text}"')
         self._known.add(entry, gist)
@@ -119,9 +120,8 @@ class Filing:
     def _checked_kind(self, new: NewEntry) -> Kind:
         workspace = self.workspace
         if new.kind not in workspace.kinds:
-            raise Refusal(
-                f"There is no kind {new.kind!r}", f"Use one of: {', '.join(workspace.kinds)}."
-            )
+            hint = f"Put the kind before the text. It is one of: {', '.join(workspace.kinds)}."
+            raise Refusal(f"There is no kind {new.kind[:60]!r}", hint)
         kind = workspace.kinds[new.kind]
         if not (new.text.strip() or new.fields.get(kind.main, "").strip()):
             raise Refusal(

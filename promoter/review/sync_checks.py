@@ -51,7 +51,8 @@ def advice_on_sync(workspace: Workspace) -> Iterator[Finding]:
     if not (row := sync_row(workspace)):
         return
     if row["problem"]:
-        yield Finding("sync_failed", None, row["problem"], "promote-memory sync")
+        fix = "promote-memory sync" + ("" if row["last"] else " --remote URL")
+        yield Finding("sync_failed", None, row["problem"], fix)
     for one in row["withheld"]:
         yield Finding("not_synced", None, one, "mend that, then: promote-memory sync")
     for one in row["waiting"]:

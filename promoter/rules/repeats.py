@@ -22,11 +22,11 @@ T = TypeVar("T")
 
 class RepeatIndex(Generic[T]):
     def __init__(self) -> None:
-        self._identical: dict[tuple[str, ...], T] = {}
+        self._identical: dict[tuple[tuple[str, str], ...], T] = {}
         self._by_key: dict[tuple[str, str], list[tuple[Gist, T]]] = {}
 
     def add(self, gist: Gist, value: T) -> None:
-        self._identical.setdefault(tuple(gist.evidence.values()), value)
+        self._identical.setdefault(tuple(gist.evidence.items()), value)
         for key in repeat_keys(gist):
             rivals = self._by_key.setdefault(key, [])
             if len(rivals) < MAX_RIVALS:
@@ -34,7 +34,7 @@ class RepeatIndex(Generic[T]):
 
     def find(self, gist: Gist) -> T | None:
         keys = repeat_keys(gist)
-        if keys and (identical := self._identical.get(tuple(gist.evidence.values()))):
+        if keys and (identical := self._identical.get(tuple(gist.evidence.items()))):
             return identical
         for key in keys:
             found = self._by_key.get(key, [])

@@ -2,7 +2,8 @@
 
   promote-memory add error 'Tests hang in CI' --cause 'the watcher waits' --solution 'pass --run'
   promote-memory add learning 'Back up before migrating' --context 'all projects'
-  promote-memory add task 'Move the cron jobs'
+  promote-memory add rule 'Use pnpm, not npm' --promote
+  promote-memory add 'TASK: Move the cron jobs'
 
 Without TEXT it reads marked lines from standard input:
 
@@ -58,6 +59,8 @@ def run(context: Context, project: Project, request: Request) -> Changes:
     vocabulary = Vocabulary(load_settings(context)["vocabulary"])
     fields = {name: getattr(request, name) for name in _WITH_A_FLAG if getattr(request, name)}
     fields.update(_field(pair, vocabulary) for pair in request.field)
+    if ":" in request.kind and not fields:
+        request = request._replace(kind="", text=f"{request.kind} {request.text}".rstrip())
     kind = request.kind.lower().strip("-")
     if fields or (kind and (request.text or kind not in vocabulary.kinds)):
         entries = [NewEntry(kind, request.text, fields)]

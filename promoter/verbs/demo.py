@@ -43,7 +43,8 @@ def run(context: Context, project: Project, request: Request) -> Result:
         result = promote(shop, lambda: _plan(shop, example))
         targets = {MEMORY_FILE: shop.memory_md, USER_FILE_IN_FULL: shop.claude_md}
         files = {name: disk.read_text(path) for name, path in targets.items()}
-        return {**result, "said": example["said"], "report": report.render(result), "files": files}
+        said = [one for one in example["said"] if any(q in one[1] for q in example["quotes"])]
+        return {**result, "said": said, "report": report.render(result), "files": files}
 
 
 def as_text(result: Result) -> str:

@@ -36,7 +36,9 @@ _Texts = Sequence[str]
 class Request(NamedTuple):
     id: Annotated[str, Word("a lesson, its entry, or FILE:LINE for a rule of your own", "ID")]
     command: Annotated[_Texts, Flag("a program and its leading subcommands", "'git push'")] = ()
-    with_: Annotated[_Texts, Flag("only with one of these arguments", "WORD", "--with")] = ()
+    with_: Annotated[
+        _Texts, Flag("only with one of these, as in --with=--force", "WORD", "--with")
+    ] = ()
     without: Annotated[_Texts, Flag("only with none of these arguments", "WORD")] = ()
     path: Annotated[_Texts, Flag("an edit of such a file", "GLOB")] = ()
     not_path: Annotated[_Texts, Flag("but not of such a file", "GLOB")] = ()

@@ -40,7 +40,7 @@ class Request(NamedTuple):
     include: Annotated[bool, Flag("sync this project again")] = False
     link: Annotated[str, Flag("this project is that one in the repository", "ID")] = ""
     everything: Annotated[bool, Flag("from now on, also projects not checked out here")] = False
-    background: Annotated[bool, Flag("never prompt; a bare undo passes over it")] = False
+    background: Annotated[bool, Flag("never prompt; `undo` without an ID skips it")] = False
     dry_run: DryRun = False
 
 

@@ -18,16 +18,19 @@ from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.verbs.shared.options import Flag, Word
 
+_SCOPES = ("read", "write")
+
 
 class Request(NamedTuple):
     action: Annotated[str, Word("add, list or revoke", "ACTION")] = "list"
     name: Annotated[str, Word("the token's name", "NAME")] = ""
-    scope: Annotated[str, Flag("read or write", "SCOPE", choices=("read", "write"))] = "read"
+    scope: Annotated[str, Flag("read, the default, or write", "SCOPE", choices=_SCOPES)] = "read"
     only: Annotated[str, Flag("the one project that it reaches; or give --project", "ID")] = ""
 
 
 class Result(TypedDict):
     token: str | None
+    revoked: str | None
     tokens: list[dict[str, str]]
 
 
@@ -39,14 +42,18 @@ def run(context: Context, project: Project, request: Request) -> Result:
     secret = _add(context, project, request) if request.action == "add" else None
     if context.is_rehearsal:
         raise consent.Rehearsed
-    if request.action == "revoke":
-        tokens.revoke(context, request.name)
-    return {"token": secret, "tokens": [one._asdict() for one in tokens.listed(context).values()]}
+    revoked = request.name if request.action == "revoke" else None
+    if revoked:
+        tokens.revoke(context, revoked)
+    listed = [one._asdict() for one in tokens.listed(context).values()]
+    return {"token": secret, "revoked": revoked, "tokens": listed}
 
 
 def as_text(result: Result) -> str:
     if result["token"]:
         return f"{result['token']}\nIt is shown only now. Give it to the agent as PROMOTER_TOKEN."
+    if result["revoked"]:
+        return f"Revoked {result['revoked']}."
     lines = (
         f"{one['name']}: {one['scope']}, {one['project'] or 'every project'}, made {one['made']}"
         for one in result["tokens"]

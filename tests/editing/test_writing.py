@@ -22,7 +22,7 @@ def test_a_promotion_writes_note_line_mark_and_report(world):
         "Promoted to MEMORY.md: 1 entries",
         "Skipped (criteria not met): 1 entries",
         "━" * 32,
-        f"Full log: {world.state}/promotion_report.md",
+        f"Full log: {world.state / 'promotion_report.md'}",
     ]
     assert world.lines() == [
         "- [Tests hang in CI](errors/err_20260301_001.md) — pass --run "
@@ -65,12 +65,13 @@ def test_every_other_byte_of_a_target_stays(world, own):
     world.write(world.errors, error() + GLOBAL)
     for target in (world.memory_md, world.claude_md):
         world.write(target, own).chmod(0o640)
+    mode = world.memory_md.stat().st_mode
     world.ok("apply")
     for target in (world.memory_md, world.claude_md):
         data = target.read_bytes()
         assert data.startswith(own)
         assert data.count(b"\r\n") == data.count(b"\n") * (b"\r" in own)
-        assert target.stat().st_mode & 0o777 == 0o640
+        assert target.stat().st_mode == mode
     assert own in [path.read_bytes() for path in world.state.glob("backups/*/*CLAUDE.md")]
 
     world.ok("retire", "ERR-20260301-001")

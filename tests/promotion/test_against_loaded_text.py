@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -47,7 +48,7 @@ def test_the_brief_has_short_paths_and_no_empty_rules(world):
     world.write(world.claude_md, "Answer briefly\n")
     world.write(world.errors, error())
 
-    places = {card["at"] for card in world.brief()[1] if "at" in card}
+    places = {card["at"].replace(os.sep, "/") for card in world.brief()[1] if "at" in card}
 
     assert places == {"./CLAUDE.md:4", "~/.claude/CLAUDE.md:1"}
 
@@ -94,7 +95,8 @@ def test_the_last_managed_drop_in_wins(world, managed):
         world.write(managed / file, json.dumps({"autoMemoryDirectory": f"~/{file}"}))
     world.write(".claude/settings.local.json", json.dumps({"autoMemoryDirectory": "~/local"}))
 
-    assert workspace_of(world).project.memory_dir == f"{world.home.path}/managed-settings.d/b.json"
+    chosen = world.home.path / "managed-settings.d" / "b.json"
+    assert workspace_of(world).project.memory_dir == str(chosen)
 
 
 def test_managed_settings_switch_memory_and_hooks_off(world, managed):

@@ -64,3 +64,20 @@ def test_a_reason_that_differs_in_a_sign_or_in_order_is_recorded(world, first, s
     world.ok("add", "decision", "Keep the cache", "--cause", first)
     world.ok("add", "decision", "Keep the cache", "--cause", second)
     assert second in world.read(world.memory / "decisions.md")
+
+
+@pytest.mark.parametrize("words", [["TASK: Tidy up"], ["TASK:", "Tidy", "up"]])
+def test_a_marked_line_may_be_given_as_arguments(world, words):
+    assert "Added TASK-20260320-001" in world.ok("add", *words)
+    assert "Tidy up" in world.ok("prime")
+
+
+def test_text_without_a_kind_is_told_where_the_kind_goes(world):
+    assert "kind before the text" in world.refused("add", "the tests hang in CI")
+
+
+def test_a_learning_in_the_same_words_is_no_repeat_of_an_error(world):
+    text = "the tests hang in CI unless vitest gets --run"
+    world.ok("add", "learning", text)
+    assert "will not load" in world.ok("add", "--promote", "error", text)
+    assert world.lines() == []

@@ -99,3 +99,10 @@ def test_threads_that_share_a_home_lose_nothing(world):
         list(pool.map(lambda n: promoter.add(world.root, text=f"TASK: Port job{n}"), range(16)))
     assert world.read(world.memory / "tasks.md").count("## TASK-20260320-0") == 16
     assert "TASK-20260320-016" in world.ok("prime")
+
+
+def test_a_mistyped_verb_or_flag_is_pointed_the_right_way(world):
+    verb, flag = world.run("stauts"), world.run("apply", "--dryrun")
+    assert (verb.status, flag.status) == (2, 2)
+    assert "Did you mean `status`?" in verb.err
+    assert "[--dry-run]" in flag.err

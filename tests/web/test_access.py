@@ -28,7 +28,7 @@ def test_every_route_against_every_kind_of_token(server, world, home):
         ids.append(project.json("status")["project_id"])
     revoked, reader = server.token("write"), server.token("read")
     stranger = server.token("write", ids[1])
-    world.ok("token", "revoke", "t1")
+    assert world.ok("token", "revoke", "t1") == "Revoked t1.\n"
     before = world.snapshot()
     verbs = [("POST", f"/api/v1/{name}") for name in VERBS]
     for method, path in [*verbs, ("POST", "/mcp"), ("GET", "/api/v1/openapi.json"), *pages()]:

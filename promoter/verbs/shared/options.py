@@ -58,7 +58,8 @@ Ids = Annotated[
 ]
 Journals = Annotated[Sequence[str], Flag("read this journal and no other", "FILE", "--from")]
 ToGlobal = Annotated[
-    Sequence[str], Flag("send it to your CLAUDE.md, or accept a proposal", "ID", "--global")
+    Sequence[str],
+    Flag("in this run, send it to your CLAUDE.md, or accept a proposal", "ID", "--global"),
 ]
 ToLocal = Annotated[Sequence[str], Flag("send it to this project's MEMORY.md", "ID", "--local")]
 ToTeam = Annotated[
