@@ -32,7 +32,7 @@ def test_add_says_what_is_known_or_conflicts(world):
 
 
 def test_bad_input_adds_nothing(world):
-    assert "Use one of" in world.refused("add", "eror", "x")
+    assert "one of: error" in world.refused("add", "eror", "x")
     assert "no marker" in world.refused("add", stdin="just words\nTASK: x")
     assert "to supersede" in world.refused("add", stdin="TASK: x\nDECISION: y\nSupersedes: DEC-404")
     assert world.snapshot() == {}
