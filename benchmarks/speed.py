@@ -54,6 +54,7 @@ def time_hooks(bench: Bench) -> None:
 
     timing = bench.time(hook_command("PostToolUseFailure"), 15, failure_after_an_edit)
     report("failure hook, one entry added", timing, timing.ratio, 12)
+    after_edit = timing.seconds
     timing = bench.time(hook_command("SessionStart"), 41, lambda: '{"source": "startup"}')
     report("start-up hook, 1,000 entries", timing, timing.ratio, 3)
 
@@ -62,7 +63,14 @@ def time_hooks(bench: Bench) -> None:
         return '{"source": "startup"}'
 
     timing = bench.time(hook_command("SessionStart"), 15, start_after_an_edit)
-    report("start-up hook, one entry added", timing, timing.ratio, 12)
+    report("start-up hook, one added, reminded today", timing, timing.ratio, 12)
+
+    def first_start_of_the_day() -> str:
+        shutil.rmtree(bench.home.config / "promote-memory" / "reminded")
+        return start_after_an_edit()
+
+    timing = bench.time(hook_command("SessionStart"), 15, first_start_of_the_day)
+    report("start-up hook, one added, not yet reminded", timing, timing.ratio, 12)
 
     def start_after_a_failure() -> str:
         event = json.loads(failure())
@@ -72,7 +80,13 @@ def time_hooks(bench: Bench) -> None:
 
     bench.journal.write_text(workloads.journal(10_000))
     timing = bench.time(hook_command("PostToolUseFailure"), 5, failure_after_an_edit)
-    report("failure hook, 10,000 entries, one added", timing, timing.ratio, 120)
+    report(
+        "failure hook, 10,000 entries, one added",
+        timing,
+        timing.seconds / after_edit,
+        10,
+        "× 1,000",
+    )
     timing = bench.time(hook_command("SessionStart"), 9, start_after_a_failure)
     report("start-up hook, 10,000 entries, a new failure", timing, timing.ratio, 12)
 

@@ -21,6 +21,7 @@ TIDY_EVERY_DAYS = 7
 UNREAD_EVERY_DAYS = 7
 # For how long after it happened an archiving is still announced, once.
 ANNOUNCED_DAYS = 30
+_READY = "ready"
 
 
 def before_set_up(event: HookEvent, project: Project) -> str:
@@ -44,20 +45,27 @@ def _upkeep(project: Project, known: dict[str, Any]) -> str:
     if archived := [name for name in known["archived"] if _is_due(project, name, ANNOUNCED_DAYS)]:
         names = ", ".join(archived[:3]) + (f" and {len(archived) - 3} more" if archived[3:] else "")
         return f"promote-memory: archived as untouched: {names}; see `promote-memory status`."
+    subject, days = "", 1
     if known["moved"]:
-        text, days = known["moved"][0], 1
+        text = known["moved"][0]
     elif shadowed := _shadowed(project):
-        text, days = shadowed, 1
+        text = shadowed
+    elif was_told_of_ready_entries(project):
+        return ""
     elif known["ready"] >= ENOUGH_READY:
-        text, days = f"{known['ready']} entries are ready; run /promote-memory.", 1
+        text, subject = f"{known['ready']} entries are ready; run /promote-memory.", _READY
     elif known["repeated"]:
-        text, days = f"the error {known['repeated'][0]} has repeated; run /promote-memory.", 1
+        text = f"the error {known['repeated'][0]} has repeated; run /promote-memory."
     elif known["tidy"]:
-        text, days = f"{known['tidy']}; consider /tidy-memory.", TIDY_EVERY_DAYS
+        text, subject, days = f"{known['tidy']}; consider /tidy-memory.", "tidy", TIDY_EVERY_DAYS
     else:
         return ""
-    is_due = _is_due(project, "tidy" if days > 1 else text, days)
-    return f"promote-memory: {text}" if is_due else ""
+    return f"promote-memory: {text}" if _is_due(project, subject or text, days) else ""
+
+
+def was_told_of_ready_entries(project: Project) -> bool:
+    """Today. Until tomorrow they need not be counted again, which takes a whole plan."""
+    return disk.read_text(_record_of(project, _READY)) == project.context.clock.today()
 
 
 def at_stop(event: HookEvent, project: Project, settings: dict[str, Any]) -> str:
@@ -114,9 +122,13 @@ def _shadowed(project: Project) -> str:
     return f"the older plugin's {shadows[0]} shadows ours; move it away." if shadows else ""
 
 
-def _is_due(project: Project, subject: str, days: int) -> bool:
+def _record_of(project: Project, subject: str) -> str:
     name = cache.short_name(f"{project.root} {subject}")
-    path = os.path.join(project.state_dir, "reminded", name)
+    return os.path.join(project.state_dir, "reminded", name)
+
+
+def _is_due(project: Project, subject: str, days: int) -> bool:
+    path = _record_of(project, subject)
     last, today = disk.read_text(path), project.context.clock.today()
     if last == today or (clock.is_day(last) and 0 <= clock.days_between(last, today) < days):
         return False

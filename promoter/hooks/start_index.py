@@ -5,10 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from promoter import clock
-from promoter.hooks.reminders import ANNOUNCED_DAYS
+from promoter.hooks.reminders import ANNOUNCED_DAYS, was_told_of_ready_entries
 from promoter.hosts.claude_code.project import Project
-from promoter.promotion.promotion import Promotion
-from promoter.promotion.selection import Selection
 from promoter.review.moves import moves, stranded_memory
 from promoter.review.usage import reason_to_tidy
 from promoter.verbs.prime import prime
@@ -18,14 +16,9 @@ from promoter.workspace.workspace import Workspace
 
 def start_index(project: Project) -> dict[str, Any]:
     workspace = Workspace(project)
-    promotion = Promotion(workspace, Selection())
-    verdicts = promotion.judge.verdicts
-    ready = [c for c in promotion.candidates if verdicts[c.lead.entry.handle].action == "promote"]
+    is_counted = workspace.settings["hooks"]["reminders"] and not was_told_of_ready_entries(project)
     return {
-        "ready": sum(len(candidate.members) for candidate in ready),
-        "repeated": [
-            c.lead.entry.name for c in ready if c.lead.gist.is_error and c.occurrences > 1
-        ],
+        **(_ready_entries(workspace) if is_counted else {"ready": 0, "repeated": []}),
         "archived": [
             entry.name
             for entry, day in archived_entries(workspace)
@@ -37,4 +30,19 @@ def start_index(project: Project) -> dict[str, Any]:
         ],
         "tidy": reason_to_tidy(workspace),
         "prime": prime(workspace),
+    }
+
+
+def _ready_entries(workspace: Workspace) -> dict[str, Any]:
+    from promoter.promotion.promotion import Promotion
+    from promoter.promotion.selection import Selection
+
+    promotion = Promotion(workspace, Selection())
+    verdicts = promotion.judge.verdicts
+    ready = [c for c in promotion.candidates if verdicts[c.lead.entry.handle].action == "promote"]
+    return {
+        "ready": sum(len(candidate.members) for candidate in ready),
+        "repeated": [
+            c.lead.entry.name for c in ready if c.lead.gist.is_error and c.occurrences > 1
+        ],
     }

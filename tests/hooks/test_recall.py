@@ -110,6 +110,10 @@ def test_start_up_reminds_rarely(world):
     assert world.hook("start", source="compact") == {}
     assert "5 entries are ready" in world.hook("start", source="startup")["systemMessage"]
     assert world.hook("start", source="startup") == {}
+    world.append(world.errors, distinct_errors(1, 6))
+    assert world.hook("start", source="startup") == {}
+    world.on("2026-03-21")
+    assert "6 entries are ready" in world.hook("start", source="startup")["systemMessage"]
 
 
 def test_start_up_tells_of_a_repeat_and_of_a_shadowing_command(world):
