@@ -27,7 +27,8 @@ def stand_in(context: Context, state: SyncState, mirror: Mirror) -> bool:
         # Without it, a repository around the state folder would be taken for the project.
         files.private_folder(os.path.join(root, ".git"))
         project = Project(context, root)
-        state.links[project_id := identity.register(context, project.root)] = name
+        project_id = identity.register(context, project.root)
+        state.links[project_id] = name
         if card := cards.get(name):
             identity.add_repository(context, project_id, card.remotes, card.root_commits)
         state.roots[project.memory_dir] = project.root
