@@ -17,7 +17,7 @@ from promoter.editing.their_lines import change_lines, decline, with_question
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL
 from promoter.refusal import Refusal
-from promoter.store.plan import Event, Plan
+from promoter.store.plan import PASSED_OVER, PLAIN, Event, Plan
 from promoter.workspace.workspace import Workspace
 
 _ORDER = ("retire", "merge", "reword", "global")
@@ -53,7 +53,9 @@ class TidyRun:
             changes.messages.append(f"{len(declined)} left as they are, until their lines change.")
         if not changes.events:
             changes.events.append(Event("memory", "reviewed", "nothing was changed"))
-        plan = changes.plan("tidy" if taken or declined else "review")
+        plan = changes.plan("tidy", PLAIN if taken or declined else PASSED_OVER)._replace(
+            is_tidy=True
+        )
         return with_question(plan) if of_lines else plan
 
 

@@ -24,7 +24,7 @@ from promoter.store.edit import (
     edit_between,
     edit_of,
 )
-from promoter.store.plan import Event, EventAction, Hold, Mark, NoteChange, Plan
+from promoter.store.plan import PLAIN, Event, EventAction, Hold, Mark, NoteChange, Plan, UndoPolicy
 from promoter.text.document import Splice
 from promoter.text.secrets import masked
 from promoter.workspace.workspace import Workspace
@@ -93,16 +93,21 @@ class Changeset:
             gone = replaces._replace(
                 retired=self.workspace.today, reason=f"replaced by {lesson.id}", guard=None
             )
-            self.annotate(gone, "retired", gone.reason)
+            self.annotate(gone, "retired", gone.reason, lesson.id)
         self.annotate(lesson, action, reason)
         if unmoved is not None:
             # An appended line moves no other, so they need not all be looked for again.
             appended = Placement(changed.layout.shown[-1], False, True, True)
             self.lines = self.lines.with_target(changed, {**unmoved, lesson.id: appended})
 
-    def annotate(self, lesson: Lesson, action: EventAction, reason: str) -> None:
+    def annotate(
+        self, lesson: Lesson, action: EventAction, reason: str, replaced_by: str = ""
+    ) -> None:
         """Changes the note only."""
-        self.events.append(Event(lesson.id, action, reason, self.lessons.get(lesson.id), lesson))
+        before = self.lessons.get(lesson.id)
+        self.events.append(
+            Event(lesson.id, action, reason, before, lesson, replaced_by=replaced_by)
+        )
         self.lines = self.lines.with_lessons({**self.lessons, lesson.id: lesson})
 
     def text(self, path: str) -> str:
@@ -143,10 +148,10 @@ class Changeset:
             self._remove_row(lesson, self.lines.target_of(lesson), self.lines.placement(lesson))
         self.remove_stray_line(lesson)
 
-    def retire(self, lesson: Lesson, reason: str) -> None:
+    def retire(self, lesson: Lesson, reason: str, replaced_by: str = "") -> None:
         self.remove_line(lesson)
         gone = lesson._replace(retired=self.workspace.today, reason=reason, guard=None)
-        self.annotate(gone, "retired", reason)
+        self.annotate(gone, "retired", reason, replaced_by)
 
     def drop(self, lesson: Lesson, reason: str) -> None:
         """As if it had never been promoted."""
@@ -174,7 +179,7 @@ class Changeset:
         if splices:
             self._splices.setdefault(journal, []).extend(splices)
 
-    def plan(self, verb: str) -> Plan:
+    def plan(self, verb: str, undo: UndoPolicy = PLAIN) -> Plan:
         document = self.workspace.files.document
         if both := self._splices.keys() & self._rewritten.keys():
             message = f"{min(both)} cannot be marked and rewritten in one run"
@@ -190,6 +195,7 @@ class Changeset:
         edits = (*texts, *journals)
         return Plan(
             verb,
+            undo=undo,
             edits=edits,
             notes=notes,
             diff="\n".join(

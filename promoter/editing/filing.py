@@ -17,7 +17,7 @@ from promoter.refusal import Refusal
 from promoter.rules import facts
 from promoter.rules.gist import Gist, gist_of
 from promoter.store.edit import edit_between
-from promoter.store.plan import Event, EventAction, Plan
+from promoter.store.plan import WHEN_NAMED, Event, EventAction, Plan
 from promoter.text import words
 from promoter.text.document import Splice, decode, line_ending
 from promoter.text.secrets import MASK
@@ -50,7 +50,7 @@ class Filing:
             self._add(new)
 
     def plan(self) -> Plan:
-        return self.changes.plan("add")
+        return self.changes.plan("add", undo=WHEN_NAMED)
 
     def workspace_after(self) -> Workspace:
         """The project as it will be with the entries filed."""

@@ -17,8 +17,18 @@ from promoter.lessons.target import Target
 from promoter.refusal import Refusal
 from promoter.store import copies
 from promoter.store.edit import ABSENT, JOURNAL, NOTE, REWRITTEN, TARGET, Edit, fingerprint
-from promoter.store.history import BACKGROUND_SYNC, SYNC_VERBS, History, Run, caller_name, storable
-from promoter.store.plan import Event, Hold, Mark, Plan
+from promoter.store.history import History, Run, storable
+from promoter.store.plan import (
+    IS_UNDO,
+    PASSED_OVER,
+    PLAIN,
+    SYNC_ACTIONS,
+    WHEN_NAMED,
+    Event,
+    Hold,
+    Mark,
+    Plan,
+)
 from promoter.text.document import Document, Splice
 from promoter.workspace.lookup import entry_named, lesson_named
 from promoter.workspace.workspace import Workspace
@@ -33,7 +43,7 @@ def reversal(workspace: Workspace, name: str) -> Plan:
         plan = undoing.named(name) if name else undoing.last_run()
     shown = (edit for edit in plan.edits if edit.role != NOTE)
     diff = "\n".join(render_diff(edit, workspace.files.text(edit.path)) for edit in shown)
-    return plan._replace(diff=diff)
+    return plan._replace(diff=diff, undo=IS_UNDO)
 
 
 class _Undoing:
@@ -41,7 +51,7 @@ class _Undoing:
         self.workspace, self.history = workspace, history
         self.changes = Changeset(workspace)
         self.runs = [
-            run for run in history.runs_in_force(workspace.project.root) if run.verb != "undo"
+            run for run in history.runs_in_force(workspace.project.root) if run.undo != IS_UNDO
         ]
         self.events = history.events()
         self.is_intact = False
@@ -49,11 +59,11 @@ class _Undoing:
 
     def last_run(self) -> Plan:
         """Recording an entry is no run to take back unasked: its text would be gone."""
-        runs = [run for run in self.runs if run.verb not in ("review", BACKGROUND_SYNC)]
+        runs = [run for run in self.runs if run.undo != PASSED_OVER]
         if (context := self.workspace.context).caller == "client":
-            runs = [run for run in runs if run.caller == caller_name(context)]
-        run = next((run for run in reversed(runs) if run.verb != "add"), None)
-        if runs and runs[-1].verb == "add":
+            runs = [run for run in runs if run.is_by(context)]
+        run = next((run for run in reversed(runs) if run.undo == PLAIN), None)
+        if runs and runs[-1].undo == WHEN_NAMED:
             names = ", ".join(event.subject for event in self._events_of(runs[-1]))
             self.changes.messages.append(f"{names} stays recorded; `undo ID` takes an entry out.")
         self._tell_of_later_runs(run.id if run else 0)
@@ -66,7 +76,7 @@ class _Undoing:
         later = {
             run
             for run, event in self.events
-            if run.id > since and run.verb != "undo" and run.root != storable(project.root)
+            if run.id > since and run.undo != IS_UNDO and run.root != storable(project.root)
             if any(one and one.home == project.memory_dir for one in (event.before, event.after))
         }
         for run in sorted(later):
@@ -89,7 +99,7 @@ class _Undoing:
         run = next((run for run, _ in reversed(events) if run in self.runs), None)
         # With it go the retirements that made way for it.
         if run and all(
-            not event.before if event.subject == lesson.id else lesson.id in event.reason
+            not event.before if event.subject == lesson.id else event.replaced_by == lesson.id
             for event in self._events_of(run)
         ):
             return self._run(run)
@@ -130,7 +140,7 @@ class _Undoing:
     def _run(self, run: Run) -> Plan:
         events, edits = self._events_of(run), self.history.edits(run.id)
         self.changes.messages.append(f"Took back the `{run.verb}` of {run.day}.")
-        if run.verb in SYNC_VERBS:
+        if any(event.action in SYNC_ACTIONS for event in events):
             self.changes.messages += _about_a_sync(events)
         if filed := [event.subject for event in events if event.action == "recorded"]:
             # Their text is nowhere else, so the journal only loses its marks.

@@ -19,7 +19,7 @@ from promoter.lessons.lesson import PROJECT, Lesson
 from promoter.lessons.target import Target
 from promoter.refusal import Refusal
 from promoter.rules.guard_matching import trigger_words
-from promoter.store.plan import Event, EventAction, Plan
+from promoter.store.plan import Event, EventAction, Plan, UndoPolicy
 from promoter.store.sync_state import CONFLICTS, SyncState
 from promoter.store.writer import carry_out
 from promoter.text.document import Document, digest
@@ -30,10 +30,10 @@ _NAMES_LISTED = 6
 
 
 class Receiver:
-    """`verb` names its runs in the history."""
+    """`undo` is the policy of its runs."""
 
-    def __init__(self, project: Project, state: SyncState, verb: str, is_dry: bool) -> None:
-        self.project, self.state, self.verb, self.is_dry = project, state, verb, is_dry
+    def __init__(self, project: Project, state: SyncState, undo: UndoPolicy, is_dry: bool) -> None:
+        self.project, self.state, self.undo, self.is_dry = project, state, undo, is_dry
         self.plans: list[Plan] = []
 
     def receive_all(self, repository: Texts, offered: list[Folder]) -> None:
@@ -70,7 +70,7 @@ class Receiver:
         if state.shown != digest(*questions):
             return ["Nothing was accepted, since you had not been shown all of this."]
         question = "Accept from your other machines:\n" + "\n".join(questions)
-        self._land(self.project, lambda: Plan(self.verb, question=question))
+        self._land(self.project, lambda: Plan("sync", question=question))
         if state.waiting:
             home, theirs = self.project.context.global_notes_dir, mirror.texts(state.head)
             self._receive(
@@ -111,7 +111,7 @@ class Receiver:
                     raise Refusal("The global lessons changed meanwhile", "Run sync again.")
                 waiting.rebuild_global_lines(changes, offer.texts, texts)
             _report(changes, path, offer.texts, texts, action)
-            return changes.plan(self.verb)
+            return changes.plan("sync", self.undo)
 
         self._land(project, make_plan)
         self.state.guards.update(arrived)
@@ -125,7 +125,7 @@ class Receiver:
             changes.accept_guard(lesson, lesson.guard, trigger_words(lesson.guard))
             changes.events.append(Event(lesson.id, "guarded", "accepted from another machine"))
             changes.messages.append(f"The guard of {lesson.id} is on.")
-        return changes.plan(self.verb)
+        return changes.plan("sync", self.undo)
 
     def _waiting_guards(self) -> list[Lesson]:
         found: dict[str, Lesson] = {}

@@ -90,4 +90,4 @@ class Sync:
         with closing(History(self.project.context)) as history:
             is_needed = history.unfinished() and not self.is_dry
         if is_needed:
-            self.messages += carry_out(self.project, lambda: Plan(self.receiver.verb)).messages
+            self.messages += carry_out(self.project, lambda: Plan("sync")).messages

@@ -6,7 +6,7 @@ from promoter.editing.filing import Filing
 from promoter.journal.entry import Entry
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
-from promoter.store.plan import Plan, Verdict
+from promoter.store.plan import PLAIN, WHEN_NAMED, Plan, UndoPolicy, Verdict
 from promoter.workspace.workspace import Workspace
 
 
@@ -19,7 +19,8 @@ def filed_and_promoted(filing: Filing) -> Plan:
     verdicts = promotion.judge.verdicts
     fates = (_fate(entry, verdicts.get(entry.handle), workspace) for entry in entries)
     has_promoted = len(plan.events) > len(filing.changes.events)
-    return plan._replace(verb="apply" if has_promoted else "add", messages=(*plan.messages, *fates))
+    undo: UndoPolicy = PLAIN if has_promoted else WHEN_NAMED
+    return plan._replace(verb="add", undo=undo, messages=(*plan.messages, *fates))
 
 
 def _fate(entry: Entry, verdict: Verdict | None, workspace: Workspace) -> str:

@@ -88,7 +88,7 @@ def accept(changes: Changeset, name: str) -> None:
     names = ", ".join(dict.fromkeys(copy.project.name for copy in proposal.copies))
     changes.put(lesson, "promoted", f"learned in {names}")
     for copy in ours:
-        changes.retire(copy, f"moved to CLAUDE.md as {lesson.id}")
+        changes.retire(copy, f"moved to CLAUDE.md as {lesson.id}", lesson.id)
     changes.messages.append(
         f"{lesson.id} goes to CLAUDE.md, and retires {len(ours)} copies of ours: {lesson.text}"
     )

@@ -59,7 +59,7 @@ def reason_to_tidy(workspace: Workspace) -> str:
         return f"{characters:,} of {limits.MEMORY_UNITS:,} memory characters are used"
     with closing(History(workspace.context)) as history:
         runs = history.runs_in_force(workspace.project.root)
-    tidied = [run.day for run in runs if run.verb in ("tidy", "review")]
+    tidied = [run.day for run in runs if run.is_tidy]
     starts = [*sorted(one.promoted for one in live)[:1], *tidied]
     days = clock.days_between(max(starts), workspace.today) if starts else 0
     return f"{days} days have passed without a tidy" if days >= TIDY_AFTER_DAYS else ""

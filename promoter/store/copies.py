@@ -14,8 +14,7 @@ from promoter.lessons.note import own_lines, plain_lines
 from promoter.lessons.target import BEGIN, END, HEADING
 from promoter.store import accepted_guards, files
 from promoter.store.edit import JOURNAL, NOTE, REWRITTEN, Edit, fingerprint
-from promoter.store.history import SYNC_VERBS
-from promoter.store.plan import Plan
+from promoter.store.plan import IS_UNDO, SYNC_ACTIONS, Plan
 from promoter.text.document import Document, decode
 
 
@@ -58,8 +57,8 @@ def keep(
             files.write_private(path_of(edit, state_dir), data, is_durable=True)
         if is_lossy:
             lossy.append(edit)
-    way_back = "" if plan.verb == "undo" else " `undo` gives it back."
-    if lossy and plan.verb in SYNC_VERBS:
+    way_back = "" if plan.undo == IS_UNDO else " `undo` gives it back."
+    if lossy and any(event.action in SYNC_ACTIONS for event in plan.events):
         return [f"All that was replaced is kept in {os.path.join(state_dir, 'kept')}.{way_back}"]
     return [
         f"{edit.path} held text that may be yours. "

@@ -19,7 +19,7 @@ else:
     _HAS_SQLITE = True
     DatabaseError = sqlite3.Error
 
-FORMAT = 2
+FORMAT = 3
 _OTHER_PYTHON = "Set PROMOTER_PYTHON to another Python, or install promote-memory with one."
 _NOT_DAMAGE = ("locked", "unable to open", "readonly", "disk I/O", "disk is full")
 # By path: the file's stamp when this process last found it sound.
@@ -87,8 +87,8 @@ class Database:
     def close(self) -> None:
         self.sql.close()
 
-    def _upgrade(self, connection: sqlite3.Connection) -> None:
-        """From format 1, inside a transaction."""
+    def _upgrade(self, connection: sqlite3.Connection, version: int) -> None:
+        """From that older format, inside a transaction."""
 
     def _connect(self, path: str, writing: bool) -> sqlite3.Connection:
         connection = connect(path, self._patience) if path else sqlite3.connect(":memory:")
@@ -104,8 +104,8 @@ class Database:
     def _bring_up_to_date(self, connection: sqlite3.Connection) -> None:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            if connection.execute("PRAGMA user_version").fetchone()[0] == 1:
-                self._upgrade(connection)
+            if 0 < (version := connection.execute("PRAGMA user_version").fetchone()[0]) < FORMAT:
+                self._upgrade(connection, version)
             for statement in self._schema.split(";"):
                 connection.execute(statement)
             connection.execute(f"PRAGMA user_version = {FORMAT}")

@@ -34,7 +34,9 @@ class Failures(Database):
         # Counts are not worth a wait for the disk; a file that a power cut tears is set aside.
         self.sql.execute("PRAGMA synchronous = OFF")
 
-    def _upgrade(self, connection: Connection) -> None:
+    def _upgrade(self, connection: Connection, version: int) -> None:
+        if version > 1:
+            return
         from promoter.store.format_1 import upgrade_failures
 
         id_of = identity.id_for_writing if self._writing else identity.id_of

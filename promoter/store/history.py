@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from promoter.refusal import Refusal
 from promoter.store import files, identity
 from promoter.store.database import Database, DatabaseError, placeholders
 from promoter.store.edit import REWRITTEN, Edit
-from promoter.store.plan import Event, Hold, Plan, Reading
+from promoter.store.plan import IS_UNDO, Event, Hold, Plan, Reading, UndoPolicy
 from promoter.store.records import as_record, edit_from, event_from
 from promoter.store.relocation import Relocation
 from promoter.text.document import digest
@@ -26,37 +26,47 @@ from promoter.text.secrets import masked
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, project TEXT, memory_dir TEXT, verb TEXT, day TEXT,
-    is_done INTEGER, takes_back INTEGER, edits TEXT, root TEXT, caller TEXT);
-CREATE TABLE IF NOT EXISTS events (run INTEGER, subject TEXT, event TEXT);
+    is_done INTEGER, takes_back INTEGER, edits TEXT, root TEXT,
+    actor TEXT, origin TEXT, is_approved INTEGER, undo TEXT, is_tidy INTEGER);
+CREATE TABLE IF NOT EXISTS events (run INTEGER, subject TEXT, event TEXT, action TEXT);
 CREATE TABLE IF NOT EXISTS holds (run INTEGER, handle TEXT, status TEXT, reason TEXT);
 CREATE TABLE IF NOT EXISTS readings (
     run INTEGER, message TEXT, conversation TEXT, at TEXT, repeats TEXT);
 CREATE INDEX IF NOT EXISTS runs_by_root ON runs (root);
-CREATE INDEX IF NOT EXISTS runs_by_verb ON runs (verb);
+CREATE INDEX IF NOT EXISTS events_by_action ON events (action, run);
 CREATE INDEX IF NOT EXISTS undoing_runs ON runs (takes_back, is_done);
 """
-BACKGROUND_SYNC = "background sync"
-SYNC_VERBS = ("sync", BACKGROUND_SYNC)
 RECENT_RUNS = 300
-# The run that has just left the recent ones, if it is a rewording that a later one replaced.
+# The run that has just left the recent ones, if it is one rewording that a later one replaced.
 _OUTDATED = """
-SELECT id FROM runs JOIN events AS old ON old.run = id WHERE id = ? AND verb = 'edit'
-AND instr(old.event, '"action": "reworded"') AND EXISTS (
-    SELECT 1 FROM events WHERE subject = old.subject AND run > old.run
-    AND instr(event, '"action": "reworded"'))
+SELECT id FROM runs JOIN events AS old ON old.run = id
+WHERE id = ? AND NOT is_tidy AND old.action = 'reworded'
+AND (SELECT count(*) FROM events WHERE run = old.run) = 1
+AND EXISTS (SELECT 1 FROM events WHERE action = old.action AND subject = old.subject AND run > id)
 """
 _IN_FORCE = "is_done AND id NOT IN (SELECT takes_back FROM runs WHERE is_done AND takes_back > 0)"
 
 
 class Run(NamedTuple):
-    """`project` is an id. `root` tells the clones of one project apart."""
+    """`project` is an id. `root` tells the clones of one project apart. `verb` is only shown.
+
+    `actor` is "user", "agent" or "client", and `origin` the name of a client or of another agent.
+    `is_approved`: the user said yes to an agent's run.
+    """
 
     id: int
     project: str
     root: str
     verb: str
     day: str
-    caller: str
+    actor: str
+    origin: str
+    is_approved: bool
+    undo: UndoPolicy
+    is_tidy: bool
+
+    def is_by(self, context: Context) -> bool:
+        return (self.actor, self.origin) == (context.caller, context.origin)
 
 
 class History(Database):
@@ -64,11 +74,13 @@ class History(Database):
         self._context, self._writing = context, writing
         super().__init__(os.path.join(context.state_dir, "history.db"), _SCHEMA, writing)
 
-    def _upgrade(self, connection: Any) -> None:
-        from promoter.store.format_1 import upgrade_history
+    def _upgrade(self, connection: Any, version: int) -> None:
+        from promoter.store import format_1, format_2
 
-        id_of = identity.id_for_writing if self._writing else identity.id_of
-        upgrade_history(connection, lambda root: id_of(self._context, root))
+        if version == 1:
+            id_of = identity.id_for_writing if self._writing else identity.id_of
+            format_1.upgrade_history(connection, lambda root: id_of(self._context, root))
+        format_2.upgrade_history(connection)
 
     def begin(self, plan: Plan, project: Project) -> int:
         row = {
@@ -77,7 +89,11 @@ class History(Database):
             "memory_dir": storable(project.memory_dir),
             "verb": plan.verb,
             "day": self._context.clock.today(),
-            "caller": caller_name(self._context),
+            "actor": self._context.caller,
+            "origin": self._context.origin,
+            "is_approved": plan.is_approved,
+            "undo": plan.undo,
+            "is_tidy": plan.is_tidy,
             "is_done": 0,
             "takes_back": plan.takes_back,
             "edits": self._stored(plan.edits),
@@ -85,8 +101,10 @@ class History(Database):
         with self.sql:
             values = ", ".join(f":{column}" for column in row)
             run = self.sql.execute(f"INSERT INTO runs ({', '.join(row)}) VALUES ({values})", row)
-            events = [(run.lastrowid, e.subject, json.dumps(as_record(e))) for e in plan.events]
-            self.sql.executemany("INSERT INTO events VALUES (?, ?, ?)", events)
+            events = [
+                (run.lastrowid, e.subject, json.dumps(as_record(e)), e.action) for e in plan.events
+            ]
+            self.sql.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", events)
             holds = [(run.lastrowid, *hold) for hold in plan.holds]
             self.sql.executemany("INSERT INTO holds VALUES (?, ?, ?, ?)", holds)
             readings = [(run.lastrowid, *reading) for reading in plan.readings]
@@ -148,7 +166,7 @@ class History(Database):
             "WHERE is_done ORDER BY events.rowid"
         )
         with self._reading():
-            events = [(Run(*run), event_from(json.loads(event))) for *run, event in rows]
+            events = [(_run_from(run), event_from(json.loads(event))) for *run, event in rows]
         moved = self._relocations
         return [
             (self._relocated(run), moved[run.id].event(event)) if run.id in moved else (run, event)
@@ -159,7 +177,7 @@ class History(Database):
         """Each lesson in the words that runs gave it, without any that they found in its note."""
         rows = self.sql.execute(
             "SELECT subject, event FROM events JOIN runs ON run = id "
-            f"WHERE verb != 'undo' AND {_IN_FORCE} ORDER BY events.rowid"
+            f"WHERE undo != '{IS_UNDO}' AND {_IN_FORCE} ORDER BY events.rowid"
         )
         with self._reading():
             events = [event_from(json.loads(text)) for name, text in rows if name in lesson_ids]
@@ -210,18 +228,16 @@ class History(Database):
         return dict(
             self.sql.execute(
                 "SELECT memory_dir, max(id) FROM runs JOIN events ON run = takes_back "
-                """WHERE is_done AND (instr(event, '"action": "joined"') """
-                """OR instr(event, '"action": "relinked"')) GROUP BY memory_dir"""
+                "WHERE is_done AND action IN ('joined', 'relinked') GROUP BY memory_dir"
             )
         )
 
     @cached_property
     def _relocations(self) -> dict[int, Relocation]:
         """By run, for those that a later relink took along."""
-        # CROSS keeps SQLite from reading every event when there was no relink.
         relinks = self.sql.execute(
-            "SELECT id, subject, root, memory_dir FROM runs CROSS JOIN events ON run = id "
-            f"WHERE verb = 'relink' AND {_IN_FORCE} ORDER BY id"
+            "SELECT id, subject, root, memory_dir FROM runs JOIN events ON run = id "
+            f"WHERE action = 'relinked' AND {_IN_FORCE} ORDER BY id"
         ).fetchall()
         found: dict[int, Relocation] = {}
         for relink, old_root, root, memory_dir in relinks:
@@ -248,11 +264,12 @@ class History(Database):
 
     def _runs(self, condition: str, *values: str) -> list[Run]:
         query = f"SELECT {', '.join(Run._fields)} FROM runs WHERE {condition} ORDER BY id"
-        return [Run(*row) for row in self.sql.execute(query, values)]
+        return [_run_from(row) for row in self.sql.execute(query, values)]
 
 
-def caller_name(context: Context) -> str:
-    return f"client {context.origin}" if context.caller == "client" else context.caller
+def _run_from(row: Sequence[Any]) -> Run:
+    run = Run(*row)
+    return run._replace(is_approved=bool(run.is_approved), is_tidy=bool(run.is_tidy))
 
 
 def storable(path: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from promoter.journal.entry import Entry, Notice
 from promoter.lessons.lesson import Lesson, Scope
@@ -40,6 +40,16 @@ EventAction = Literal[
     "accepted",
     "undone",
 ]
+SYNC_ACTIONS: tuple[EventAction, ...] = ("joined", "synced", "accepted")
+
+UndoPolicy = Literal["plain", "when_named", "passed_over", "is_undo"]
+# `undo` with no ID takes it back.
+PLAIN: Final = "plain"
+# It only filed entries, whose text is nowhere else: `undo` says so, and `undo ID` takes one out.
+WHEN_NAMED: Final = "when_named"
+# Nobody asked for it, or it changed nothing: `undo` goes on to the run before it.
+PASSED_OVER: Final = "passed_over"
+IS_UNDO: Final = "is_undo"
 
 
 class Verdict(NamedTuple):
@@ -69,7 +79,11 @@ class Mark(NamedTuple):
 
 
 class Event(NamedTuple):
-    """What happened to a lesson, or with no lesson on either side, to the entry named `subject`."""
+    """What happened to a lesson, or with no lesson on either side, to the entry named `subject`.
+
+    `handle` is that entry's: two machines can give out the same id. `replaced_by` is the lesson
+    for which a retired one made way.
+    """
 
     subject: str
     action: EventAction
@@ -77,6 +91,8 @@ class Event(NamedTuple):
     before: Lesson | None = None
     after: Lesson | None = None
     marks: tuple[Mark, ...] = ()
+    handle: str = ""
+    replaced_by: str = ""
 
     def applied_to(self, lesson: Lesson) -> Lesson:
         """The lesson with just those fields changed that this event changed."""
@@ -126,6 +142,8 @@ class Plan(NamedTuple):
     """`messages` are for the user; `takes_back` is the run that an undo reverses.
 
     A plan with a `question` lands inside an agent only with proof that the user said yes to it.
+    `verb` is only shown. `is_approved`: the user said yes to this plan of an agent's.
+    `is_tidy`: all of the memory was looked over, so no tidy is due for a while.
     """
 
     verb: str
@@ -140,6 +158,9 @@ class Plan(NamedTuple):
     takes_back: int = 0
     question: str = ""
     readings: tuple[Reading, ...] = ()
+    undo: UndoPolicy = PLAIN
+    is_approved: bool = False
+    is_tidy: bool = False
 
     @property
     def id(self) -> str:

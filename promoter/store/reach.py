@@ -12,8 +12,8 @@ from promoter.lessons.lesson import PROJECT, Lesson
 from promoter.lessons.note import plain_lines
 from promoter.refusal import Refusal
 from promoter.store.edit import JOURNAL, NOTE, Edit
-from promoter.store.history import History, caller_name
-from promoter.store.plan import Plan
+from promoter.store.history import History
+from promoter.store.plan import IS_UNDO, Plan
 from promoter.text.document import decode
 
 
@@ -44,14 +44,14 @@ def check(project: Project, plan: Plan, history: History) -> None:
             raise _forbidden(f"change {lesson.id}, {reason}")
     if context.caller != "client":
         return
-    if plan.verb == "undo":
+    if plan.undo == IS_UNDO:
         subjects = {event.subject for event in plan.events}
         runs = (
             [run for run in history.runs_in_force(project.root) if run.id == plan.takes_back]
             if plan.takes_back
             else [run for run, event in history.events() if event.subject in subjects]
         )
-        if (subjects and not runs) or any(run.caller != caller_name(context) for run in runs):
+        if (subjects and not runs) or not all(run.is_by(context) for run in runs):
             raise _forbidden("undo what another did")
     for edit in plan.edits:
         if edit.role not in (JOURNAL, NOTE) and (

@@ -14,7 +14,7 @@ from promoter.store.database import DatabaseError
 from promoter.store.edit import NOTE, REWRITTEN, TARGET, Edit, fingerprint
 from promoter.store.history import History, Run, storable
 from promoter.store.lock import locked
-from promoter.store.plan import Plan
+from promoter.store.plan import IS_UNDO, Plan
 from promoter.text.document import digest
 
 ATTEMPTS = 5
@@ -33,9 +33,9 @@ def carry_out(project: Project, make_plan: Callable[[], Plan]) -> Plan:
         told += [f"{history.damage}."] if history.damage else []
         for _ in range(ATTEMPTS):
             plan = make_plan()
-            if plan.verb == "undo" and any(_is_undo_of(project, run) for run in finished):
+            if plan.undo == IS_UNDO and any(_is_undo_of(project, run) for run in finished):
                 # It is a second try at that undo, and must not go one run further back.
-                plan = Plan("undo")
+                plan = Plan(plan.verb, undo=IS_UNDO)
             reach.check(project, plan, history)
             consent.require(context, plan)
             try:
@@ -48,7 +48,7 @@ def carry_out(project: Project, make_plan: Callable[[], Plan]) -> Plan:
 
 
 def _is_undo_of(project: Project, run: Run) -> bool:
-    return run.verb == "undo" and run.root == storable(project.root)
+    return run.undo == IS_UNDO and run.root == storable(project.root)
 
 
 def _commit(plan: Plan, history: History, project: Project) -> list[str]:

@@ -56,10 +56,10 @@ def _plan(workspace: Workspace, request: Request) -> Plan:
     elif request.restore:
         _restore(changes, lesson)
     if request.title or request.rule:
-        reword(changes, changes.lessons[lesson.id], request.title, request.rule, "by you")
+        reword(changes, changes.lessons[lesson.id], request.title, request.rule, "")
     if request.unpin if lesson.pinned else request.pin:
         after = changes.lessons[lesson.id]._replace(pinned=request.pin)
-        changes.annotate(after, "pinned" if request.pin else "unpinned", "by you")
+        changes.annotate(after, "pinned" if request.pin else "unpinned", "")
     actions = ", ".join(event.action for event in changes.events) or "nothing to change"
     changes.messages.append(f"{lesson.id} ({actions}): {changes.lessons[lesson.id].text}")
     return changes.plan("edit")
@@ -73,7 +73,7 @@ def _restore(changes: Changeset, lesson: Lesson) -> None:
             "Shorten MEMORY.md above it, by hand or with /tidy-memory.",
         )
     if not placement or placement.is_edited:
-        changes.put(lesson._replace(retired="", reason=""), "restored", "by you")
+        changes.put(lesson._replace(retired="", reason=""), "restored", "")
     elif changes.lines.stray_line(lesson):
         changes.remove_stray_line(lesson)
         changes.annotate(lesson, "restored", "its second line, in MEMORY.md, was taken out")

@@ -102,7 +102,7 @@ def _plan(workspace: Workspace, name: str, guard: Guard | None, tried: Replay | 
     changes.include(line_guards(workspace))
     if not (guard and tried):
         if lesson.guard:
-            changes.annotate(lesson._replace(guard=None), "unguarded", "by you")
+            changes.annotate(lesson._replace(guard=None), "unguarded", "")
         changes.withdraw_guard(lesson.id)
         changes.messages += [] if changes.messages else [f"{lesson.id} has no guard that runs."]
         return changes.plan("guard")

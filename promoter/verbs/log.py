@@ -13,11 +13,13 @@ from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.refusal import Refusal, wrong_usage
-from promoter.store.history import History, storable
+from promoter.store.history import History, Run, storable
 from promoter.store.plan import Event
 from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.lookup import group_named
 from promoter.workspace.workspace import Workspace
+
+_UNNAMED = {"agent": "Claude", "client": "a client"}
 
 
 class Request(NamedTuple):
@@ -36,7 +38,7 @@ class Result(TypedDict, total=False):
 class _Dated(NamedTuple):
     day: str
     event: Event
-    client: str = ""
+    run: Run | None = None
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
@@ -54,7 +56,7 @@ def as_text(result: Result) -> str:
         return "\n".join(lines) or "No lesson was in force."
     lines = [
         f"{e['date']} {e['id']} {e['action']}"
-        + (f" by {e['by']}" if e["by"] else "")
+        + (f" by {e['who']}" if e["who"] else "")
         + (f": {e['reason']}" if e["reason"] else "")
         + (f"\n    {e['text']}" if e["text"] else "")
         for e in result["events"]
@@ -79,10 +81,18 @@ def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
             "action": event.action,
             "reason": event.reason,
             "text": lesson.text if (lesson := event.after or event.before) else None,
-            "by": client or None,
+            "by": run.origin or None if run and run.actor == "client" else None,
+            "actor": run.actor if run else None,
+            "is_approved": bool(run and run.is_approved),
+            "who": _who(run) if run else None,
         }
-        for day, event, client in events
+        for day, event, run in events
     ]
+
+
+def _who(run: Run) -> str:
+    name = "you" if run.actor == "user" else run.origin or _UNNAMED.get(run.actor, run.actor)
+    return f"{name}, with your yes" if run.is_approved else name
 
 
 def _in_force(project: Project, day: str) -> list[dict[str, Any]]:
@@ -101,7 +111,7 @@ def _events(workspace: Workspace) -> list[_Dated]:
     project = workspace.project
     with closing(History(project.context)) as history:
         events = [
-            _Dated(run.day, event, run.caller.partition("client ")[2])
+            _Dated(run.day, event, run)
             for run, event in history.events()
             if run.root == storable(project.root)
             or any(lesson and _applies(lesson, project) for lesson in (event.before, event.after))

@@ -22,9 +22,8 @@ from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
 from promoter.review.sync_checks import is_left_out
 from promoter.store import consent, identity
-from promoter.store.history import BACKGROUND_SYNC
 from promoter.store.lock import locked
-from promoter.store.plan import Plan
+from promoter.store.plan import PASSED_OVER, PLAIN, Plan
 from promoter.store.sync_state import SyncState, shown_url
 from promoter.store.writer import carry_out
 from promoter.text.document import digest
@@ -128,8 +127,9 @@ def _sync(
         raise Refusal("sync has no repository yet", hint, "not_found")
     may_prompt = context.caller == "user" and not request.background
     mirror = Mirror(context, scratch or os.path.join(state.folder, "mirror.git"), url, may_prompt)
-    verb = BACKGROUND_SYNC if request.background else "sync"
-    receiver = Receiver(project, state, verb, request.dry_run)
+    receiver = Receiver(
+        project, state, PASSED_OVER if request.background else PLAIN, request.dry_run
+    )
     sync = Sync(mirror, receiver, request.link)
     if request.accept:
         messages += receiver.accept(mirror)

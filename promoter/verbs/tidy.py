@@ -118,7 +118,8 @@ def _page(brief: Brief, number: int) -> Page:
 def _preview(project: Project, tidy: TidyRun) -> Preview:
     decisions = tidy.brief.decisions
     offered = tidy.proposals(decisions)
-    together = tidy.plan(*chosen(offered, ""))
+    taken, _ = chosen(offered, "")
+    together = tidy.plan(taken)
     if not offered:
         carry_out(project, lambda: together)
     token = digest(tidy.brief.id, repr(decisions), length=10)
@@ -140,7 +141,7 @@ def _preview(project: Project, tidy: TidyRun) -> Preview:
                 diff=plan.diff,
             )
         )
-    shown = changes_of(together if together.verb == "tidy" else Plan("tidy"))
+    shown = changes_of(together if taken else Plan("tidy"))
     subjects = tidy.subjects
     guards = [
         offer_of(subjects.workspace, subjects.broken[name], decision["guard"])

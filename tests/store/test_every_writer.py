@@ -162,7 +162,7 @@ def test_a_newer_database_is_refused_untouched(world, name, tmp_path):
     trial = Trial(world, name, tmp_path)
     world.state.mkdir(exist_ok=True)
     with sqlite3.connect(world.state / "history.db") as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute("PRAGMA user_version = 99")
     data = (world.state / "history.db").read_bytes()
     assert "newer promote-memory" in "".join(world.run(*trial.command)[1:])
     assert (timeless(world), (world.state / "history.db").read_bytes()) == (trial.before, data)
