@@ -19,7 +19,7 @@ def merged(base: Texts, ours: Texts, theirs: Texts, workspace: Workspace) -> Tex
     """Where only one can stay in force it is theirs. No word of either side is dropped."""
     if not both_changed(base, ours, theirs):
         return dict(picked(base, ours, theirs))
-    merger = TextMerger(workspace.context.variables)
+    merger = TextMerger()
     sides = base, ours, theirs
     notes = [notes_in(side) for side in sides]
     others = [_without(side, its_notes) for side, its_notes in zip(sides, notes)]
