@@ -6,8 +6,9 @@ from promoter.agent.guard_offers import subject_of_rule
 from promoter.agent.message_pages import Messages
 from promoter.agent.protocol import Answers
 from promoter.journal.entry import Entry
+from promoter.lessons.quotation import Quotation, quotation_of
 from promoter.promotion import heard_rules
-from promoter.promotion.heard_rules import HeardRule, Quote
+from promoter.promotion.heard_rules import HeardRule
 from promoter.store.plan import Reading
 from promoter.text.inert import inert
 from promoter.workspace.rules_in_force import Rule
@@ -39,9 +40,9 @@ class Hearing:
         message = self._messages.message(name)
         return Reading(message.id, message.conversation, message.at, repeats)
 
-    def _quote(self, name: str, text: str) -> Quote:
+    def _quote(self, name: str, text: str) -> Quotation:
         message = self._messages.message(name)
-        return heard_rules.quote_of(message.conversation, message.at, text)
+        return quotation_of(message.conversation, message.at, text)
 
     def _said_again(self, name: str, of: str, quote: str) -> None:
         messages = self._messages

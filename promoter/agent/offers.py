@@ -8,7 +8,7 @@ from promoter.editing.filing import Filing
 from promoter.hosts.claude_code.project import Project
 from promoter.journal.composing import NewEntry
 from promoter.journal.entry import Entry
-from promoter.promotion.heard_rules import quotes_in
+from promoter.lessons.quotation import SEPARATOR, quotations_in
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
 from promoter.refusal import Refusal
@@ -26,10 +26,11 @@ def offer(
     lines = []
     for number, entry in enumerate(heard, 1):
         label = "-" if is_dry_run else f"{number}."
-        is_repeated = len({quote.conversation for quote in quotes_in(entry)}) > 1
+        quotations = quotations_in(entry)
+        is_repeated = len({one.conversation for one in quotations}) > 1
         said = "Said more than once" if is_repeated else "Said once"
         lines.append(
-            f"{label} {said}: {entry.title}\n    {entry.first('said').partition(' on ')[2]}"
+            f"{label} {said}: {entry.title}\n    {SEPARATOR.join(one.shown for one in quotations)}"
         )
     heard = [] if is_dry_run else heard
     for number, draft in enumerate(drafts, len(heard) + 1):

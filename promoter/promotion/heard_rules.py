@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,26 +9,24 @@ from promoter.editing.filing import Filing
 from promoter.journal.composing import NewEntry, compose
 from promoter.journal.entry import Entry
 from promoter.lessons.lesson import PROJECT, Lesson
+from promoter.lessons.quotation import (
+    SAID,
+    SAID_AGAIN,
+    SEPARATOR,
+    Quotation,
+    as_field,
+    minute_of,
+    quotations_in,
+)
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
 from promoter.store.plan import Event, Plan
-from promoter.text.document import Splice, digest
+from promoter.text.document import Splice
+from promoter.workspace.lesson_quotations import quotations_of
 from promoter.workspace.workspace import Workspace
 
 ORIGIN = "a conversation"
 _MOST_QUOTES = 6
-_QUOTE_HEAD = r'(?:^|" / )(\w{6}) on (\d{4}-\d\d-\d\d \d\d:\d\d|an unknown day): "'
-
-
-class Quote(NamedTuple):
-    """`conversation` is a short hash, and `at` a UTC minute or empty."""
-
-    at: str
-    conversation: str
-    text: str
-
-    def __str__(self) -> str:
-        return f'{self.conversation} on {self.at or "an unknown day"}: "{self.text}"'
 
 
 class HeardRule(NamedTuple):
@@ -40,13 +37,13 @@ class HeardRule(NamedTuple):
 
     title: str
     rule: str
-    quotes: list[Quote]
+    quotes: list[Quotation]
     entry: Entry | None = None
     is_contested: bool = False
 
     @property
-    def all_quotes(self) -> list[Quote]:
-        return sorted([*self.quotes, *(quotes_in(self.entry) if self.entry else ())])
+    def all_quotes(self) -> list[Quotation]:
+        return sorted([*self.quotes, *(quotations_in(self.entry) if self.entry else ())])
 
     @property
     def conversations(self) -> int:
@@ -64,20 +61,6 @@ class Learned(NamedTuple):
     offered: list[Entry]
 
 
-def quote_of(conversation: str, at: str, text: str) -> Quote:
-    return Quote(minute_of(at), digest(conversation, length=6), text)
-
-
-def minute_of(moment: str) -> str:
-    return moment[:16].replace("T", " ")
-
-
-def quotes_in(entry: Entry) -> list[Quote]:
-    """Their places and times; the words are not read back."""
-    heads = (re.findall(_QUOTE_HEAD, entry.first(name)) for name in ("said", "said_again"))
-    return [Quote(at if at[0].isdigit() else "", where, "") for one in heads for where, at in one]
-
-
 def waiting_rules(workspace: Workspace) -> dict[str, HeardRule]:
     """Filed by earlier runs and not promoted, by handle."""
     promoted = {source.handle for lesson in workspace.lessons for source in lesson.sources}
@@ -85,14 +68,16 @@ def waiting_rules(workspace: Workspace) -> dict[str, HeardRule]:
     return {
         entry.handle: HeardRule(entry.first("context"), entry.title, [], entry)
         for entry in entries
-        if entry.status in ("heard", "new") and entry.handle not in promoted and quotes_in(entry)
+        if entry.status in ("heard", "new")
+        and entry.handle not in promoted
+        and quotations_in(entry)
     }
 
 
 def last_said(lesson: Lesson, workspace: Workspace) -> str:
     handles = {source.handle for source in lesson.sources}
     entries = [entry for entry in workspace.entries if entry.handle in handles]
-    times = [quote.at for entry in entries for quote in quotes_in(entry)]
+    times = [quote.at for quote in quotations_of(lesson, workspace)]
     times = times or [entry.date for entry in entries if entry.date]
     return max([*(times or [minute_of(lesson.promoted)]), minute_of(lesson.reworded)])
 
@@ -120,7 +105,7 @@ def learned(
     filing = Filing(workspace, [_entry_for(rule) for rule in new], "heard")
     filing.changes.messages.clear()
     for rule in rules:
-        if rule.entry and rule.conversations > 1 and "said_again" not in rule.entry.fields:
+        if rule.entry and rule.conversations > 1 and SAID_AGAIN not in rule.entry.fields:
             _add_repeat(filing, rule, rule.entry)
         elif rule.entry and rule.quotes:
             _add_date(filing, rule.entry, max(rule.quotes))
@@ -147,27 +132,27 @@ def _entry_for(rule: HeardRule) -> NewEntry:
     if rule.is_contested:  # A `said_again` field would qualify it.
         here = rule.all_quotes
     elsewhere = [quote for quote in rule.all_quotes if quote not in here]
-    fields = {"context": rule.title, "said": _joined(here), "said_again": _joined(elsewhere)}
+    fields = {"context": rule.title, SAID: _joined(here), SAID_AGAIN: _joined(elsewhere)}
     fields.update(origin=ORIGIN, recurrence=str(rule.conversations) * bool(elsewhere))
     return NewEntry("rule", rule.rule, fields, "new" if elsewhere else "heard")
 
 
 def _add_repeat(filing: Filing, rule: HeardRule, entry: Entry) -> None:
-    fields = {"said_again": _joined(rule.quotes), "recurrence": str(rule.conversations)}
+    fields = {SAID_AGAIN: _joined(rule.quotes), "recurrence": str(rule.conversations)}
     _, *lines = compose(entry.id, NewEntry("rule", "", fields), filing.workspace.vocabulary)
     for line in lines:
         filing.changes.add_line(entry, line)
     filing.changes.events.append(Event(entry.name, "heard", "you said it again"))
 
 
-def _add_date(filing: Filing, entry: Entry, quote: Quote) -> None:
+def _add_date(filing: Filing, entry: Entry, quote: Quotation) -> None:
     """A further repeat changes no verdict, but its date decides a later reversal."""
-    text, quotes = filing.workspace.files.text(entry.file), entry.first("said_again", "said")
+    text, quotes = filing.workspace.files.text(entry.file), entry.first(SAID_AGAIN, SAID)
     start = text.find(quotes, max(text.find(f"## {entry.id} "), 0))
     if start >= 0:
-        addition = f" / {quote._replace(text='…')}"
+        addition = SEPARATOR + as_field([quote._replace(text="")])
         filing.changes.splice(entry.file, [Splice(start + len(quotes), "", addition)])
 
 
-def _joined(quotes: list[Quote]) -> str:
-    return " / ".join(map(str, sorted(quotes)[-_MOST_QUOTES:]))
+def _joined(quotes: list[Quotation]) -> str:
+    return as_field(sorted(quotes)[-_MOST_QUOTES:])
