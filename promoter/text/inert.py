@@ -75,10 +75,28 @@ def _without_import(word: str) -> str:
 
 
 def inert_title(text: str) -> str:
-    """Also safe between the brackets of a link."""
-    if "[[" in text:
-        text = re.sub(f"(`[^`]*`)|{_WIKI_LINK}", lambda match: match[1] or match[2], text)
-    return inert(inert(text).replace("[", "(").replace("]", ")").rstrip("\\ "))
+    """Also safe between the brackets of a link: a bracket that has no partner is escaped."""
+    text = inert(text)
+    if "[" in text or "]" in text:
+        for position in reversed(_lone_brackets(text)):
+            text = f"{text[:position]}\\{text[position:]}"
+    escapes_what_follows = (len(text) - len(text.rstrip("\\"))) % 2
+    return inert(text + "\\" * escapes_what_follows)
+
+
+def _lone_brackets(text: str) -> list[int]:
+    """A bracket in a code span has its partner there, or none."""
+    opened, lone = [], []
+    for mark in re.finditer(r"`([^`]*)`|\\[^`]|[\[\]]", text):
+        if mark[1]:
+            lone += [mark.start(1) + position for position in _lone_brackets(mark[1])]
+        elif mark[0] == "[":
+            opened.append(mark.start())
+        elif mark[0] == "]" and opened:
+            opened.pop()
+        elif mark[0] == "]":
+            lone.append(mark.start())
+    return sorted(opened + lone)
 
 
 def without_host_tags(text: str) -> str:
