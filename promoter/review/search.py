@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
 from promoter.review.their_text import their_lines
+from promoter.review.word_matches import occurrences
 from promoter.text import words
 from promoter.text.inert import inert
 from promoter.text.secrets import masked
@@ -25,7 +26,6 @@ from promoter.workspace.their_notes import their_notes
 from promoter.workspace.workspace import Workspace
 
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
-_SUBSTRING_WEIGHT = 0.3
 
 
 class _Item(NamedTuple):
@@ -34,7 +34,7 @@ class _Item(NamedTuple):
 
 
 def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any]]:
-    terms = words.terms(query) or frozenset(words.sequence(query))
+    terms = words.as_written(query)
     if not terms:
         raise Refusal("There is no word to search for", "Try: promote-memory search docker cache")
     workspace = Workspace(project)
@@ -61,33 +61,24 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
     return _ranked(list(unique.values()), terms)
 
 
-def _ranked(items: list[_Item], terms: frozenset[str]) -> list[dict[str, Any]]:
-    """A term inside a longer word counts a little: `cache` in `cache_dir`, or one character."""
-    lowered = [item.text.lower() for item in items]
-    average = sum(map(len, lowered)) / max(len(items), 1)
+def _ranked(items: list[_Item], terms: list[str]) -> list[dict[str, Any]]:
+    average = sum(len(item.text) for item in items) / max(len(items), 1)
     scores: dict[int, float] = defaultdict(float)
-    for term in terms:
-        stem = _stem(term)
-        counts = {
-            index: words.sequence(text).count(term)
-            or _SUBSTRING_WEIGHT * (len(term) > 3 or not term.isascii())
-            for index, text in enumerate(lowered)
-            if stem in text
-        }
-        counts = {index: count for index, count in counts.items() if count}
+    for counts in occurrences(terms, [item.text for item in items]):
         rarity = math.log(1 + (len(items) - len(counts) + 0.5) / (len(counts) + 0.5))
         for index, count in counts.items():
-            length = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(lowered[index]) / average
+            length = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(items[index].text) / average
             scores[index] += rarity * count * (_SATURATION + 1) / (count + _SATURATION * length)
-    best_first = sorted(scores, key=scores.__getitem__, reverse=True)
+    best_first = sorted(scores, key=lambda index: (-scores[index], index))
     return [{**items[index].result, "score": round(scores[index], 3)} for index in best_first]
 
 
-def _stem(term: str) -> str:
-    return term[:-1] if term.endswith("y") and len(term) > 3 else term
+def _hits(terms: list[str], texts: list[str]) -> Counter[int]:
+    """How many of the terms each text has, by index."""
+    return Counter(index for counts in occurrences(terms, texts) for index in counts)
 
 
-def _theirs(workspace: Workspace, terms: frozenset[str]) -> list[_Item]:
+def _theirs(workspace: Workspace, terms: list[str]) -> list[_Item]:
     """A loaded line is one result. So is a note, at its line that has the most terms."""
 
     def result(kind: str, status: str, file: str, line: int, text: str) -> dict[str, Any]:
@@ -101,26 +92,24 @@ def _theirs(workspace: Workspace, terms: frozenset[str]) -> list[_Item]:
             "line": line,
         }
 
-    def hits(text: str) -> int:
-        return sum(_stem(term) in text.lower() for term in terms)
-
+    lines = list(their_lines(workspace))
     items = [
         _Item(one.text, result("line", f"loaded ({one.scope})", one.file, one.number, one.text))
-        for one in their_lines(workspace)
-        if hits(one.text)
+        for one in (lines[index] for index in sorted(_hits(terms, [one.text for one in lines])))
     ]
     loaded = {one.file for one in workspace.loaded.files}
-    for note in their_notes(workspace):
-        text = workspace.files.text(note.path)
-        if note.path not in loaded and hits(text):
-            lines = (text := masked(text)).split("\n")
-            row = max(
-                range(len(lines)),
-                key=lambda row: (hits(lines[row]), not lines[row].startswith("name:")),
-            )
-            items.append(
-                _Item(text, result("note", note.type or "untyped", note.path, row + 1, lines[row]))
-            )
+    notes = [note for note in their_notes(workspace) if note.path not in loaded]
+    texts = [workspace.files.text(note.path) for note in notes]
+    found = {notes[index]: masked(texts[index]) for index in sorted(_hits(terms, texts))}
+    hits = _hits(terms, [line for text in found.values() for line in text.split("\n")])
+    start = 0
+    for note, text in found.items():
+        rows = text.split("\n")
+        ranks = [(hits[start + n], not row.startswith("name:")) for n, row in enumerate(rows)]
+        best = ranks.index(max(ranks))
+        status = note.type or "untyped"
+        items.append(_Item(text, result("note", status, note.path, best + 1, rows[best])))
+        start += len(rows)
     return items
 
 

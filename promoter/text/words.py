@@ -35,6 +35,20 @@ def sequence(text: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+def as_written(text: str) -> list[str]:
+    """What a query is about, in small letters and with no word stemmed. `.env` keeps its dot."""
+    from unicodedata import normalize
+
+    found: list[str] = []
+    text = normalize("NFC", text.lower().replace("’", "'"))
+    for index, run in enumerate(re.split(f"([{_CJK}]+)", text)):
+        found += (
+            sequence(run) if index % 2 else re.findall(rf"(?:(?<!\S)\.(?=\w))?(?:{_TOKEN})", run)
+        )
+    found = [word for word in dict.fromkeys(found) if word not in _NOISE]
+    return [word for word in found if word not in _GLUE] or found
+
+
 def key(text: str) -> str:
     """Equal for texts that differ only in case, punctuation, articles and word endings."""
     return " ".join(sequence(text))
@@ -57,6 +71,10 @@ def share(part: Set[str], whole: Set[str]) -> float:
 
 def has_cjk(text: str) -> bool:
     return not text.isascii() and bool(re.search(f"[{_CJK}]", text))
+
+
+def without_cjk(text: str) -> str:
+    return text if text.isascii() else re.sub(f"[{_CJK}]+", " ", text)
 
 
 @lru_cache(maxsize=65536)

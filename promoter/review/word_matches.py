@@ -1,0 +1,55 @@
+"""Where the words of a query occur, in any form. SQLite's FTS5 stems them and drops accents."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+
+from promoter.refusal import Refusal
+from promoter.text import words
+
+# Twice, since one pass leaves `deploy` of `deployment`, but makes `deploi` of `deploy`.
+_TOKENIZER = "porter porter unicode61 remove_diacritics 2"
+_OCCURRENCES = "SELECT rowid, length(highlight(texts, 0, '*', '')) - length(text) FROM texts(?)"
+_OTHER_FORM_WEIGHT, _SUBSTRING_WEIGHT = 0.7, 0.3
+# The tokenizer drops the signs that make `--run`, `c++` and `??` what they are.
+_NEEDS_ITS_SIGNS = r"-.*|.*\W"
+
+
+def occurrences(terms: Sequence[str], texts: Sequence[str]) -> list[dict[int, float]]:
+    """For each term, how often each text has it, by index.
+
+    Another form of the word counts less, and the term inside a longer word counts a little.
+    """
+    lowered = [text.lower() for text in texts]
+    with closing(sqlite3.connect(":memory:")) as index:
+        _fill(index, lowered)
+        return [_of_term(term, lowered, index) for term in terms]
+
+
+def _fill(index: sqlite3.Connection, texts: list[str]) -> None:
+    try:
+        index.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, tokenize='{_TOKENIZER}')")
+    except sqlite3.OperationalError as error:
+        hint = "Use a Python whose SQLite is 3.27 or later and has FTS5."
+        raise Refusal(f"This Python's SQLite cannot search: {error}", hint) from error
+    rows = enumerate(words.without_cjk(text).encode(errors="replace").decode() for text in texts)
+    index.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", rows)
+
+
+def _of_term(term: str, texts: list[str], index: sqlite3.Connection) -> dict[int, float]:
+    literal = {row: text.count(term) for row, text in enumerate(texts) if term in text}
+    if words.has_cjk(term):
+        return dict(literal)
+    if re.fullmatch(_NEEDS_ITS_SIGNS, term):
+        whole = {row: words.sequence(texts[row]).count(term) for row in literal}
+    else:
+        whole = dict(index.execute(_OCCURRENCES, [f'"{term}"']))
+    is_telling = len(term) > 3 or not term.isascii()
+    found = dict.fromkeys(literal if is_telling else (), _SUBSTRING_WEIGHT)
+    for row, count in whole.items():
+        if count:
+            found[row] = count * (1 if row in literal else _OTHER_FORM_WEIGHT)
+    return found
