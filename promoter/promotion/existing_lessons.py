@@ -13,7 +13,7 @@ from promoter.rules.rank import weight
 from promoter.rules.wording import word
 from promoter.store.plan import EventAction, Verdict
 from promoter.text.inert import inert
-from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_force
+from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_that_may_load
 
 
 def update_lesson(
@@ -150,6 +150,6 @@ def _objection(
         return "held", f"no longer states general scope; to move {after.id} to MEMORY.md: {move}"
     if after.target != PROJECT and not is_earned:
         return "held", f"would update the {after.target} lesson {after.id}; to allow it: {by_name}"
-    others = [rule for rule in rules_in_force(changes.lines) if rule.where != after.id]
+    others = [rule for rule in rules_that_may_load(changes.lines) if rule.where != after.id]
     clash = conflict_with(rule_of(after), others)
     return ("conflict", clash[1]) if clash else None

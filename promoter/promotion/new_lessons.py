@@ -23,7 +23,7 @@ from promoter.store import reach
 from promoter.store.memo import Memo
 from promoter.store.plan import Event
 from promoter.workspace.lookup import by_name, the_one
-from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_force
+from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_that_may_load
 
 # A shorter line may fit where a longer one did not, but only so many are tried.
 MAX_MISSES = 10
@@ -39,7 +39,9 @@ class NewLessons:
         journals = set(map(os.path.realpath, self.workspace.journals))
         loaded = (file.file for file in self.workspace.loaded.files)
         imported = {path for path in loaded if os.path.realpath(path) in journals}
-        self.rules = [rule for rule in rules_in_force(changes.lines) if rule.file not in imported]
+        self.rules = [
+            rule for rule in rules_that_may_load(changes.lines) if rule.file not in imported
+        ]
         self.disputes: dict[str, str] = {}
         self.waiting: dict[Scope, Candidate] = {}
         self.placed: dict[str, Candidate] = {}
@@ -174,7 +176,7 @@ class NewLessons:
                     )
             return "conflict", f"{reason}; to promote it anyway: {by_name}"
         for other in others:
-            if not other.lesson and any(
+            if not (other.lesson or other.is_deferred) and any(
                 says_the_same(ours, other.text) for ours in (rule.claim, rule.text)
             ):
                 return "held", f'{other.where} already says so: "{other.text}"'

@@ -16,7 +16,12 @@ from promoter.text import words
 from promoter.text.document import digest
 from promoter.workspace.lesson_lines import LessonLines
 from promoter.workspace.projects import Known, known_projects
-from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_in_force
+from promoter.workspace.rules_in_force import (
+    conflict_with,
+    rule_of,
+    rules_in_force,
+    rules_that_may_load,
+)
 
 # A term in more copies than this says nothing about which of them are alike.
 _MAX_POSTINGS = 50
@@ -83,7 +88,7 @@ def accept(changes: Changeset, name: str) -> None:
         cites=(),
     )
     lesson = lesson_fields.moved(changes, lesson, GLOBAL)
-    if clash := conflict_with(rule_of(lesson), rules_in_force(changes.lines)):
+    if clash := conflict_with(rule_of(lesson), rules_that_may_load(changes.lines)):
         changes.messages.append(f"Warning: {clash[1]}")
     names = ", ".join(dict.fromkeys(copy.project.name for copy in proposal.copies))
     changes.put(lesson, "promoted", f"learned in {names}")

@@ -8,12 +8,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from promoter import disk
+from promoter.hosts.claude_code import loading
+from promoter.hosts.claude_code.loaded_text import LoadedFile
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson, Scope
+from promoter.lessons.target import Target
 from promoter.rules.conflicts import contradicts
 from promoter.rules.scope import states_general_scope
 from promoter.rules.wording import OUR_ASIDE
+from promoter.text.document import BOM
 from promoter.text.inert import inert
+from promoter.workspace.files import ProjectFiles
 from promoter.workspace.lesson_lines import LessonLines
 
 _MARKER = r"(?:[-*+>]\s+|\d{1,3}[.)]\s+)*"
@@ -28,6 +33,7 @@ class Rule(NamedTuple):
     """`claim` is the part that instructs. `lesson` is None for a line that is not ours.
 
     `where` is a lesson's id, or else an absolute path and a line.
+    A rule that `is_deferred` loads only once Claude reads a file that its `paths:` match.
     """
 
     where: str
@@ -40,6 +46,7 @@ class Rule(NamedTuple):
     file: str = ""
     line: int = 0
     short_where: str = ""
+    is_deferred: bool = False
 
     def contradicts(self, other: Rule) -> bool:
         occasions, problems = (self.occasion, other.occasion), (self.problem, other.problem)
@@ -60,9 +67,7 @@ def rule_of(lesson: Lesson) -> Rule:
 def rules_in_force(lines: LessonLines) -> list[Rule]:
     """Targets are taken as `lines` has them, with the changes of this run."""
     files, rules = lines.files, []
-    targets = [lines.target(scope) for scope in SCOPES]
-    targets = [one for one in targets if one.scope != TEAM or not files.leads_outside(one.path)]
-    for target in targets:
+    for target in _targets(lines):
         ours = {
             placement.row: (name, placement) for name, placement in lines.placements(target).items()
         }
@@ -78,8 +83,33 @@ def rules_in_force(lines: LessonLines) -> list[Rule]:
                 rules.append(Rule(name, text, text, lines.lessons[name], target.scope))
             elif index in target.loaded and not files.obstacle(target.path):
                 rules.append(_their_rule(files.project, target.path, index + 1, text, target.scope))
-    taken = {os.path.realpath(target.path) for target in targets}
-    for file in files.loaded.files:
+    return rules + _rules_in(files.loaded.files, lines)
+
+
+def rules_that_may_load(lines: LessonLines) -> list[Rule]:
+    """All that a lesson must not contradict: also the rules that `paths:` defers."""
+    deferred = _rules_in(deferred_files(lines.files), lines)
+    return [*rules_in_force(lines), *(rule._replace(is_deferred=True) for rule in deferred)]
+
+
+def deferred_files(files: ProjectFiles) -> list[LoadedFile]:
+    """The rule files with `paths:`, as they will load."""
+    found = []
+    for path in files.loaded.deferred:
+        lines = [line.rstrip("\r") for line in files.text(path).removeprefix(BOM).split("\n")]
+        layout = loading.layout(lines)
+        shown = {row + 1: line for row, line in loading.as_loaded(lines, layout.shown).items()}
+        fenced = frozenset(row + 1 for row in layout.fenced)
+        is_the_users = disk.is_inside(path, os.path.realpath(files.project.config))
+        found.append(LoadedFile(path, "user" if is_the_users else "project", shown, fenced, 0))
+    return found
+
+
+def _rules_in(loaded: list[LoadedFile], lines: LessonLines) -> list[Rule]:
+    """Of the files that are no target."""
+    files, rules = lines.files, []
+    taken = {os.path.realpath(target.path) for target in _targets(lines)}
+    for file in loaded:
         scope: Scope = GLOBAL if file.scope in ("managed", "user") else PROJECT
         if os.path.realpath(file.file) not in taken and not files.leads_outside(file.file):
             rules += [
@@ -88,6 +118,11 @@ def rules_in_force(lines: LessonLines) -> list[Rule]:
                 if number not in file.fenced and (text := _statement(line))
             ]
     return rules
+
+
+def _targets(lines: LessonLines) -> list[Target]:
+    targets = (lines.target(scope) for scope in SCOPES)
+    return [one for one in targets if one.scope != TEAM or not lines.files.leads_outside(one.path)]
 
 
 @lru_cache(maxsize=8192)
