@@ -85,6 +85,18 @@ def commit(tree: str, variables: Mapping[str, str]) -> str:
     return (_git(tree, variables, "rev-parse", "--short", "HEAD") or "").strip()
 
 
+def history_stamp(tree: str) -> object:
+    """Changes with each commit, checkout and staged change, and starts no process."""
+    names = ("HEAD", "logs/HEAD", "index", "reftable/tables.list")
+    return [disk.stamp(os.path.join(_git_dir(tree), name)) for name in names]
+
+
+def read_history(tree: str, variables: Mapping[str, str], *arguments: str) -> str:
+    """Empty when git cannot say soon. A partial clone fetches nothing for it."""
+    settings = ("-c", "protocol.allow=never", "-c", "log.follow=false")
+    return _git(tree, variables, *settings, *arguments, seconds=5) or ""
+
+
 def is_tracked(path: str, variables: Mapping[str, str]) -> bool:
     """True also when git cannot say, since that leaves the file alone."""
     folder, name = os.path.split(path)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from promoter.editing.line_change import subject_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson
+from promoter.review.cited_paths import gone_paths
 from promoter.review.dead_links import DeadLinks
 from promoter.review.finding import Finding, FindingCode
 from promoter.review.guard_checks import advice_on_guards
@@ -24,7 +25,7 @@ from promoter.rules.groups import Member
 from promoter.rules.repeats import says_the_same
 from promoter.workspace.lost_notes import damaged_lessons
 from promoter.workspace.open_work import idle_days, recorded_entries, work_states
-from promoter.workspace.rules_in_force import Rule, rules_in_force
+from promoter.workspace.rules_in_force import Rule, rules_that_may_load
 from promoter.workspace.workspace import Workspace
 
 _WORST_FIRST = (
@@ -36,6 +37,7 @@ _WORST_FIRST = (
     "near_cut",
     "orphan",
     "dead_link",
+    "path_gone",
     "duplicate",
     "prose",
     "long_line",
@@ -77,6 +79,7 @@ def advice(workspace: Workspace) -> list[Finding]:
     found = [
         *secrets_and_repeats(workspace),
         *links.advice(),
+        *gone_paths(workspace),
         *advice_on_repeats(workspace),
         *_of_pairs(workspace, in_targets=False),
     ]
@@ -174,7 +177,7 @@ def _of_pairs(workspace: Workspace, in_targets: bool) -> Iterator[Finding]:
     if not workspace.lessons:
         return
     targets = {workspace.files.target_path(scope) for scope in SCOPES}
-    rules = rules_in_force(workspace.lines)
+    rules = rules_that_may_load(workspace.lines)
     # The narrower lesson of a pair, or the newer, is the one to retire.
     ours = sorted((rule for rule in rules if rule.lesson), key=lambda rule: not _is_global(rule))
     theirs = [rule for rule in rules if not rule.lesson and (rule.file in targets) == in_targets]
@@ -184,7 +187,7 @@ def _of_pairs(workspace: Workspace, in_targets: bool) -> Iterator[Finding]:
             code: FindingCode
             if rule.contradicts(other):
                 code, verb = "conflict", "contradicts"
-            elif not is_only_here and _are_twins(rule, other):
+            elif not (is_only_here or other.is_deferred) and _are_twins(rule, other):
                 code, verb = "duplicate", "repeats"
             else:
                 continue

@@ -26,8 +26,11 @@ _LOG_NAME = (
     r"(?i)\d{4}[-_]?[01]\d[-_]?[0-3]\d|(?<![a-z])(?:sessions?|logs?|handoffs?|daily)(?:/|[-_]?\d)"
 )
 _ARCHIVE_FOLDER = r"(?i)(?:^|/)_?archived?s?/"
-_ARCHIVE_INDEX = r"(?i)archive|(?<![a-z])index\.md$"
+_ARCHIVE = r"(?i)archive"
+_ARCHIVE_INDEX = rf"{_ARCHIVE}|(?<![a-z])index\.md$"
 _LOGS_LISTED = 2
+# By their path in the memory directory.
+_Notes = dict[str, OtherNote]
 
 
 class _Orphan(NamedTuple):
@@ -35,6 +38,7 @@ class _Orphan(NamedTuple):
     subject: str
     is_rule: bool
     is_log: bool
+    is_mentioned: bool
     title: str
     description: str
 
@@ -52,7 +56,8 @@ def orphans(workspace: Workspace, relinked: Set[str]) -> Iterator[Finding]:
     for one in sorted(lost, key=lambda one: (not one.is_rule, one.is_log)):
         if not (one.is_log and is_summed):
             what = "rule, so Claude does not follow it" if one.is_rule else "note"
-            message = f"nothing links to this {what}: {one.description}"
+            who = "no loaded line" if one.is_mentioned else "nothing"
+            message = f"{who} links to this {what}: {one.description}"
             link = LineChange("link", one.path, title=one.title, text=one.description)
             yield Finding("orphan", None, message, TIDY, one.path, 1, link if has_room else None)
     if is_summed:
@@ -70,7 +75,13 @@ def _remembered(workspace: Workspace) -> list[_Orphan]:
     ]
 
     def find() -> list[tuple[object, ...]]:
-        return [tuple(_described(note, folder)) for note in _unreached(workspace, texts)]
+        notes = {_relative(note.path, folder): note for note in their_notes(workspace)}
+        unreached = _unreached(workspace, notes, texts)
+        rules = [one for one in _unloaded_rules(workspace, notes, texts) if one not in unreached]
+        return [
+            *(tuple(_described(note, folder, is_mentioned=False)) for note in unreached),
+            *(tuple(_described(note, folder, is_mentioned=True)) for note in rules),
+        ]
 
     paths = markdown_under(folder)
     stamp = digest(*texts, "\n".join(paths), repr([disk.stamp(path) for path in paths]))
@@ -78,10 +89,8 @@ def _remembered(workspace: Workspace) -> list[_Orphan]:
     return [_Orphan(*row) for row in rows]
 
 
-def _unreached(workspace: Workspace, loaded: list[str]) -> list[OtherNote]:
-    folder = workspace.project.memory_dir
-    left = {_relative(note.path, folder): note for note in their_notes(workspace)}
-    names = {path: _names_of(path, note) for path, note in left.items()}
+def _unreached(workspace: Workspace, notes: _Notes, loaded: list[str]) -> list[OtherNote]:
+    left = dict(notes)
     indexes = [path for path in left if re.search(_ARCHIVE_INDEX, os.path.basename(path))]
     texts = [*loaded, *(workspace.files.text(left[path].path) for path in indexes)]
     deliberate = [
@@ -92,16 +101,43 @@ def _unreached(workspace: Workspace, loaded: list[str]) -> list[OtherNote]:
     for path in deliberate:
         del left[path]
     while texts:
-        text = unquote("\n".join(texts)).lower()
-        said = set(re.findall(r"\[\[[^\[\]|#]+|[\w.-]*\w(?:/(?![\w.-]))?", text))
-        reached = [
-            path
-            for path in left
-            if names[path] & said
-            or (re.search(r"[^\w.-]", name := os.path.basename(path)) and name.lower() in text)
-        ]
-        texts = [workspace.files.text(left.pop(path).path) for path in reached]
+        texts = [workspace.files.text(left.pop(path).path) for path in _named_in(texts, left)]
     return [note for path, note in left.items() if not re.search(_ARCHIVE_FOLDER, path)]
+
+
+def _unloaded_rules(workspace: Workspace, notes: _Notes, loaded: list[str]) -> list[OtherNote]:
+    """Claude follows a rule only if loaded text links it. An archive holds those that are over."""
+    rules = {path: note for path, note in notes.items() if _is_rule(note)}
+    archives = [
+        workspace.files.text(note.path)
+        for path, note in notes.items()
+        if path not in rules and re.search(_ARCHIVE, os.path.basename(path)) and not _is_log(path)
+    ]
+    named = set(_named_in([*loaded, *archives], rules))
+    return [
+        note
+        for path, note in rules.items()
+        if path not in named and not re.search(_ARCHIVE_FOLDER, path)
+    ]
+
+
+def _named_in(texts: list[str], notes: _Notes) -> list[str]:
+    text = unquote("\n".join(texts)).lower()
+    said = set(re.findall(r"\[\[[^\[\]|#]+|[\w.-]*\w(?:/(?![\w.-]))?", text))
+    return [
+        path
+        for path, note in notes.items()
+        if _names_of(path, note) & said
+        or (re.search(r"[^\w.-]", name := os.path.basename(path)) and name.lower() in text)
+    ]
+
+
+def _is_rule(note: OtherNote) -> bool:
+    return note.type == FEEDBACK or os.path.basename(note.path).startswith(FEEDBACK)
+
+
+def _is_log(relative: str) -> bool:
+    return bool(re.search(_LOG_NAME, relative))
 
 
 def _names_of(relative: str, note: OtherNote) -> set[str]:
@@ -119,15 +155,17 @@ def _names_of(relative: str, note: OtherNote) -> set[str]:
     }
 
 
-def _described(note: OtherNote, folder: str) -> _Orphan:
+def _described(note: OtherNote, folder: str, is_mentioned: bool) -> _Orphan:
     relative = _relative(note.path, folder)
     stem = os.path.basename(relative).removesuffix(".md")
-    is_rule = note.type == FEEDBACK or stem.startswith(FEEDBACK)
+    is_rule = _is_rule(note)
     first_line = next((line for line in note.body.split("\n") if line.strip("#- ")), stem)
     description = inert(shortened(note.description or first_line.strip("#-* ")[:400], 120))
-    is_log = not is_rule and bool(re.search(_LOG_NAME, relative))
+    is_log = not is_rule and _is_log(relative)
     title = inert_title((note.name or stem)[:60])
-    return _Orphan(note.path, subject_of(note.path), is_rule, is_log, title, description)
+    return _Orphan(
+        note.path, subject_of(note.path), is_rule, is_log, is_mentioned, title, description
+    )
 
 
 def _relative(path: str, folder: str) -> str:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from promoter.hosts.claude_code.loaded_text import FileScope
+from promoter.hosts.claude_code.loaded_text import FileScope, LoadedFile
 from promoter.lessons.lesson import SCOPES
 from promoter.review.finding import TIDY, Finding
 from promoter.rules.repeats import says_the_same
@@ -16,7 +16,7 @@ from promoter.text import words
 from promoter.text.document import digest
 from promoter.text.inert import printable
 from promoter.text.resemblance import Resemblance
-from promoter.text.secrets import masked
+from promoter.text.secrets import NOT_A_SECRET, masked
 from promoter.text.shorten import shortened
 from promoter.workspace.workspace import Workspace
 
@@ -31,14 +31,32 @@ class Line(NamedTuple):
     is_code: bool
 
 
-def their_lines(workspace: Workspace) -> Iterator[Line]:
-    """The loaded lines that are no lesson's, with secrets masked."""
+def their_lines(workspace: Workspace, more: Sequence[LoadedFile] = ()) -> Iterator[Line]:
+    """The loaded lines that are no lesson's, and those of `more`, with secrets masked."""
     ours = _our_lines(workspace)
-    for one in workspace.loaded.files:
+    for one in (*workspace.loaded.files, *more):
         texts = masked("\n".join(one.lines.values())).split("\n")
+        code = one.fenced | _indented_examples(one)
         for number, text in zip(one.lines, texts):
             if text.strip() and (one.file, number) not in ours:
-                yield Line(one.file, number, text, one.scope, number in one.fenced)
+                yield Line(one.file, number, text, one.scope, number in code)
+
+
+def _indented_examples(file: LoadedFile) -> set[int]:
+    """Lines that stand four columns in from the margin, or from the text of their list item."""
+    examples, margins = set(), [0]
+    for number, line in file.lines.items():
+        if number in file.fenced or not line.strip():
+            continue
+        line = line.expandtabs(4)
+        indent = len(line) - len(line.lstrip(" "))
+        while indent < margins[-1]:
+            margins.pop()
+        if indent >= margins[-1] + 4:
+            examples.add(number)
+        elif item := re.match(r" *(?:[-*+]|\d{1,9}[.)]) ", line):
+            margins.append(item.end())
+    return examples
 
 
 def secrets_and_repeats(workspace: Workspace) -> list[Finding]:
@@ -65,7 +83,10 @@ def _secrets(workspace: Workspace) -> Iterator[Finding]:
         safe = masked("\n".join(one.lines.values())).split("\n")
         changed = {n for (n, text), shown in zip(one.lines.items(), safe) if text != shown}
         for number in sorted(n for n in changed if n - 1 not in changed):
-            fix = "take it out of the file yourself, and replace it if it is real"
+            fix = (
+                "take it out of the file yourself, and replace it if it is real; "
+                f"if it is none, write {NOT_A_SECRET} right after it"
+            )
             yield Finding("secret", None, message, fix, one.file, number)
 
 
@@ -86,9 +107,15 @@ def _repeats(workspace: Workspace) -> Iterator[Finding]:
             # The team does not load the user's own file, so it needs its copy.
             is_for_the_team = (first.scope, line.scope) == ("user", "project")
             is_close = words.overlap(terms[index], terms[other]) >= _LEAST_OVERLAP
+            is_close = is_close and _labels(claims[index]) == _labels(claims[other])
             if is_close and not is_for_the_team and says_the_same(claims[index], claims[other]):
                 place = f"{os.path.basename(first.file)}:{first.number}"
                 quoted = shortened(printable(claims[index]).strip("-—*: \r"), 90)
                 message = f'"{quoted}" repeats {place}'
                 yield Finding("duplicate", None, message, TIDY, line.file, line.number)
                 break
+
+
+def _labels(text: str) -> set[str]:
+    """The letters that tell plan A from plan B."""
+    return set(re.findall(r"(?<=\w )[A-HJ-Z](?![\w'’-])", text))

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 
 MASK = "[redacted]"
+# Written right after a value, or after the word that holds it, this overrules the patterns.
+NOT_A_SECRET = "(not a secret)"
+_OVERRULED = rf"(?i)[^\s,;&]{{0,300}}[,;]?[ \t]{{1,8}}(?:(?:#|//) ?)?{re.escape(NOT_A_SECRET)}"
 # A harmless value this long is not searched again for the same cue, which keeps the work linear.
 _LONG_VALUE = 100
 
@@ -30,6 +33,28 @@ _SECRET_NAMES = ("secret", "token", "apikey", "api-key", "api_key", "api key", "
 # Ordinary code assigns to these too, so only a value that looks random is masked.
 _DOUBTFUL_NAMES = ("pass", "key", "auth", "credentials", "sig", "sessionid")
 _ASSIGNED_NAMES = (*_PASSWORD_NAMES, *_SECRET_NAMES, *_DOUBTFUL_NAMES)
+_COOKIE = r"[\w.%-]{1,80}=[^\s;\"'`]{0,4096}"
+_COOKIES = (
+    r"(?i:cookies?)(?:[\"'`]?[:=](?:\*\*)?[ \t]{0,3}|(?<=--cookie) )[\"'`]?"
+    rf"({_COOKIE}(?:; ?{_COOKIE}){{0,60}}|(?=[\w%+/-]{{0,60}}\d)[\w%+/-]{{20,4096}})"
+)
+_COOKIE_ATTRIBUTES = ("domain", "expires", "max-age", "path", "samesite")
+_LOCAL_LOGIN = (
+    r"://([^\s:/@]{0,100}):([^\s@]{1,100})@"
+    r"(?:127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal|[A-Za-z][\w-]{0,40})"
+    r"(?![\w@-]|\.\w|[^\s/]{0,100}@)"
+)
+_STOCK_PASSWORDS = frozenset(
+    "admin changeme dev example guest mysql pass password postgres root secret test".split()
+)
+_PART_OF_A_NAME = (
+    r"(?:[a-z]{1,14}|[A-Z][a-z]{2,14})(?:[A-Z][a-z]{2,14}){0,4}(?:[A-Z]?\d{1,4})?"
+    r"|\d{1,8}(?:[A-Za-z]\d{0,2})?|[A-Z]\d{1,2}"
+)
+_KEY_THAT_UNLOCKS = (
+    r"(?i)(?:access|admin|app|auth|crypt\w*|hmac|jwt|licen[cs]e|master|private|session|sign\w*)"
+    r"[ _-]?$"
+)
 _SHAPES = (
     (
         "-----begin",
@@ -76,6 +101,7 @@ _SHAPES = (
     ("curl ", r"curl [^\n]{0,200}?(?:-u ?|--user )[\"']?[^\s:]{1,60}:(?![$<\[])([^\s\"'`]{3,})"),
     ("mysql", r"mysql[^\n]{0,200}? -p[\"']?(?![$<\[]|\d+:\d)([^\s\"'`]{4,})"),
     ("sshpass ", r"sshpass -p ?[\"']?(?![$<\[])([^\s\"'`]{3,})"),
+    ("cookie", _COOKIES),
     *((name, _ASSIGNED % name) for name in _ASSIGNED_NAMES),
 )
 _NAMES_A_VALUE = (
@@ -106,12 +132,47 @@ def _spans(text: str) -> list[tuple[int, int]]:
         position = haystack.find(cue)
         while position >= 0:
             match = re.compile(pattern).match(text, position)
-            span = match and (_assigned(match, cue) if cue in _ASSIGNED_NAMES else match.span(1))
-            if span:
+            span = match and _secret_in(match, cue)
+            if span and not re.compile(_OVERRULED).match(text, span[1]):
                 spans.append(span)
             is_past = match and (span or len(match[0]) > _LONG_VALUE)
             position = haystack.find(cue, match.end() if match and is_past else position + len(cue))
     return spans
+
+
+def _secret_in(match: re.Match[str], cue: str) -> tuple[int, int] | None:
+    if cue in _ASSIGNED_NAMES:
+        return _assigned(match, cue)
+    is_harmless = (cue == "://" and _is_a_stock_login(match)) or (
+        cue == "cookie" and not any(map(_may_sign_in, match[1].split(";")))
+    )
+    return None if is_harmless else match.span(1)
+
+
+def _is_a_stock_login(match: re.Match[str]) -> bool:
+    """On this machine or in a container beside it, with a password that anyone would guess."""
+    login = re.compile(_LOCAL_LOGIN).match(match.string, match.start())
+    return bool(login and (login[2] == login[1] or login[2].lower() in _STOCK_PASSWORDS))
+
+
+def _may_sign_in(cookie: str) -> bool:
+    name, sign, value = cookie.strip().partition("=")
+    value = value if sign else name
+    is_a_setting = name.lower() in _COOKIE_ATTRIBUTES or len(value) < 6
+    return not (is_a_setting or re.match(r"[$<{\[]|[*x.]+$|[A-Z]{2,}(?:_[A-Z]+)+$", value))
+
+
+def _names_a_record(match: re.Match[str], value: str) -> bool:
+    """The key of a cache or a table is words and numbers, such as `invoice_totals_v3`."""
+    parts = re.findall(r"[^_.:/{}<>$-]+", value)
+    return (
+        len(set(map(len, parts))) > 1
+        and all(re.fullmatch(_PART_OF_A_NAME, part) for part in parts)
+        and bool(re.search(r"[g-z][a-z]{2}|[a-z]{2}[g-z]", value))
+        and not re.search(
+            _KEY_THAT_UNLOCKS, match.string[max(match.start() - 20, 0) : match.start()]
+        )
+    )
 
 
 def _assigned(match: re.Match[str], name: str) -> tuple[int, int] | None:
@@ -136,7 +197,7 @@ def _assigned(match: re.Match[str], name: str) -> tuple[int, int] | None:
     elif name in _DOUBTFUL_NAMES:
         is_secret = (
             looks_random and len(value) >= (8 if name == "pass" else 16) and " " not in value
-        )
+        ) and not (name == "key" and _names_a_record(match, value))
     else:
         least = 8 if match["sign"] == "=" else 20 if is_prose else 14
         is_secret = len(value) >= (6 if looks_random else least)
