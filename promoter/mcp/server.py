@@ -36,13 +36,18 @@ _INSTRUCTIONS = (
 )
 
 
+class InputRequired(Exception):
+    """Raised by a `CallerOf`, to have the client answer something and then call again."""
+
+    def __init__(self, requests: types.InputRequests) -> None:
+        self.result = types.InputRequiredResult(input_requests=requests)
+
+
 def build_server(caller_of: CallerOf) -> Server[Any]:
     """`caller_of` gives each call a fresh context and its project's folder, or raises Refusal."""
     verbs = offered_by("client")
 
     def answer(request: Request, name: str, arguments: Mapping[str, Any]) -> str:
-        if name not in verbs:
-            raise Refusal(f"There is no tool `{name}`", f"Use {', '.join(verbs)}.", "usage")
         verb = verbs[name]
         context, directory = caller_of(request, verb)
         # A read-only state folder must not stop a search.
@@ -55,9 +60,14 @@ def build_server(caller_of: CallerOf) -> Server[Any]:
 
     async def call_tool(
         request: Request, params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        if params.name not in verbs:
+            message = f"There is no tool `{params.name}`. Use {', '.join(verbs)}."
+            raise MCPError(types.INVALID_PARAMS, _bounded(message))
         try:
             text = await to_thread.run_sync(answer, request, params.name, params.arguments or {})
+        except InputRequired as question:
+            return question.result
         except Refusal as refusal:
             said = types.TextContent(text=_bounded(str(refusal)))
             return types.CallToolResult(content=[said], is_error=True)
@@ -66,13 +76,18 @@ def build_server(caller_of: CallerOf) -> Server[Any]:
     async def list_resources(request: Request, params: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(resources=[_PRIME])
 
+    async def list_templates(request: Request, params: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
     async def read_resource(
         request: Request, params: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
+    ) -> types.ReadResourceResult | types.InputRequiredResult:
         if params.uri != _PRIME.uri:
             raise MCPError(types.INVALID_PARAMS, f"The only resource is {_PRIME.uri}")
         try:
             text = await to_thread.run_sync(answer, request, "prime", {"lessons": True})
+        except InputRequired as question:
+            return question.result
         except Refusal as refusal:
             raise MCPError(types.INVALID_REQUEST, _bounded(str(refusal))) from refusal
         contents = types.TextResourceContents(uri=_PRIME.uri, mime_type="text/plain", text=text)
@@ -85,6 +100,7 @@ def build_server(caller_of: CallerOf) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=list_resources,
+        on_list_resource_templates=list_templates,
         on_read_resource=read_resource,
     )
 

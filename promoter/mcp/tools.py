@@ -23,7 +23,11 @@ def tool_for(verb: Verb) -> types.Tool:
             "required": [field.name for field in fields if field.is_required],
             "additionalProperties": False,
         },
-        annotations=types.ToolAnnotations(read_only_hint=not verb.writes, open_world_hint=False),
+        annotations=types.ToolAnnotations(
+            read_only_hint=not verb.writes,
+            destructive_hint=verb.writes and not getattr(verb.module, "ONLY_ADDS", False),
+            open_world_hint=False,
+        ),
     )
 
 

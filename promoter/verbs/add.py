@@ -16,9 +16,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
+from promoter import disk
 from promoter.context import Context
 from promoter.editing.filing import Filing
-from promoter.hosts.claude_code.project import Project
+from promoter.hosts.claude_code.project import Project, is_home_or_top
 from promoter.journal.composing import NewEntry, as_marked_lines, read_marked_lines
 from promoter.journal.vocabulary import Vocabulary
 from promoter.refusal import Refusal, wrong_usage
@@ -29,6 +30,7 @@ from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of
 from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.workspace import Workspace
 
+ONLY_ADDS = True
 _WITH_A_FLAG = ("cause", "solution", "error", "content", "context", "supersedes")
 _NOT_GIVEN = ("status", "promoted", "other")
 
@@ -72,6 +74,10 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         entries = read_marked_lines(text, vocabulary)
     if not entries:
         raise wrong_usage("give KIND and TEXT, or marked lines such as `TASK: Tidy up`")
+    is_in_use = project.was_named or disk.names(project.memory_dir)
+    if not is_in_use and is_home_or_top(context, project.directory):
+        hint = "Run it in the project's folder, or name a folder, even this one, with --project."
+        raise Refusal(f"{project.directory} is not a project, so nothing was recorded", hint)
 
     def make_plan() -> Plan:
         filing = Filing(Workspace(project), entries)

@@ -2,7 +2,8 @@ import asyncio
 import re
 import sys
 
-from mcp import Client, StdioServerParameters, types
+import pytest
+from mcp import Client, MCPError, StdioServerParameters, types
 
 from evals.rig.home import REPOSITORY
 from promoter.mcp.server import MOST_CHARACTERS
@@ -10,7 +11,7 @@ from promoter.mcp.server import MOST_CHARACTERS
 RULE = "Never push to main"
 
 
-def talk(world, conversation, name="Some Agent\n", cwd=None, mode="auto"):
+def talk(world, conversation, name="Some Agent\n", cwd=None, mode="auto", **options):
     server = StdioServerParameters(
         command=sys.executable,
         args=["-m", "promoter", "mcp"],
@@ -20,7 +21,7 @@ def talk(world, conversation, name="Some Agent\n", cwd=None, mode="auto"):
 
     async def run():
         info = types.Implementation(name=name, version="1")
-        async with Client(server, client_info=info, mode=mode) as client:
+        async with Client(server, client_info=info, mode=mode, **options) as client:
             await conversation(client)
 
     asyncio.run(run())
@@ -38,6 +39,10 @@ def test_a_client_lists_and_calls_every_tool(world):
         reading = {name for name in tools if tools[name].annotations.read_only_hint}
         assert reading == {"plan", "status", "log", "search", "prime"}
         assert set(tools) - reading == {"add", "apply", "undo", "retire"}
+        destructive = {name for name in tools if tools[name].annotations.destructive_hint}
+        assert destructive == {"apply", "undo", "retire"}
+        assert tools["add"].annotations.destructive_hint is False
+        assert (await client.list_resource_templates()).resource_templates == []
         assert set(tools["plan"].input_schema["properties"]) == {"ids", "to_local"}
 
         await said(client, "add", kind="rule", text=RULE)
@@ -59,7 +64,9 @@ def test_a_client_lists_and_calls_every_tool(world):
 
 def test_bad_calls_get_a_bounded_error_with_a_hint(world):
     async def conversation(client):
-        assert "no tool `sync`" in await said(client, "sync", is_error=True)
+        with pytest.raises(MCPError, match="no tool `sync`") as unknown:
+            await client.call_tool("sync", {})
+        assert unknown.value.code == -32602
         assert "Give it text" in await said(client, "search", is_error=True, query=3)
         assert "cannot use `files`" in await said(client, "plan", is_error=True, files=["a.md"])
         long = await said(client, "search", is_error=True, **{"x" * 50_000: 1})

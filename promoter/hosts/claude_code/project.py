@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from promoter import git
 from promoter.context import Context
@@ -47,10 +48,14 @@ class Project:
         return os.path.join(self.projects_dir, key, "memory")
 
     def older_memory_dirs(self) -> list[str]:
-        """Where the older, prompt-only plugin looked: the path with only `/` turned to `-`."""
+        """Folders that were written to, though the host never loaded them.
+
+        The prompt-only plugin turned only `/` to `-`, and 0.2.0 did not compose a path on macOS.
+        """
         paths = (self.root, self.tree, self.directory)
         keys = (os.path.splitdrive(path)[1].replace(os.sep, "-") for path in paths)
-        folders = map(self.memory_dir_of, keys)
+        uncomposed = [] if as_host_spells(self.root) == self.root else [_key(self.root)]
+        folders = map(self.memory_dir_of, (*keys, *uncomposed))
         return [folder for folder in dict.fromkeys(folders) if folder != self.memory_dir]
 
     def shadowing_files(self) -> list[str]:
@@ -75,7 +80,22 @@ class Project:
         return self.settings.value("autoMemoryEnabled") is not False
 
 
+def is_home_or_top(context: Context, directory: str) -> bool:
+    """Shells and programs start in these two folders when nobody has chosen one."""
+    path = os.path.realpath(directory)
+    return path in (os.path.realpath(context.home), os.path.dirname(path))
+
+
+def as_host_spells(path: str) -> str:
+    """On macOS both Unicode forms name one folder, and the host takes the composed one."""
+    return _composed(path) if sys.platform == "darwin" else path
+
+
 def directory_key(path: str) -> str:
+    return _key(as_host_spells(path))
+
+
+def _key(path: str) -> str:
     units = [unit for point in map(ord, path) for unit in _utf16_units(point)]
     key = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
     if len(key) <= KEY_LIMIT:
