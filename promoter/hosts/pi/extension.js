@@ -21,7 +21,8 @@ function hook(name, event, context, seconds = 10) {
 export default function (pi) {
   pi.on("before_agent_start", (event, context) => {
     const { text } = hook("start", {}, context);
-    if (text) return { systemPrompt: `${event.systemPrompt}\n\n${text}` };
+    // pi sends a section again only when it changes, so the rest of the prompt stays cached.
+    if (text) event.systemPromptOptions.sections.project_memory = text;
   });
 
   pi.on("tool_call", async (event, context) => {

@@ -52,6 +52,16 @@ def test_a_lesson_reaches_its_model_and_a_guard_denies_a_call(world, converse):
     assert "pi" in world.json("status")["agents"]
 
 
+def test_memory_is_a_section_of_the_prompt_and_does_not_replace_it(world, converse):
+    """pi records the sections of its prompt, but not a prompt that an extension forces on it."""
+    world.ok("add", "rule", "Leave the flag files alone", "--promote")
+    system = api.text_in(converse()["system"])
+    section = system.partition("<project_memory>")[2].partition("</project_memory>")[0]
+    assert "Leave the flag files alone" in section
+    (session,) = (world.home.path / ".pi" / "agent" / "sessions").rglob("*.jsonl")
+    assert "Leave the flag files alone" in session.read_text()
+
+
 def test_a_guard_knows_each_way_in_which_pi_spells_a_path(world, converse):
     world.ok("add", "rule", "Leave generated files alone", "--promote")
     world.ok("guard", "RULE-20260320-001", "--path", "gen/**", "--ask")
