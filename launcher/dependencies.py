@@ -5,6 +5,8 @@ from __future__ import annotations
 import compileall
 import glob
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +21,35 @@ from promoter.text.secrets import masked
 
 # Claude Code stops waiting for an inline command after 120 seconds.
 SECONDS = 85
+# An installer's last line says only that it found nothing. The cause is in an earlier one.
+_CAUSES = (
+    (
+        r"certificate verify failed[^'(]*|invalid peer certificate.*",
+        "the certificate of the package index is not trusted",
+        "If your network inspects TLS, set PIP_CERT (for uv, SSL_CERT_FILE) to its CA bundle.",
+    ),
+    (
+        r"(?:Cannot|Unable to) connect to proxy|Tunnel connection failed[^']*|tunnel error.*",
+        "the proxy cannot be used",
+        "Check HTTPS_PROXY and pip's `proxy` setting, or unset them.",
+    ),
+    (
+        r"Failed to establish a new connection[^']*|(?:tcp connect|dns) error|\w+ timed out",
+        "the package index cannot be reached",
+        "",
+    ),
+)
+
+
+def check_server_can_run() -> None:
+    """The MCP package imports `cryptography`, and building that takes Rust and several minutes."""
+    if sys.platform == "darwin" and platform.machine() == "x86_64":
+        raise Refusal(
+            "`mcp` and `serve` cannot be set up with an Intel Python on macOS, for which the "
+            "package `cryptography` has no wheel",
+            "Every other command works. On Apple silicon, set PROMOTER_PYTHON to an arm64 Python. "
+            "On an Intel Mac, install Rust, and run `pip install '.[server]'` in your clone.",
+        )
 
 
 def install(requirements: str, packages: str) -> None:
@@ -46,6 +77,8 @@ def _install(requirements: str, packages: str, deadline: float) -> None:
         # One that waits for a dead index must leave time for the next.
         seconds = (deadline - time.monotonic()) / (len(attempts) - tried)
         failure = _run([*installer, *options, "-r", requirements], seconds)
+        if not failure and not (os.path.isdir(staging) and os.listdir(staging)):
+            failure = "the installer put them elsewhere; see `root` in `pip config list`"
         if not failure:
             compileall.compile_dir(staging, quiet=2)
             os.rename(staging, packages)
@@ -57,11 +90,19 @@ def _install(requirements: str, packages: str, deadline: float) -> None:
             "pip nor ensurepip",
             "Install uv or pip (apt install python3-pip), then run this again.",
         )
+    cause, hint = _cause_and_hint(failure)
     raise Refusal(
-        f"Its packages could not be installed: {masked(failure)[:300]}",
-        "The first run needs the network, to reach PyPI or the index that pip is set to. Offline, "
-        f"point PIP_FIND_LINKS at wheels for {requirements}. {SANDBOX_HINT}",
+        f"Its packages could not be installed: {masked(cause)[:300]}",
+        f"{hint} The first run needs the network, to reach PyPI or the index that pip is set to. "
+        f"Offline, point PIP_FIND_LINKS at wheels for {requirements}. {SANDBOX_HINT}".lstrip(),
     )
+
+
+def _cause_and_hint(failure: str) -> tuple[str, str]:
+    for pattern, cause, hint in _CAUSES:
+        if said := re.search(pattern, failure):
+            return f"{cause} ({said[0].strip()})", hint
+    return failure.splitlines()[-1].strip(), ""
 
 
 def _attempts() -> list[list[str]]:
@@ -76,6 +117,8 @@ def _installers() -> Iterator[list[str]]:
     if uv := shutil.which("uv"):
         yield [uv, "pip", "install", "--python", sys.executable]
     pip = ["install", "--disable-pip-version-check", "--no-input", "--retries=1", "--timeout=15"]
+    # A prefix from the user's settings cannot be combined with --target.
+    pip.append("--prefix=")
     if not _run([sys.executable, "-c", "import pip"], 20):
         yield [sys.executable, "-m", "pip", *pip]
         return
@@ -88,8 +131,9 @@ def _installers() -> Iterator[list[str]]:
 
 
 def _run(command: list[str], seconds: float) -> str:
-    """The reason that it failed, or nothing. It runs in /, where no project can shadow pip."""
+    """What it said as it failed, or nothing. It runs in /, where no project can shadow pip."""
     environment = {**os.environ, "PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
+    environment.pop("PIP_ROOT", None)
     try:
         done = subprocess.run(
             command,
@@ -103,5 +147,5 @@ def _run(command: list[str], seconds: float) -> str:
         return f"the installer did not finish in {seconds:.0f} seconds"
     except OSError as error:
         return str(error)
-    lines = done.stderr.decode(errors="replace").strip().splitlines() or ["the installer failed"]
-    return lines[-1].strip() if done.returncode else ""
+    said = done.stderr.decode(errors="replace").strip() or "the installer failed"
+    return said if done.returncode else ""

@@ -19,9 +19,11 @@ def start() -> None:
     for requirements in [REQUIREMENTS, SERVER_REQUIREMENTS] if is_server else [REQUIREMENTS]:
         packages = packages_dir(requirements)
         if not needs_none and not os.path.isdir(packages):
-            from launcher.dependencies import install
+            from launcher.dependencies import check_server_can_run, install
 
             try:
+                if is_server:
+                    check_server_can_run()
                 install(requirements, packages)
             except Refusal as refusal:
                 sys.exit(_report(refusal, arguments))
