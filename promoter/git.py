@@ -76,9 +76,31 @@ def normalised_remote(url: str) -> str:
     return name.rstrip("/").removesuffix(".git")
 
 
+class FirstCommit:
+    """Both are empty outside git, and in a repository with no commit yet."""
+
+    def __init__(self, commit: str = "", why_unknown: str = "") -> None:
+        self.commit, self.why_unknown = commit, why_unknown
+
+
+def first_commit(root: str, variables: Mapping[str, str]) -> FirstCommit:
+    arguments = ("rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--")
+    found = _git(root, variables, *arguments, seconds=_ROOT_COMMIT_SECONDS)
+    if found is None and os.path.exists(os.path.join(root, ".git")):
+        return FirstCommit(why_unknown="git does not give it (`git log` there shows why)")
+    commit = (found or "").strip()
+    if commit in shallow_commits(root):
+        return FirstCommit(why_unknown="it is a shallow clone")
+    return FirstCommit(commit)
+
+
 def root_commit(root: str, variables: Mapping[str, str]) -> str:
-    arguments = ("rev-list", "--first-parent", "--max-parents=0", "HEAD")
-    return (_git(root, variables, *arguments, seconds=_ROOT_COMMIT_SECONDS) or "").strip()
+    return first_commit(root, variables).commit
+
+
+def shallow_commits(root: str) -> list[str]:
+    """Those at which a shallow clone's history is cut, and which git shows as first commits."""
+    return disk.read_text(os.path.join(_common_dir(root), "shallow")).split()
 
 
 def commit(tree: str, variables: Mapping[str, str]) -> str:
@@ -111,7 +133,12 @@ def _git(
     import subprocess
 
     command = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
-    environment = {key: value for key, value in variables.items() if not key.startswith("GIT_")}
+    # The user's settings may say, with `safe.directory`, that another owner's folder is trusted.
+    environment = {
+        key: value
+        for key, value in variables.items()
+        if not key.startswith("GIT_") or key.startswith("GIT_CONFIG_")
+    }
     try:
         done = subprocess.run(
             command,

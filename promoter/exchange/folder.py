@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from promoter import disk
 from promoter.editing.changeset import Changeset
+from promoter.exchange.name_clashes import name_clashes
 from promoter.refusal import Refusal
 from promoter.text.document import decode, digest, is_binary
 from promoter.workspace.files import ProjectFiles
@@ -56,10 +57,10 @@ def as_text(data: bytes) -> str | None:
 
 def write_folder(changes: Changeset, folder: str, before: Texts, after: Texts) -> dict[str, str]:
     """Adds the difference to the changes. Returns what cannot be written, with the reason."""
-    left = {}
+    left, clashes = {}, name_clashes(after, before, base=before)
     # Notes land before the index that links to them.
     for name in sorted(changed_names(before, after), key=lambda name: ("/" not in name, name)):
-        if reason := _obstacle(folder, name):
+        if reason := clashes.get(name) or _obstacle(folder, name):
             left[name] = reason
         else:
             changes.rewrite(path_of(folder, name), after.get(name))

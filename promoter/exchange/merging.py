@@ -16,7 +16,7 @@ from promoter.workspace.workspace import Workspace
 
 
 def merged(base: Texts, ours: Texts, theirs: Texts, workspace: Workspace) -> Texts:
-    """Where only one can stay in force it is theirs. No word of either side is dropped."""
+    """Where only one can stay in force it is the later wording, else theirs. No word is dropped."""
     if not both_changed(base, ours, theirs):
         return dict(picked(base, ours, theirs))
     merger = TextMerger()
@@ -86,7 +86,16 @@ def _two_of_one_name(name: str, ours: str, theirs: str, merger: TextMerger) -> s
 def _merged_index(texts: list[str], notes: list[Notes], final: Notes, merger: TextMerger) -> str:
     """Each side first gets our lines as the merged notes have them, so they cannot conflict."""
     wanted = {name: note.lesson.line for name, note in final.items() if _has_line(note.lesson)}
-    rebuilt = [_rebuilt(text, side, final, wanted) for text, side in zip(texts, notes)]
+    disputed = _edited_by_hand_and_changed(texts, notes, wanted)
+    for lesson_id, line in disputed:
+        other = wanted.get(lesson_id, f"{lesson_id} was taken out")
+        merger.conflicts.append(Conflict(MEMORY_FILE, line, other))
+    # Without its line in the base, each side's version is an addition, and both stay.
+    undisputed = {name: wanted[name] for name in wanted.keys() - dict(disputed).keys()}
+    rebuilt = [
+        _rebuilt(text, side, final, lines)
+        for text, side, lines in zip(texts, notes, (undisputed, wanted, wanted))
+    ]
     index = Target(PROJECT, MEMORY_FILE, Document(merger.merged(MEMORY_FILE, *rebuilt)))
     for lesson_id, line in wanted.items():
         for row in [row for row, text in enumerate(index.lines) if text == line][:0:-1]:
@@ -97,6 +106,23 @@ def _merged_index(texts: list[str], notes: list[Notes], final: Notes, merger: Te
         if is_listed and has_changed and f"({lesson.link})" not in index.document.text:
             index = index.added(line)
     return index.document.text
+
+
+def _edited_by_hand_and_changed(
+    texts: list[str], notes: list[Notes], wanted: dict[str, str]
+) -> list[tuple[str, str]]:
+    """Lines that one side edited while the other reworded or retired the lesson, with its id."""
+    base, *sides = (Target(PROJECT, MEMORY_FILE, Document(text)) for text in texts)
+    found = []
+    for index, its_notes in zip(sides, notes[1:]):
+        lessons = {name: note.lesson for name, note in its_notes.items() if _has_line(note.lesson)}
+        changed = {name for name, lesson in lessons.items() if wanted.get(name) != lesson.line}
+        for name, placement in index.locate(lessons.values()).items() if changed else ():
+            line = index.lines[placement.row]
+            is_new = placement.is_edited and line not in (*base.lines, wanted.get(name))
+            if name in changed and name in notes[0] and is_new:
+                found.append((name, line))
+    return found
 
 
 def _rebuilt(text: str, notes: Notes, final: Notes, wanted: dict[str, str]) -> str:

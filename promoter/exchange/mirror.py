@@ -6,12 +6,14 @@ import io
 import os
 import subprocess
 
+from promoter import disk
 from promoter.context import Context
 from promoter.exchange.folder import Texts, as_text, changed_names, is_plain_name
 from promoter.refusal import Refusal
 from promoter.store import files
 from promoter.store.sync_state import shown_url
 
+MIRROR_FOLDER = "mirror.git"
 BRANCH = "refs/heads/memory"
 _FETCHED = "refs/remote/memory"
 _OUTGOING = "refs/outgoing"
@@ -25,6 +27,20 @@ _OTHER_REPOSITORY = (
     "GIT_NAMESPACE",
     "GIT_OBJECT_DIRECTORY",
 )
+# The user's settings for their own work. Those for transport and credentials stay in force.
+_OVERRIDES = (
+    "gc.autoDetach=false",
+    f"core.hooksPath={os.devnull}",
+    "core.ignoreCase=false",
+    "core.precomposeUnicode=false",
+    "push.gpgSign=false",
+    "push.pushOption=",
+    "push.negotiate=false",
+    "push.recurseSubmodules=no",
+    "fetch.recurseSubmodules=no",
+)
+# What fetch and push say of a remote that names its objects by another hash.
+_OTHER_HASH = (b"mismatched algorithms", b"support this repository's hash algorithm")
 _NEVER_PROMPT = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_ASKPASS": "",
@@ -34,6 +50,10 @@ _NEVER_PROMPT = {
 }
 
 
+class _OtherHash(Refusal):
+    """The mirror and the remote name their objects by different hashes."""
+
+
 class Mirror:
     """Use it under the lock of the sync."""
 
@@ -41,7 +61,13 @@ class Mirror:
         self.folder, self.url, self._may_prompt = folder, url, may_prompt
         self._variables = {k: v for k, v in context.variables.items() if k not in _OTHER_REPOSITORY}
         self._variables.update({} if may_prompt else _NEVER_PROMPT)
+        self._variables["LANGUAGE"] = "en"
         self.passed_over: list[str] = []
+
+    @property
+    def hash_name(self) -> str:
+        config = disk.read_text(os.path.join(self.folder, "config"))
+        return "sha256" if "objectformat = sha256" in config else "sha1"
 
     def fetch(self) -> str:
         """The remote's latest commit, or nothing while it has none of ours."""
@@ -49,14 +75,27 @@ class Mirror:
             # A killed git leaves these, and nobody else works here.
             files.remove(os.path.join(self.folder, f"{name}.lock"))
         if not os.path.isdir(os.path.join(self.folder, "objects", "pack")):
-            files.private_folder(self.folder)
-            self._git("init", "--quiet", "--bare", "--template=")
+            self._create("sha1")
         everything = "+refs/heads/*:refs/remote/*"
-        self._git("fetch", "--quiet", "--prune", "--no-tags", "--", self.url, everything)
+        command = ("fetch", "--quiet", "--prune", "--no-tags", "--", self.url, everything)
+        try:
+            self._git(*command)
+        except _OtherHash:
+            self._create_with_other_hash()
+            self._git(*command)
         return self._git("for-each-ref", "--format=%(objectname)", _FETCHED).decode().strip()
 
     def descends(self, commit: str, earlier: str) -> bool:
         return not self._run("merge-base", "--is-ancestor", earlier, commit).returncode
+
+    def common_ancestor(self, commit: str, other: str) -> str:
+        """Empty if they have none, or one of them is not here."""
+        return self._run("merge-base", commit, other).stdout.decode().strip()
+
+    def read_also(self, other_mirror: str) -> None:
+        """For a dry run's scratch mirror, which lacks the commits that the remote has lost."""
+        objects = os.fsencode(os.path.join(other_mirror, "objects"))
+        files.write_private(os.path.join(self.folder, "objects", "info", "alternates"), objects)
 
     def texts(self, commit: str) -> Texts:
         rows = self._git("ls-tree", "-r", "-z", commit).split(b"\0")[:-1] if commit else []
@@ -93,19 +132,36 @@ class Mirror:
 
     def push(self, commit: str) -> None:
         """It is never forced, so it fails if another machine came first."""
-        self._git("push", "--quiet", "--", self.url, f"{commit}:{BRANCH}")
+        try:
+            self._git("push", "--quiet", "--", self.url, f"{commit}:{BRANCH}")
+        except _OtherHash:
+            # An empty remote shows its hash only now.
+            self._create_with_other_hash()
+            raise
+
+    def _create(self, hash_name: str) -> None:
+        files.private_folder(self.folder)
+        self._variables["GIT_DEFAULT_HASH"] = hash_name
+        self._git("init", "--quiet", "--bare", "--template=")
+
+    def _create_with_other_hash(self) -> None:
+        other = "sha1" if self.hash_name == "sha256" else "sha256"
+        files.remove_folder(self.folder)
+        self._create(other)
 
     def _git(self, *arguments: str, feed: bytes = b"") -> bytes:
         done = self._run(*arguments, feed=feed)
         if done.returncode:
             cause = shown_url(" ".join(done.stderr.decode(errors="replace").split())[:400])
-            raise self._failure(f"git {arguments[0]} failed: {cause}")
+            kind = _OtherHash if any(words in done.stderr for words in _OTHER_HASH) else Refusal
+            raise self._failure(f"git {arguments[0]} failed: {cause}", kind)
         return done.stdout
 
     def _run(self, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        overrides = (word for setting in _OVERRIDES for word in ("-c", setting))
         try:
             return subprocess.run(
-                ["git", "--git-dir=.", "-c", "gc.autoDetach=false", *arguments],
+                ["git", "--git-dir=.", *overrides, *arguments],
                 cwd=self.folder,
                 env=self._variables,
                 input=feed,
@@ -119,9 +175,9 @@ class Mirror:
         except FileNotFoundError as error:
             raise Refusal("sync needs git, which was not found", "Install git.") from error
 
-    def _failure(self, cause: str) -> Refusal:
+    def _failure(self, cause: str, kind: type[Refusal] = Refusal) -> Refusal:
         hint = "Nothing is lost. Mend that and sync again, or name another repository: --remote URL"
-        return Refusal(f"Cannot sync with {shown_url(self.url)}: {cause}", hint, "unreachable")
+        return kind(f"Cannot sync with {shown_url(self.url)}: {cause}", hint, "unreachable")
 
 
 def _data(text: str) -> bytes:

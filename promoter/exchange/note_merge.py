@@ -84,6 +84,9 @@ def _merged_note(
         return ours or theirs
     from promoter.lessons import front_matter
 
+    if ours.lesson.reworded > theirs.lesson.reworded:
+        # Where both changed a field the second wins, which must be the later wording.
+        ours, theirs = theirs, ours
     mine, other = ours.lesson, theirs.lesson
     # With no common past, whatever only one side has counts as new.
     old = base.lesson if base else mine._replace(**Lesson._field_defaults)

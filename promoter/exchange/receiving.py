@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from promoter.editing.changeset import Changeset
 from promoter.exchange import waiting
@@ -19,7 +19,7 @@ from promoter.lessons.lesson import PROJECT, Lesson
 from promoter.lessons.target import Target
 from promoter.refusal import Refusal
 from promoter.rules.guard_matching import trigger_words
-from promoter.store.plan import Event, EventAction, Plan, UndoPolicy
+from promoter.store.plan import Event, EventAction, Hold, Plan, UndoPolicy
 from promoter.store.sync_state import CONFLICTS, SyncState
 from promoter.store.writer import carry_out
 from promoter.text.document import Document, digest
@@ -48,12 +48,14 @@ class Receiver:
             state.withheld += offer.withheld.values()
             if is_global:
                 state.waiting = waiting.about_global(offer.texts, theirs)
-            if theirs == offer.texts and not offer.withheld:
+            if theirs == offer.texts and not (offer.withheld or folder.holds):
                 state.agreed[folder.path] = folder.stamp
             elif not (is_global and state.waiting):
                 action: EventAction = "joined" if folder.is_new else "synced"
                 try:
-                    self._receive(folder.project, folder.path, offer.texts, theirs, action)
+                    self._receive(
+                        folder.project, folder.path, offer.texts, theirs, action, folder.holds
+                    )
                 except Refusal as refusal:
                     state.withheld.append(f"{refusal.message}. {refusal.hint}")
 
@@ -85,7 +87,13 @@ class Receiver:
         self.plans.append(make_plan() if self.is_dry else carry_out(project, make_plan))
 
     def _receive(
-        self, project: Project, path: str, base: Texts, theirs: Texts, action: EventAction
+        self,
+        project: Project,
+        path: str,
+        base: Texts,
+        theirs: Texts,
+        action: EventAction,
+        holds: Sequence[Hold] = (),
     ) -> None:
         """Merges again under the writer's lock, since the folder may have changed meanwhile."""
         new_base: Texts = {}
@@ -93,7 +101,7 @@ class Receiver:
 
         def make_plan() -> Plan:
             changes = Changeset(workspace := Workspace(project))
-            offer = offer_of(workspace, path, base)
+            offer = offer_of(workspace, path, base, theirs)
             texts = merged(offer.base, offer.texts, theirs, workspace)
             kept = {name: offer.texts.get(name) for name in offer.withheld}
             blocked = write_folder(changes, path, offer.texts, _with(texts, kept))
@@ -111,6 +119,9 @@ class Receiver:
                     raise Refusal("The global lessons changed meanwhile", "Run sync again.")
                 waiting.rebuild_global_lines(changes, offer.texts, texts)
             _report(changes, path, offer.texts, texts, action)
+            changes.holds += holds
+            changes.events += [Event(hold.handle, "held", hold.reason) for hold in holds]
+            changes.messages += [f"Held back: {hold.handle}, {hold.reason}." for hold in holds]
             return changes.plan("sync", self.undo)
 
         self._land(project, make_plan)

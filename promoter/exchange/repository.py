@@ -13,9 +13,12 @@ from promoter.exchange.folder import Texts, stamp_of
 from promoter.exchange.merging import merged, without_global_lessons
 from promoter.exchange.note_merge import notes_in
 from promoter.exchange.outgoing import Offer, offer_of
+from promoter.exchange.rollback import Rollback
+from promoter.exchange.undone_entries import exchange_holds, undone_handles
 from promoter.hosts.claude_code.project import Project
 from promoter.store import identity
 from promoter.store.history import History
+from promoter.store.plan import Hold
 from promoter.store.sync_state import SyncState
 from promoter.workspace.projects import former_memory_dirs
 from promoter.workspace.workspace import Workspace
@@ -27,6 +30,7 @@ class Folder(NamedTuple):
     """`prefix` is where it lies in the repository, and `stamp` is from before it was read.
 
     `place` says what its base belongs to. A folder that is `new` had no past with the repository.
+    `holds` are the entries that were undone on another machine, and are not yet held back here.
     """
 
     project: Project
@@ -36,6 +40,7 @@ class Folder(NamedTuple):
     stamp: str
     offer: Offer
     is_new: bool
+    holds: list[Hold]
 
 
 class _Known(NamedTuple):
@@ -65,11 +70,14 @@ def with_local_folders(
     state: SyncState,
     link: str,
     is_related: bool,
+    rollback: Rollback | None,
     is_dry: bool,
 ) -> tuple[Texts, list[Folder]]:
-    """`is_related` says whether the repository still holds what this machine last saw in it."""
+    """`is_related` says whether the repository shares a commit with what this machine last saw."""
     repository, parts, offered = dict(before), parts_of(before), []
     home, global_before = current.context.global_notes_dir, parts[GLOBAL_PART]
+    with closing(History(current.context)) as history:
+        undone = undone_handles(history)
     projects = _projects(repository, current, roots, state, link, is_dry)
     for project, path, prefix, place, past in [
         _Known(current, home, GLOBAL_PART, "", home),
@@ -77,7 +85,10 @@ def with_local_folders(
     ]:
         stamp, workspace, theirs = stamp_of(path), Workspace(project), parts[prefix]
         has_past = is_related and bool(past) and (bool(theirs) or prefix == GLOBAL_PART)
-        offer = offer_of(workspace, path, state.base(past) if has_past else {})
+        base = state.base(past) if has_past else {}
+        if rollback and has_past:
+            base = rollback.base_for(prefix, base)
+        offer = offer_of(workspace, path, base, theirs)
         texts = merged(offer.base, offer.texts, theirs, workspace)
         if prefix == GLOBAL_PART:
             global_notes = notes_in(texts)
@@ -87,7 +98,9 @@ def with_local_folders(
             del repository[prefix + name]
         repository.update({prefix + name: text for name, text in texts.items()})
         parts[prefix] = texts
-        offered.append(Folder(project, path, prefix, place, stamp, offer, not past))
+        name = prefix.split("/")[1]
+        holds = exchange_holds(repository, name, workspace, undone) if name else []
+        offered.append(Folder(project, path, prefix, place, stamp, offer, not past, holds))
     return repository, offered
 
 
@@ -99,31 +112,31 @@ def _projects(
     link: str,
     is_dry: bool,
 ) -> Iterator[_Known]:
-    """Those that take part. Their cards in the `repository` are brought up to date."""
-    context, cards = current.context, synced_projects.cards_in(repository)
+    """Those that take part. Their manifests in the `repository` are brought up to date."""
+    context, manifests = current.context, synced_projects.manifests_in(repository)
     with closing(History(context)) as history:
         undone = history.undone_arrivals()
-    state.elsewhere = {name: card.name for name, card in cards.items()}
+    state.elsewhere = {name: manifest.name for name, manifest in manifests.items()}
     for path, root in roots.items():
         project = current if path == current.memory_dir else Project(context, root)
-        project_id, own = synced_projects.own_card(context, root, is_dry)
+        project_id, own = synced_projects.own_manifest(context, root, is_dry)
         if link and project is current:
-            state.elsewhere.pop(synced_projects.name_for(own, project_id, cards, state), None)
-            synced_projects.check_link(own, link, cards)
+            state.elsewhere.pop(synced_projects.name_for(project, own, manifests, state), None)
+            synced_projects.check_link(own, link, manifests)
             state.links.update(dict.fromkeys(own.ids, link))
-        name = synced_projects.name_for(own, project_id, cards, state)
+        name = synced_projects.name_for(project, own, manifests, state) or project_id
         state.elsewhere.pop(name, None)
-        is_unused = name not in cards and not disk.names(path)
+        is_unused = name not in manifests and not disk.names(path)
         if is_unused or project.memory_dir != path or {path, *own.ids} & {*state.left_out}:
             state.agreed[path] = stamp_of(path)
             continue
-        earlier = cards.get(name)
+        earlier = manifests.get(name)
         for other in earlier.ids if earlier and not is_dry else ():
             if other not in own.ids:
                 identity.add_alias(context, project_id, other)
-        repository.update(synced_projects.card_file(name, own, earlier))
-        cards = {**cards, name: earlier or own}
-        # Taking back all that first came here must delete nothing there, so it ends the past.
+        repository.update(synced_projects.manifest_file(name, own, earlier))
+        manifests = {**manifests, name: earlier or own}
+        # Undoing a first sync or a relink must delete nothing elsewhere, so it discards the base.
         place = f"{name} {undone[path]}" if path in undone else name
         folders = [path] if path in state.places else former_memory_dirs(project, project_id)
         pasts = (one for one in folders if earlier and state.places.get(one) == place)

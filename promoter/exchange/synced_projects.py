@@ -18,10 +18,10 @@ from promoter.store.sync_state import SyncState
 from promoter.text.inert import inert
 from promoter.workspace.projects import root_from_transcripts
 
-CARD = "project.json"
+MANIFEST_FILE = "project.json"
 
 
-class Card(NamedTuple):
+class ProjectManifest(NamedTuple):
     """What the repository says of a project, by which another machine knows it."""
 
     name: str
@@ -43,61 +43,85 @@ def local_roots(current: Project, state: SyncState) -> tuple[dict[str, str], lis
     return here, list(filter(disk.names, away))
 
 
-def cards_in(repository: Texts) -> dict[str, Card]:
-    cards = {}
+def manifests_in(repository: Texts) -> dict[str, ProjectManifest]:
+    manifests = {}
     for path, text in sorted(repository.items()):
-        if path.startswith("projects/") and path.split("/")[2:] == [CARD]:
+        if path.startswith("projects/") and path.split("/")[2:] == [MANIFEST_FILE]:
             with suppress(ValueError, TypeError, KeyError):
                 given = json.loads(text)
-                lists = ([str(one) for one in given[field]] for field in Card._fields[1:])
-                cards[path.split("/")[1]] = Card(str(given["name"]), *lists)
-    # A card that `--link` left behind gives way to the one that took its id.
-    heirs = {one: name for name, card in cards.items() for one in card.ids if one != name}
+                lists = (
+                    [str(one) for one in given[field]] for field in ProjectManifest._fields[1:]
+                )
+                manifests[path.split("/")[1]] = ProjectManifest(str(given["name"]), *lists)
+    # A manifest that `--link` left behind is dropped for the one that lists its id.
+    linked_to = {
+        one: name for name, manifest in manifests.items() for one in manifest.ids if one != name
+    }
     return {
-        name: card for name, card in cards.items() if heirs.get(name, name) in (name, *card.ids)
+        name: manifest
+        for name, manifest in manifests.items()
+        if linked_to.get(name, name) in (name, *manifest.ids)
     }
 
 
-def check_link(own: Card, name: str, cards: dict[str, Card]) -> None:
-    if name not in cards:
+def check_link(own: ProjectManifest, name: str, manifests: dict[str, ProjectManifest]) -> None:
+    if name not in manifests:
         hint = "`promote-memory sync` lists the projects that are not on this machine."
         raise Refusal(f"There is no project {name} to link to", hint, "not_found")
-    for other, card in cards.items():
+    for other, manifest in manifests.items():
         if (
             other != name
-            and _is_one_repository(own, card)
-            and not {*own.root_commits} & {*cards[name].root_commits}
+            and _is_one_repository(own, manifest)
+            and not {*own.root_commits} & {*manifests[name].root_commits}
         ):
-            message = f"This project is {inert(card.name)} ({other}) by its remote and first commit"
+            message = (
+                f"This project is {inert(manifest.name)} ({other}) by its remote and first commit"
+            )
             raise Refusal(message, "Nothing was linked: two repositories stay two projects.")
 
 
-def _is_one_repository(own: Card, card: Card) -> bool:
+def _is_one_repository(own: ProjectManifest, manifest: ProjectManifest) -> bool:
     """A fork shares the root commit, and a reused name the remote, so both must agree."""
-    return bool({*own.remotes} & {*card.remotes} and {*own.root_commits} & {*card.root_commits})
+    return bool(
+        {*own.remotes} & {*manifest.remotes} and {*own.root_commits} & {*manifest.root_commits}
+    )
 
 
-def name_for(own: Card, project_id: str, cards: dict[str, Card], state: SyncState) -> str:
+def name_for(
+    project: Project, own: ProjectManifest, manifests: dict[str, ProjectManifest], state: SyncState
+) -> str:
+    """Empty if the repository does not have the project yet."""
     if linked := next((state.links[one] for one in own.ids if one in state.links), ""):
         return linked
-    for name, card in cards.items():
-        if _is_one_repository(own, card) or {*own.ids} & {*card.ids}:
+    for name, manifest in manifests.items():
+        if _is_one_repository(own, manifest) or {*own.ids} & {*manifest.ids}:
             return name
-    return project_id
+    commits = {
+        name: manifest.root_commits
+        for name, manifest in manifests.items()
+        if {*own.remotes} & {*manifest.remotes}
+    }
+    if not commits:
+        return ""
+    return identity.only_one_by_remote(
+        commits, git.first_commit(project.root, project.context.variables)
+    )
 
 
-def own_card(context: Context, root: str, is_dry: bool) -> tuple[str, Card]:
+def own_manifest(context: Context, root: str, is_dry: bool) -> tuple[str, ProjectManifest]:
     project_id = identity.id_of(context, root) if is_dry else identity.register(context, root)
     known = identity.registered(context).get(project_id) or {
         "remotes": list(filter(None, [git.main_remote(root)])),
         "root_commits": list(filter(None, [git.root_commit(root, context.variables)])),
     }
     ids = identity.all_ids(context, project_id)
-    return project_id, Card(os.path.basename(root), known["remotes"], known["root_commits"], ids)
+    # Earlier versions took the cut of a shallow clone for its first commit.
+    commits = sorted({*known["root_commits"]} - {*git.shallow_commits(root)})
+    return project_id, ProjectManifest(os.path.basename(root), known["remotes"], commits, ids)
 
 
-def card_file(name: str, own: Card, earlier: Card | None) -> Texts:
+def manifest_file(name: str, own: ProjectManifest, earlier: ProjectManifest | None) -> Texts:
     earlier = earlier or own
     lists = (sorted({*mine, *theirs}) for mine, theirs in zip(own[1:], earlier[1:]))
-    card = Card(earlier.name, *lists)
-    return {f"projects/{name}/{CARD}": json.dumps(card._asdict(), indent=1) + "\n"}
+    manifest = ProjectManifest(earlier.name, *lists)
+    return {f"projects/{name}/{MANIFEST_FILE}": json.dumps(manifest._asdict(), indent=1) + "\n"}

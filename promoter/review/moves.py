@@ -81,8 +81,11 @@ def _sign_of_move(project: Project, root: str, folder: str, was: dict[str, list[
     if project.root in (*was.get("paths", ()), *was.get("former_paths", ())):
         return "was this project"
     if commits := was.get("root_commits"):
-        commit = git.root_commit(project.root, project.context.variables)
-        return "had the same first commit" if commit in commits else ""
+        first = git.first_commit(project.root, project.context.variables)
+        if not first.why_unknown:
+            return "had the same first commit" if first.commit in commits else ""
+        if was["remotes"]:
+            return "had the same remote" if git.main_remote(project.root) in was["remotes"] else ""
     if folder == project.memory_dir:
         return "had the same memory directory"
     if os.path.basename(root) == os.path.basename(project.root):

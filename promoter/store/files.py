@@ -13,7 +13,7 @@ from promoter.refusal import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
 # On Windows a file cannot be replaced while an editor or a virus scanner has it open.
 _RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5)
@@ -73,9 +73,37 @@ def temporary_name(path: str) -> str:
     return os.path.join(folder, f".{name}.promote-memory.tmp")
 
 
+def folded(name: str) -> str:
+    """The same for names that a disk which ignores case and Unicode form takes for one."""
+    from unicodedata import normalize
+
+    return normalize("NFD", normalize("NFD", name).casefold())
+
+
+def check_deletes_nothing_written(written: Iterable[str], deleted: Iterable[str]) -> None:
+    """Refuses when a path to write and a path to delete are two names of one file."""
+    doomed = {folded(os.path.realpath(path)): path for path in deleted}
+    for path in written if doomed else ():
+        other = doomed.get(folded(os.path.realpath(path)), path)
+        if other != path and disk.stamp(path) and disk.stamp(path) == disk.stamp(other):
+            raise Refusal(
+                f"{path} and {other} are one file here, which this would write and then delete",
+                "Nothing was changed. Give that file another name, and try again.",
+            )
+
+
 def remove(path: str) -> None:
     if os.path.lexists(path):
         os.unlink(path)
+
+
+def remove_folder(path: str) -> None:
+    """It is renamed first, so that a kill leaves no half of it under its name."""
+    from shutil import rmtree
+
+    rmtree(aside := f"{path}.removed", ignore_errors=True)
+    os.rename(path, aside)
+    rmtree(aside, ignore_errors=True)
 
 
 def keep_newest(folder: str, count: int) -> None:

@@ -131,16 +131,16 @@ def register(context: Context, root: str) -> str:
         return project_id
     from promoter.store.lock import locked
 
-    commit = git.root_commit(root, context.variables) if os.path.isdir(root) else ""
+    first = git.first_commit(root, context.variables)
     with locked(context.state_dir, "projects.lock"):
         known, stored = registered(context), _stored(context)
-        project_id = _by_path(known, root) or matching(known, remote, commit)
+        project_id = _by_path(known, root) or _same_repository(known, remote, first)
         project_id = project_id or os.urandom(8).hex()
         # In the folder's own record, so that undoing a relink leaves nothing in the other's.
         ids = (name for name in stored if _main_id(known, name) == project_id)
         own = next((name for name in ids if root in stored[name]["paths"]), project_id)
         aliases = stored.setdefault(own, _blank())
-        today = (root, remote, commit, folder_number(root))
+        today = (root, remote, first.commit, folder_number(root))
         for name, alias in zip((*_ALIASES, "folders"), today):
             aliases[name] += [alias] if alias and alias not in aliases[name] else []
         _save(context, stored)
@@ -172,7 +172,21 @@ def _by_repository(context: Context, known: dict[str, Aliases], root: str) -> st
     remote = git.main_remote(root) if known else ""
     if not any(remote in aliases["remotes"] for aliases in known.values()):
         return ""
-    return matching(known, remote, git.root_commit(root, context.variables))
+    return _same_repository(known, remote, git.first_commit(root, context.variables))
+
+
+def _same_repository(known: dict[str, Aliases], remote: str, first: git.FirstCommit) -> str:
+    commits = {name: one["root_commits"] for name, one in known.items() if remote in one["remotes"]}
+    return matching(known, remote, first.commit) or only_one_by_remote(commits, first)
+
+
+def only_one_by_remote(commits: dict[str, list[str]], first: git.FirstCommit) -> str:
+    """Where either side's first commit is unknown, the remote decides, if it fits one project.
+
+    `commits` has the first commits of each project that has this clone's remote.
+    """
+    possible = [name for name, known in commits.items() if first.why_unknown or not known]
+    return possible[0] if len(possible) == 1 else ""
 
 
 def matching(known: dict[str, Aliases], remote: str, commit: str) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import os
 
+from promoter import disk
+
 _FIELDS = ("old_path", "old_id", "new_path", "new_id")
 
 
@@ -12,12 +14,20 @@ def path_in(state_dir: str) -> str:
     return os.path.join(state_dir, "relinks.jsonl")
 
 
-def line(old_path: str, old_id: str, new_path: str, new_id: str) -> str:
-    return json.dumps(dict(zip(_FIELDS, (old_path, old_id, new_path, new_id)))) + "\n"
+def line(old_path: str, old_id: str, new_path: str, new_id: str, brought: dict[str, str]) -> str:
+    """`brought` has the digest of each file that was brought from the old folder."""
+    move = dict(zip(_FIELDS, (old_path, old_id, new_path, new_id)))
+    return json.dumps({**move, "brought": brought}) + "\n"
+
+
+def last_brought_from(path: str, lines: str) -> dict[str, str]:
+    records = map(disk.json_object, reversed(lines.splitlines()))
+    brought = next((one.get("brought") for one in records if one.get("old_path") == path), None)
+    return brought if isinstance(brought, dict) else {}
 
 
 def recorded(lines: str) -> list[list[str]]:
-    """Oldest first, each with the values that `line` takes. A damaged line is passed over."""
+    """Oldest first, each with its paths and ids. A damaged line is passed over."""
     found = []
     for text in lines.splitlines():
         try:

@@ -69,6 +69,8 @@ class SyncState:
     def agree_on(self, commit: str, offers: dict[str, tuple[str, dict[str, str]]]) -> None:
         for folder, (place, texts) in offers.items():
             self.save_base(folder, texts)
+            # The folder that was synced last comes last.
+            self.places.pop(folder, None)
             self.places[folder] = place
             self.agreed.pop(folder, None)
         self.head = commit

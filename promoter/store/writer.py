@@ -11,7 +11,7 @@ from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
 from promoter.store import consent, copies, files, identity, reach
 from promoter.store.database import DatabaseError
-from promoter.store.edit import NOTE, REWRITTEN, TARGET, Edit, fingerprint
+from promoter.store.edit import ABSENT, NOTE, REWRITTEN, TARGET, Edit, fingerprint
 from promoter.store.history import History, Run, storable
 from promoter.store.lock import locked
 from promoter.store.plan import IS_UNDO, Plan
@@ -62,6 +62,10 @@ def _commit(plan: Plan, history: History, project: Project) -> list[str]:
     plan = plan._replace(edits=plan._replace(notes=notes).steps(), notes=())
     if not (plan.edits or plan.events or plan.holds or plan.readings or plan.takes_back):
         return []
+    files.check_deletes_nothing_written(
+        written=(edit.path for edit in plan.edits if edit.after != ABSENT),
+        deleted=(edit.path for edit in plan.edits if edit.after == ABSENT),
+    )
     taken_back = history.edits(plan.takes_back) if plan.takes_back else []
     kept = copies.keep(plan, written, taken_back, project.state_dir)
     run = history.begin(plan, project)

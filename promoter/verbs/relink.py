@@ -21,6 +21,7 @@ from promoter.store.history import storable
 from promoter.store.plan import Event, Plan
 from promoter.store.sync_state import SyncState
 from promoter.store.writer import carry_out
+from promoter.text.document import digest
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of, preview_as_text
 from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.projects import memory_dir_once_of
@@ -67,21 +68,25 @@ def _plan(workspace: Workspace, old_root: str) -> Plan:
         hint = "Give the path that the project's folder had; `status --all` lists the known ones."
         raise Refusal(f"No memory is kept for {old_root}", hint, "not_found")
     changes.messages.append(f"Relinked {old_root} to {project.root}.")
-    if os.path.realpath(folder) != os.path.realpath(project.memory_dir):
-        _bring(changes, folder)
+    is_one_folder = os.path.realpath(folder) == os.path.realpath(project.memory_dir)
+    is_return = project.root in identity.former_paths(project.context, old_id)
+    brought = {} if is_one_folder else _bring(changes, folder, is_return)
     path, new_id = relinks.path_in(project.state_dir), workspace.project_id
-    line = relinks.line(old_root, old_id or new_id, project.root, new_id)
+    line = relinks.line(old_root, old_id or new_id, project.root, new_id, brought)
     changes.rewrite(path, changes.text(path) + line)
     changes.events.append(Event(storable(old_root), "relinked", f"to {storable(project.root)}"))
     return changes.plan("relink")
 
 
-def _bring(changes: Changeset, folder: str) -> None:
+def _bring(changes: Changeset, folder: str, is_return: bool) -> dict[str, str]:
+    """Returns the digest of each file that it brought."""
     workspace, memory_dir = changes.workspace, changes.workspace.project.memory_dir
     old, left = read_folder(workspace.files, folder)
     here, unread = read_folder(workspace.files, memory_dir)
     left.update({name: f"here, {unread[name]}" for name in old.keys() & unread.keys()})
-    texts = merged(_shared_past(workspace.project, folder), old, here, workspace)
+    project = workspace.project
+    base = _base_on_return(project, folder, here) if is_return else _synced_base(project, folder)
+    texts = merged(base, old, here, workspace)
     after = {name: text for name, text in texts.items() if name not in unread}
     left.update(write_folder(changes, memory_dir, here, after))
     changes.messages += [
@@ -89,9 +94,24 @@ def _bring(changes: Changeset, folder: str) -> None:
         *(f"Not brought: {name} ({reason})" for name, reason in sorted(left.items())),
         f"The old files stay in {folder} until you remove them.",
     ]
+    return {name: digest(text) for name, text in old.items() if name not in left}
 
 
-def _shared_past(project: Project, folder: str) -> Texts:
+def _base_on_return(project: Project, folder: str, here: Texts) -> Texts:
+    """A file that is as it was when the project left this path is an earlier state of the other."""
+    synced = [
+        one for one in SyncState(project.state_dir).places if one in (folder, project.memory_dir)
+    ]
+    base = _synced_base(project, folder) if synced == [folder, project.memory_dir] else {}
+    lines = disk.read_text(relinks.path_in(project.state_dir))
+    brought = relinks.last_brought_from(project.root, lines)
+    return {
+        **{name: text for name, text in here.items() if digest(text) == brought.get(name)},
+        **base,
+    }
+
+
+def _synced_base(project: Project, folder: str) -> Texts:
     """If sync has filled this folder since the move, the old one is an earlier state of it."""
     state = SyncState(project.state_dir)
     is_one_place = state.places.get(folder, "") == state.places.get(project.memory_dir)

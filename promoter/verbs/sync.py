@@ -15,7 +15,7 @@ from typing import Annotated, NamedTuple
 from promoter import git
 from promoter.context import Context
 from promoter.exchange import placeholders
-from promoter.exchange.mirror import Mirror
+from promoter.exchange.mirror import MIRROR_FOLDER, Mirror
 from promoter.exchange.receiving import Receiver
 from promoter.exchange.syncing import Sync
 from promoter.hosts.claude_code.project import Project
@@ -126,7 +126,7 @@ def _sync(
         hint = "Make an empty, private git repository, then run: promote-memory sync --remote URL"
         raise Refusal("sync has no repository yet", hint, "not_found")
     may_prompt = context.caller == "user" and not request.background
-    mirror = Mirror(context, scratch or os.path.join(state.folder, "mirror.git"), url, may_prompt)
+    mirror = Mirror(context, scratch or os.path.join(state.folder, MIRROR_FOLDER), url, may_prompt)
     receiver = Receiver(
         project, state, PASSED_OVER if request.background else PLAIN, request.dry_run
     )
