@@ -11,7 +11,7 @@ from promoter.editing.diff import render_diff
 from promoter.editing.known_entries import WHO, KnownEntries, summary_of
 from promoter.hosts.claude_code.names import HOST_NAME
 from promoter.journal.composing import NewEntry, compose, next_id
-from promoter.journal.entry import Entry
+from promoter.journal.entry import Entry, names_with_handles
 from promoter.journal.vocabulary import Kind
 from promoter.refusal import Refusal
 from promoter.rules import facts
@@ -21,6 +21,7 @@ from promoter.store.plan import WHEN_NAMED, Event, EventAction, Plan
 from promoter.text import words
 from promoter.text.document import Splice, decode, line_ending
 from promoter.text.secrets import MASK
+from promoter.workspace.lookup import entry_named
 from promoter.workspace.next_entry import free_id, journal_of
 from promoter.workspace.workspace import Workspace
 
@@ -83,7 +84,13 @@ class Filing:
         kind = self._checked_kind(new)
         if kind.one_per_branch:
             position = {"branch": workspace.branch, "commit": workspace.commit()}
-            new = new._replace(fields={**position, **new.fields})
+            # The time tells which is the later one, when two machines wrote one on the same day.
+            new = new._replace(
+                fields={**position, "updated": workspace.context.clock.now(), **new.fields}
+            )
+        if given := new.fields.get("supersedes", "").strip():
+            names = [handle or name for name, handle in names_with_handles(given)]
+            new = new._replace(fields={**new.fields, "supersedes": self._superseded(names, kind)})
         if origin := _origin(workspace.context, kind):
             new = new._replace(fields={**new.fields, "origin": origin})
         # The journals are searched once: after that, the highest id is one of ours.
@@ -132,22 +139,30 @@ class Filing:
         if kind.name == facts.KIND and not facts.fact_in(new.text):
             hint = f"Write NAME RELATION NAME, with one of: {', '.join(facts.RELATIONS)}."
             raise Refusal("That fact has no known relation; nothing was added", hint)
-        if names := new.fields.get("supersedes", "").replace(",", " ").split():
-            self._check_superseded(names, kind)
         return kind
 
-    def _check_superseded(self, names: list[str], kind: Kind) -> None:
+    def _superseded(self, names: list[str], kind: Kind) -> str:
+        """Each id gets its entry's handle beside it, as two machines can give out one id."""
         workspace, entries = self.workspace, self._known.entries
         peers = {
             k.name for k in workspace.kinds.values() if k is kind or (k.promote and kind.promote)
         }
-        known = {name.lower() for e, _ in entries if e.kind in peers for name in (e.id, e.handle)}
-        known.update(lesson.id.lower() for lesson in workspace.lessons if kind.promote)
+        lessons = {lesson.id.lower() for lesson in workspace.lessons if kind.promote}
+        written = []
         for name in names:
-            if name.lower() not in known:
+            found = [
+                e
+                for e, _ in entries
+                if e.kind in peers and name.lower() in (e.id.lower(), e.handle)
+            ]
+            # Entries that become lessons may share an id as copies of one journal.
+            entry = entry_named(name, found) if len(found) == 1 or not kind.promote else None
+            written.append(f"{entry.id} ({entry.handle})" if entry and entry.id else name)
+            if not (found or name.lower() in lessons):
                 raise Refusal(
                     f"There is no {kind.name} {name} to supersede", "`search WORDS` finds its id."
                 )
+        return ", ".join(written)
 
     def _adds_something(self, entry: Entry, gist: Gist, twin: Entry) -> bool:
         """A new field, word, sign or order does, as does an error that recurs on another day."""

@@ -17,6 +17,7 @@ from promoter.workspace.rules_in_force import rules_in_force
 from promoter.workspace.workspace import Workspace
 
 WHO = ("source", "origin")
+_WHERE_AND_WHEN = ("branch", "commit", "updated")
 
 
 class KnownEntries:
@@ -86,5 +87,5 @@ class KnownEntries:
 
 
 def summary_of(entry: Entry) -> str:
-    said = (text for name, text in entry.fields.items() if name not in (*WHO, "branch", "commit"))
+    said = (text for name, text in entry.fields.items() if name not in (*WHO, *_WHERE_AND_WHEN))
     return " ".join((entry.title or " ".join([*said, entry.prose])).split())[:200]

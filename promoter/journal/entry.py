@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import re
+from collections.abc import Container
 from typing import NamedTuple
 
 NATIVE = "native"
@@ -44,12 +46,18 @@ class Entry(NamedTuple):
                 return self.fields[name]
         return ""
 
-    def superseded_ids(self) -> list[str]:
-        names = self.first("supersedes").replace(",", " ").split()
-        return [name.strip("[]()`*.;") for name in names]
+    def superseded_names(self, handles: Container[str]) -> list[str]:
+        """Of `ID (HANDLE)` the handle counts, unless an edit has given that entry another."""
+        named = names_with_handles(self.first("supersedes"))
+        return [handle if handle in handles else name.strip("[]()`*.;") for name, handle in named]
 
     def text(self) -> str:
         return "\n".join([self.title, *self.fields.values(), self.prose])
+
+
+def names_with_handles(text: str) -> list[tuple[str, str]]:
+    """Reads a list such as `ID (HANDLE), ID`."""
+    return re.findall(r"([^\s,]+)(?: \(([0-9a-f]{8})\))?", text)
 
 
 class Notice(NamedTuple):

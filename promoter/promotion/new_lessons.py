@@ -190,7 +190,7 @@ class NewLessons:
 
     def _superseded(self, candidate: Candidate) -> Lesson | None:
         for member in [m for m in candidate.members if "supersedes" in m.entry.fields]:
-            for name in member.entry.superseded_ids():
+            for name in member.entry.superseded_names(self._named):
                 try:
                     lesson = the_one(name, self._named).lesson
                 except Refusal as refusal:

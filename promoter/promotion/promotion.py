@@ -18,7 +18,7 @@ from promoter.refusal import Refusal
 from promoter.rules.groups import Group
 from promoter.store import reach
 from promoter.store.plan import Event, Hold, Plan
-from promoter.workspace.lookup import group_named
+from promoter.workspace.lookup import by_name, group_named
 from promoter.workspace.workspace import Workspace
 
 PROPOSAL = r"(?i)P-[0-9a-f]{6}"
@@ -157,19 +157,22 @@ class Promotion:
 
     def _superseded_entries(self) -> dict[str, str]:
         """Groups that are still open, with the entry that replaces each."""
+        handles = {member.entry.handle for member in self.workspace.members}
         newer = {
             name.lower(): member.entry
             for member in self.workspace.members
             if "supersedes" in member.entry.fields and member.gist.fix_key
-            for name in member.entry.superseded_ids()
+            for name in member.entry.superseded_names(handles)
             if name != member.entry.id and member.entry.status not in ("rejected", "retired")
         }
+        named = by_name(self.groups) if newer else {}
         return {
             group.name: newer[name].name
             for group in (self.groups if newer else ())
             for member in group.members
             for name in (member.entry.id.lower(), member.entry.handle)
-            if name in newer and all(m.entry.status not in CLOSED for m in group.members)
+            if name in newer and all(other is group for other in named.get(name, ()))
+            if all(m.entry.status not in CLOSED for m in group.members)
         }
 
     def _merge(self) -> None:

@@ -18,6 +18,7 @@ from promoter.workspace.open_work import (
     idle_days,
     recorded_entries,
     standing_facts,
+    supersessions,
     work_states,
 )
 from promoter.workspace.team_lessons import team_lessons
@@ -62,11 +63,12 @@ def prime(workspace: Workspace, with_lessons: bool = False, budget: int = 0) -> 
 def _blocks(
     workspace: Workspace, with_lessons: bool, budget: int, every_branch: bool = False
 ) -> dict[str, list[str]]:
-    states = work_states(workspace)
+    states, entries = work_states(workspace), recorded_entries(workspace)
+    _, in_doubt = supersessions(entries)
     blocks: dict[str, list[str]] = {
         kind.prime: [] for kind in workspace.kinds.values() if kind.prime
     }
-    for entry in reversed(recorded_entries(workspace)):
+    for entry in reversed(entries):
         kind = workspace.kinds[entry.kind]
         is_elsewhere = kind.one_per_branch and entry.first("branch") != workspace.branch
         if (
@@ -77,6 +79,10 @@ def _blocks(
             is_stale = states[entry.handle] == "stale"
             item = _item(entry, workspace, is_stale, budget)
             where = f"\n  Branch: {inert(entry.first('branch'))}" if is_elsewhere else ""
+            if later := in_doubt.get(entry.handle):
+                item += (
+                    f" ({later.name} replaces this or another with its id; this is {entry.handle})"
+                )
             blocks[kind.prime].append(item + where)
     if with_lessons:
         lessons = sorted(workspace.lessons, key=_importance, reverse=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from datetime import date, timedelta
 
 from promoter import clock
@@ -24,7 +25,35 @@ def recorded_entries(workspace: Workspace) -> list[Entry]:
         for member in workspace.members_of(path)
         if member.is_private
     ]
-    return sorted(entries, key=lambda entry: entry.date)
+    entries.sort(key=lambda entry: entry.date)
+    # A journal has them in the order of their arrival, which is all that is known of the others.
+    timed = iter(sorted(filter(_time_written, entries), key=_time_written))
+    return [next(timed) if _time_written(entry) else entry for entry in entries]
+
+
+def _time_written(entry: Entry) -> str:
+    time = entry.first("updated")
+    return time if re.fullmatch(r"[\d-]{10}T[\d:.]{8,12}Z", time) else ""
+
+
+def supersessions(entries: list[Entry]) -> tuple[set[str], dict[str, Entry]]:
+    """The handles of the entries that a later one replaces, and of those that it may replace.
+
+    The second have an id that fits several entries, and come with the entry that names it.
+    """
+    earlier: dict[tuple[str, str], list[str]] = {}
+    handles = {entry.handle for entry in entries}
+    replaced: set[str] = set()
+    in_doubt: dict[str, Entry] = {}
+    for entry in entries:
+        for name in map(str.lower, entry.superseded_names(handles)):
+            found = [name] if name in handles else earlier.get((entry.kind, name), [])
+            if len(found) == 1:
+                replaced.update(found)
+            else:
+                in_doubt.update(dict.fromkeys(found, entry))
+        earlier.setdefault((entry.kind, entry.id.lower()), []).append(entry.handle)
+    return replaced, in_doubt
 
 
 def standing_facts(workspace: Workspace) -> list[Fact]:
@@ -37,15 +66,13 @@ def standing_facts(workspace: Workspace) -> list[Fact]:
 def work_states(workspace: Workspace) -> dict[str, str]:
     """By handle: open, stale, archived, replaced or closed."""
     entries = recorded_entries(workspace)
-    replaced: set[tuple[str, str]] = set()
+    replaced, _ = supersessions(entries)
     latest: set[tuple[str, str]] = set()
     states = {}
     for entry in reversed(entries):
         kind = workspace.kinds[entry.kind]
         place, idle = (entry.kind, entry.first("branch")), idle_days(entry, workspace.today)
-        if {(entry.kind, entry.id.lower()), (entry.kind, entry.handle)} & replaced or (
-            kind.one_per_branch and place in latest
-        ):
+        if entry.handle in replaced or (kind.one_per_branch and place in latest):
             state = "replaced"
         elif entry.status in (*CLOSED, "resolved"):
             state = "closed"
@@ -55,7 +82,6 @@ def work_states(workspace: Workspace) -> dict[str, str]:
             state = "stale" if 0 < kind.stale_days <= idle else "open"
         states[entry.handle] = state
         latest.add(place)
-        replaced.update((entry.kind, name.lower()) for name in entry.superseded_ids())
     return states
 
 
