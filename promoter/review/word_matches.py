@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 from promoter.refusal import Refusal
@@ -25,18 +25,35 @@ def occurrences(terms: Sequence[str], texts: Sequence[str]) -> list[dict[int, fl
     """
     lowered = [text.lower() for text in texts]
     with closing(sqlite3.connect(":memory:")) as index:
-        _fill(index, lowered)
+        _create(index)
+        # A stem is the start of its word, but for one letter. Indexing the rest only costs time.
+        starts = re.compile("|".join(re.escape(stem[:-1]) for stem in _stems(terms, index)))
+        _add(
+            index,
+            (one for one in enumerate(lowered) if not one[1].isascii() or starts.search(one[1])),
+        )
         return [_of_term(term, lowered, index) for term in terms]
 
 
-def _fill(index: sqlite3.Connection, texts: list[str]) -> None:
+def _create(index: sqlite3.Connection) -> None:
     try:
         index.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, tokenize='{_TOKENIZER}')")
     except sqlite3.OperationalError as error:
         hint = "Use a Python whose SQLite is 3.27 or later and has FTS5."
         raise Refusal(f"This Python's SQLite cannot search: {error}", hint) from error
-    rows = enumerate(words.without_cjk(text).encode(errors="replace").decode() for text in texts)
+
+
+def _add(index: sqlite3.Connection, texts: Iterable[tuple[int, str]]) -> None:
+    rows = ((row, words.without_cjk(text).encode(errors="replace").decode()) for row, text in texts)
     index.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", rows)
+
+
+def _stems(terms: Sequence[str], index: sqlite3.Connection) -> list[str]:
+    index.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(texts, row)")
+    _add(index, enumerate(terms))
+    stems = [stem for (stem,) in index.execute("SELECT term FROM stems")]
+    index.execute("DELETE FROM texts")
+    return stems
 
 
 def _of_term(term: str, texts: list[str], index: sqlite3.Connection) -> dict[int, float]:
