@@ -119,7 +119,7 @@ class Changeset:
     def rewrite(self, path: str, text: str | None) -> None:
         """Gives any file a new text, made from `self.text(path)`. None deletes it.
 
-        The writer keeps a copy, from which `undo` reverses the change line by line.
+        History keeps enough of it for `undo` to reverse the change after later edits.
         """
         if self.workspace.files.leads_outside(path):
             raise Refusal(f"{path} links outside the repository", "Change that file by hand.")

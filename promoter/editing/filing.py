@@ -98,7 +98,8 @@ class Filing:
         entry_id = next_id(kind, workspace.today, [latest]) if latest else free_id(workspace, kind)
         lines = compose(entry_id, new, workspace.vocabulary)
         path = journal_of(workspace, kind)
-        (entry,), _ = read_journal("\n".join(lines), path, "", workspace.vocabulary)
+        identity = workspace.journal_identity(path)
+        (entry,), _ = read_journal("\n".join(lines), path, identity, workspace.vocabulary)
         gist = gist_of(entry, kind)
         twin = self._known.twin_of(entry, gist)
         if twin and not self._adds_something(entry, gist, twin):
@@ -111,7 +112,9 @@ class Filing:
         self._append(path, lines)
         self._latest_ids[kind.name] = entry_id
         self.subjects.append(entry)
-        self.changes.events.append(Event(entry_id, self._action, summary_of(entry)))
+        self.changes.events.append(
+            Event(entry_id, self._action, summary_of(entry), handle=entry.handle)
+        )
         messages.append(f"Added {entry_id} to {path}")
         if twin:
             messages.append(f"Warning: already known as {twin.name}; this entry adds to it.")
@@ -175,7 +178,9 @@ class Filing:
         """Restating a task shows that it is still alive."""
         if self._known.states.get(entry.handle) == "stale":
             self._known.states[entry.handle] = "open"
-            self.changes.events.append(Event(entry.name, "restated", "it is still open"))
+            self.changes.events.append(
+                Event(entry.name, "restated", "it is still open", handle=entry.handle)
+            )
             kind = self.workspace.kinds[entry.kind]
             line = f"{self.workspace.vocabulary.label('updated', kind)}: {self.workspace.today}"
             self.changes.add_line(entry, line)

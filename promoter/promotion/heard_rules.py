@@ -110,7 +110,9 @@ def learned(
         elif rule.entry and rule.quotes:
             _add_date(filing, rule.entry, max(rule.quotes))
     for entry in reversed_entries:
-        filing.changes.events.append(Event(entry.name, "closed", "you later said otherwise"))
+        filing.changes.events.append(
+            Event(entry.name, "closed", "you later said otherwise", handle=entry.handle)
+        )
         filing.changes.mark(entry, "retired")
     after = filing.workspace_after()
     groups = {(m.entry.file, m.entry.name): (m.entry, g) for g in after.groups() for m in g.members}
@@ -142,7 +144,9 @@ def _add_repeat(filing: Filing, rule: HeardRule, entry: Entry) -> None:
     _, *lines = compose(entry.id, NewEntry("rule", "", fields), filing.workspace.vocabulary)
     for line in lines:
         filing.changes.add_line(entry, line)
-    filing.changes.events.append(Event(entry.name, "heard", "you said it again"))
+    filing.changes.events.append(
+        Event(entry.name, "heard", "you said it again", handle=entry.handle)
+    )
 
 
 def _add_date(filing: Filing, entry: Entry, quote: Quotation) -> None:

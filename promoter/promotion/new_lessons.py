@@ -208,7 +208,9 @@ class NewLessons:
         for member in candidate.members:
             self.judge.close(member, reason)
             if member.may_mark and member.entry.status != "promoted":
-                self.changes.events.append(Event(member.entry.name, "marked", reason))
+                self.changes.events.append(
+                    Event(member.entry.name, "marked", reason, handle=member.entry.handle)
+                )
                 self.changes.mark(member.entry, "promoted", where)
 
     def _flaw(self, candidate: Candidate, lesson: Lesson) -> str:

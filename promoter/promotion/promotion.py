@@ -153,7 +153,7 @@ class Promotion:
             else:
                 self.judge.skip([member], "held", reason, group.name)
                 self.changes.holds.append(Hold(entry.handle, entry.status, reason))
-                self.changes.events.append(Event(entry.name, "held", reason))
+                self.changes.events.append(Event(entry.name, "held", reason, handle=entry.handle))
 
     def _superseded_entries(self) -> dict[str, str]:
         """Groups that are still open, with the entry that replaces each."""

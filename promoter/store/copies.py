@@ -1,6 +1,7 @@
-"""The writer's rule: text that we did not write is carried along, or its file is copied first.
+"""The writer's rule: text that we did not write is carried along, or it is copied first.
 
-Copies are private and exact. Nothing masks or prunes them, and `undo` reads them."""
+Copies are private and exact. Nothing masks or prunes them, and `undo` reads them.
+A sync runs daily, so it copies only the lines that it replaces, and not their files."""
 
 from __future__ import annotations
 
@@ -12,7 +13,7 @@ from promoter import disk
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.note import own_lines, plain_lines
 from promoter.lessons.target import BEGIN, END, HEADING
-from promoter.store import accepted_guards, files
+from promoter.store import files
 from promoter.store.edit import JOURNAL, NOTE, REWRITTEN, Edit, fingerprint
 from promoter.store.plan import IS_UNDO, SYNC_ACTIONS, Plan
 from promoter.text.document import Document, decode
@@ -28,6 +29,13 @@ def document_before(edit: Edit, state_dir: str) -> Document | None:
     return decode(data or b"", edit.encoding) if fingerprint(data) == edit.before else None
 
 
+def sides_of(edit: Edit, state_dir: str) -> tuple[str, str] | None:
+    """The text before and after an edit: whole if there is a copy, or else around the change."""
+    if before := document_before(edit, state_dir):
+        return before.text, before.spliced(edit.splices).text
+    return None if edit.surroundings is None else edit.excerpts()
+
+
 def keep(
     plan: Plan, written: Mapping[str, Lesson], taken_back: Sequence[Edit], state_dir: str
 ) -> list[str]:
@@ -41,24 +49,30 @@ def keep(
         for edit in plan.edits
         if edit.role != JOURNAL and (edit.path, edit.before, edit.after) not in reversals
     ]
-    found = {edit.path: _bytes_before(edit) for edit in edits}
+    found = {edit.path: bytes_before(edit) for edit in edits}
     after = {edit.path: _lines(edit.applied_to(found[edit.path]), edit) for edit in edits}
     in_notes = {line for edit in edits if edit.role == NOTE for line in after[edit.path]}
-    lossy = []
+    is_sync = any(event.action in SYNC_ACTIONS for event in plan.events)
+    lossy, replaced = [], []
     for edit in edits:
         data = found[edit.path]
         if data is None:
             continue
         gone = set(_lines(data, edit) - after[edit.path])
         gone -= in_notes if edit.role == NOTE else set()
-        gone = set() if edit.path == accepted_guards.path_in(state_dir) else gone
-        is_lossy = bool(gone and gone - _ours(edit, plan, written, taken_back, state_dir))
-        if is_lossy or edit.role == REWRITTEN:
-            files.write_private(path_of(edit, state_dir), data, is_durable=True)
-        if is_lossy:
+        if _is_state(edit, state_dir) or not gone:
+            continue
+        if gone := gone - _ours(edit, plan, written, taken_back, state_dir):
             lossy.append(edit)
+            if is_sync and edit.role == REWRITTEN:
+                replaced.append(_replaced_lines(edit, data, gone))
+            else:
+                files.write_private(path_of(edit, state_dir), data, is_durable=True)
+    if replaced:
+        path = os.path.join(state_dir, "kept", "replaced-by-sync.txt")
+        files.write_private(path, b"".join([disk.read(path) or b"", *replaced]), is_durable=True)
     way_back = "" if plan.undo == IS_UNDO else " `undo` gives it back."
-    if lossy and any(event.action in SYNC_ACTIONS for event in plan.events):
+    if lossy and is_sync:
         return [f"All that was replaced is kept in {os.path.join(state_dir, 'kept')}.{way_back}"]
     return [
         f"{edit.path} held text that may be yours. "
@@ -67,11 +81,22 @@ def keep(
     ]
 
 
-def _bytes_before(edit: Edit) -> bytes | None:
+def bytes_before(edit: Edit) -> bytes | None:
     data = disk.read(edit.path)
     if fingerprint(data) != edit.before:
         raise files.Changed(edit.path)
     return data
+
+
+def _is_state(edit: Edit, state_dir: str) -> bool:
+    """Such a file holds nobody's words."""
+    return disk.is_inside(edit.path, state_dir) and not edit.path.endswith(".md")
+
+
+def _replaced_lines(edit: Edit, data: bytes, gone: set[str]) -> bytes:
+    lines = decode(data, edit.encoding).text.split("\n")
+    lost = (line for line in lines if gone.intersection(plain_lines(line)))
+    return Document("\n".join([f"==> {edit.path}", *lost, ""])).encode()
 
 
 def _lines(data: bytes | None, edit: Edit) -> Counter[str]:
@@ -91,7 +116,6 @@ def _ours(
         return own_lines(first, written.get(first.id)) if first else set()
     ours = {BEGIN, HEADING, END, *(lesson.line for lesson in lessons)}
     for earlier in taken_back:
-        if earlier.path == edit.path and (before := document_before(earlier, state_dir)):
-            after = before.spliced(earlier.splices)
-            ours |= set(plain_lines(after.text)) - set(plain_lines(before.text))
+        if earlier.path == edit.path and (sides := sides_of(earlier, state_dir)):
+            ours |= {*(Counter(plain_lines(sides[1])) - Counter(plain_lines(sides[0])))}
     return ours

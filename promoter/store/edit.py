@@ -1,9 +1,11 @@
-"""One file's change. It holds the changed text only, so history keeps nothing else of a file."""
+"""One file's change. It holds the changed text, and at most the blocks around that."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import takewhile
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, takewhile
 from typing import Final, Literal, NamedTuple
 
 from promoter.text.document import Document, Splice, decode, digest, inverse
@@ -16,8 +18,15 @@ REWRITTEN: Final = "rewritten"
 ABSENT = "absent"
 
 
+class Stretch(NamedTuple):
+    """Text that an edit left alone, and where it stood before."""
+
+    start: int
+    text: str
+
+
 class Edit(NamedTuple):
-    """`before` and `after` are fingerprints."""
+    """`before` and `after` are fingerprints. History gives a rewrite its `surroundings`."""
 
     path: str
     role: Role
@@ -25,9 +34,17 @@ class Edit(NamedTuple):
     before: str
     after: str
     splices: tuple[Splice, ...]
+    surroundings: tuple[Stretch, ...] | None = None
 
     def reversed(self) -> Edit:
-        return self._replace(before=self.after, after=self.before, splices=inverse(self.splices))
+        splices = inverse(self.splices)
+        return Edit(self.path, self.role, self.encoding, self.after, self.before, splices)
+
+    def excerpts(self) -> tuple[str, str]:
+        """The changed text in its surroundings, before and after."""
+        same = (Splice(start, text, text) for start, text in self.surroundings or ())
+        pieces = sorted([*self.splices, *same], key=lambda one: (one.start, len(one.old)))
+        return "".join(one.old for one in pieces), "".join(one.new for one in pieces)
 
     def applied_to(self, data: bytes | None) -> bytes | None:
         if self.after == ABSENT:
@@ -60,19 +77,48 @@ def edit_between(path: str, role: Role, before: Document | None, after: str | No
 def _line_splices(before: str, after: str) -> list[Splice]:
     if not before or not after:
         return [Splice(0, before, after)]
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    offsets = [0, *accumulate(map(len, old))]
+    return [
+        _trimmed(offsets[i1], "".join(old[i1:i2]), "".join(new[j1:j2]))
+        for i1, i2, j1, j2 in _differences(old, new)
+    ]
+
+
+def _differences(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int, int]]:
+    """difflib takes quadratic time on many changes, so it gets only what lies between anchors."""
     from difflib import SequenceMatcher
 
-    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
-    same = _common_length(old, new)
-    tail = _common_length(old[same:][::-1], new[same:][::-1])
-    splices, position = [], sum(map(len, old[:same]))
-    old, new = old[same : len(old) - tail], new[same : len(new) - tail]
-    for tag, i1, i2, j1, j2 in SequenceMatcher(None, old, new).get_opcodes():
-        removed, added = "".join(old[i1:i2]), "".join(new[j1:j2])
-        if tag != "equal":
-            splices.append(_trimmed(position, removed, added))
-        position += len(removed)
-    return splices
+    i = j = 0
+    for i_stop, j_stop in (*_anchors(old, new), (len(old), len(new))):
+        if old[i:i_stop] != new[j:j_stop]:
+            same = _common_length(old[i:i_stop], new[j:j_stop])
+            i, j = i + same, j + same
+            tail = _common_length(old[i:i_stop][::-1], new[j:j_stop][::-1])
+            matcher = SequenceMatcher(None, old[i : i_stop - tail], new[j : j_stop - tail])
+            for tag, i1, i2, j1, j2 in matcher.get_opcodes():
+                if tag != "equal":
+                    yield i + i1, i + i2, j + j1, j + j2
+        i, j = i_stop + 1, j_stop + 1
+
+
+def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """The rows of the most lines that each side has once, and in the same order."""
+    in_old, in_new = Counter(old), Counter(new)
+    rows = {line: row for row, line in enumerate(old) if in_old[line] == in_new[line] == 1}
+    # By length: the old row on which an ordered run ends soonest. `above` links each run backward.
+    ends: list[int] = []
+    above: dict[int, tuple[int, int]] = {}
+    for new_row, line in enumerate(new):
+        if (row := rows.get(line)) is not None:
+            length = bisect_left(ends, row)
+            ends[length : length + 1] = [row]
+            above[row] = ends[length - 1] if length else -1, new_row
+    anchors, row = [], ends[-1] if ends else -1
+    while row >= 0:
+        anchors.append((row, above[row][1]))
+        row = above[row][0]
+    return anchors[::-1]
 
 
 def _common_length(first: Sequence[str], second: Sequence[str]) -> int:

@@ -96,7 +96,9 @@ class History(Database):
             "is_tidy": plan.is_tidy,
             "is_done": 0,
             "takes_back": plan.takes_back,
-            "edits": self._stored(plan.edits),
+            "edits": self._stored(
+                plan.edits if plan.undo == IS_UNDO else self._surrounded(plan, project)
+            ),
         }
         with self.sql:
             values = ", ".join(f":{column}" for column in row)
@@ -112,11 +114,19 @@ class History(Database):
         assert run.lastrowid
         return run.lastrowid
 
+    def _surrounded(self, plan: Plan, project: Project) -> tuple[Edit, ...]:
+        from promoter.store.surroundings import with_surroundings
+
+        return tuple(
+            with_surroundings(edit, project) if edit.role == REWRITTEN else edit
+            for edit in plan.edits
+        )
+
     def _stored(self, edits: tuple[Edit, ...]) -> str:
         """A file that is moved whole may hold a secret, which only an exact copy may keep."""
         text = json.dumps(as_record(edits))
-        splices = (one for edit in edits if edit.role == REWRITTEN for one in edit.splices)
-        if all(masked(part) == part for one in splices for part in (one.old, one.new)):
+        parts = (part for edit in edits if edit.role == REWRITTEN for part in edit.excerpts())
+        if all(masked(part) == part for part in parts):
             return text
         name = f"{digest(text)}.json"
         files.write_private(self._kept(name), text.encode(), is_durable=True)

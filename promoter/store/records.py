@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from promoter.lessons.lesson import Lesson, Source
-from promoter.store.edit import Edit
+from promoter.store.edit import Edit, Stretch
 from promoter.store.plan import Event, Mark
 from promoter.text.document import Splice
 
@@ -17,7 +17,11 @@ def as_record(value: Any) -> Any:
 
 
 def edit_from(record: dict[str, Any]) -> Edit:
-    return Edit(**record)._replace(splices=tuple(Splice(**one) for one in record["splices"]))
+    around = record.get("surroundings")
+    return Edit(**record)._replace(
+        splices=tuple(Splice(**one) for one in record["splices"]),
+        surroundings=None if around is None else tuple(Stretch(**one) for one in around),
+    )
 
 
 def event_from(record: dict[str, Any]) -> Event:

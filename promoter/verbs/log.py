@@ -16,7 +16,7 @@ from promoter.refusal import Refusal, wrong_usage
 from promoter.store.history import History, Run, storable
 from promoter.store.plan import Event
 from promoter.verbs.shared.options import Flag, Word
-from promoter.workspace.lookup import group_named
+from promoter.workspace.lookup import group_named, is_about
 from promoter.workspace.workspace import Workspace
 
 _UNNAMED = {"agent": "Claude", "client": "a client"}
@@ -65,15 +65,7 @@ def as_text(result: Result) -> str:
 
 
 def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
-    events = _events(workspace)
-    if name:
-        names = {name.lower()}
-        with suppress(Refusal):
-            group = group_named(name, workspace.groups())
-            names |= {group.name.lower(), *(m.entry.name.lower() for m in group.members)}
-        events = [one for one in events if names & _names(one.event, workspace)]
-        if not events:
-            group_named(name, workspace.groups())
+    events = _events_about(workspace, name) if name else _events(workspace)
     return [
         {
             "date": day,
@@ -88,6 +80,26 @@ def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
         }
         for day, event, run in events
     ]
+
+
+def _events_about(workspace: Workspace, name: str) -> list[_Dated]:
+    names = {name.lower()}
+    entries = [e for e in workspace.entries if name.lower() in (e.handle, e.id.lower())]
+    with suppress(Refusal):
+        group = group_named(name, workspace.groups())
+        names |= {group.lesson.id.lower()} if group.lesson else set()
+        names |= {member.entry.handle for member in group.members}
+        entries += [member.entry for member in group.members]
+    handles = {entry.handle for entry in workspace.entries}
+    events = [
+        one
+        for one in _events(workspace)
+        if names & _names(one.event, workspace)
+        or any(is_about(one.event, entry, handles) for entry in entries)
+    ]
+    if not (events or entries):
+        group_named(name, workspace.groups())
+    return events
 
 
 def _who(run: Run) -> str:

@@ -66,6 +66,6 @@ def _close(changes: Changeset, entry: Entry, reason: str, status: str) -> None:
     if entry.status in CLOSED or (entry.status, status) == ("resolved", "done"):
         changes.messages.append(f"{entry.name} is closed already.")
         return
-    changes.events.append(Event(entry.name, "closed", reason))
+    changes.events.append(Event(entry.name, "closed", reason, handle=entry.handle))
     changes.mark(entry, status)
     changes.messages.append(f"Closed {entry.name}: {entry.title}")

@@ -1,7 +1,7 @@
 """Takes back this project's last run, or one lesson. Run it again to go further back.
 
-Files that nobody touched since get their earlier bytes. In the others the run is reversed line by
-line, and what was written since stays. Undone entries are held back until you name or change them.
+Files that nobody touched since get their earlier bytes. In the others the run is reversed block by
+block, and what was written since stays. Undone entries are held back until you name or change them.
 An entry that `add` filed is taken back only when you name it."""
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Annotated, NamedTuple
 
 from promoter.context import Context
-from promoter.editing.reversal import reversal
+from promoter.editing.reversal.choice import reversal
 from promoter.hosts.claude_code.project import Project
 from promoter.store.plan import Plan
 from promoter.store.reach import previewed

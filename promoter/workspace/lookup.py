@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 
 from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
 from promoter.rules.groups import Group
+from promoter.store.plan import Event
 from promoter.workspace.workspace import Workspace
 
 
@@ -53,6 +55,16 @@ def entry_named(name: str, entries: list[Entry]) -> Entry | None:
     if len(found) > 1:
         raise ambiguous(name, [_where(entry) for entry in found])
     return found[0] if found else None
+
+
+def is_about(event: Event, entry: Entry, handles: Collection[str]) -> bool:
+    """`handles` are those of all entries. The id counts only where the event's handle is no more.
+
+    That is so after an edit, and for events from before they held one.
+    """
+    if event.handle in handles:
+        return event.handle == entry.handle
+    return event.subject == entry.name
 
 
 def open_work_named(name: str, workspace: Workspace) -> Entry | None:

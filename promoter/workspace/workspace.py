@@ -98,6 +98,14 @@ class Workspace:
         found = (path for path in self.journals if os.path.basename(path).lower() not in others)
         return self.journals if self.named_journals else list(found)
 
+    def journal_identity(self, path: str) -> str:
+        """The same on every machine and in every worktree. Handles derive from it."""
+        if (home := self._home_of(path)) is not None:
+            return f"{'older' if home else 'memory'}:{os.path.basename(path)}"
+        real, tree = os.path.realpath(path), self.project.tree
+        relative = os.path.relpath(real, tree) if disk.is_inside(real, tree) else real
+        return relative.replace(os.sep, "/")
+
     def members_of(self, path: str) -> list[Member]:
         return self._journal(path).members
 
@@ -195,16 +203,15 @@ class Workspace:
             self._journals[path] = self._load(path)
         return self._journals[path]
 
-    def _load(self, path: str) -> _Journal:
-        real, folder = os.path.realpath(path), os.path.realpath(os.path.dirname(path))
+    def _home_of(self, path: str) -> int | None:
+        """0 for the memory directory, and more for an older one."""
+        folder = os.path.realpath(os.path.dirname(path))
         homes = [self.project.memory_dir, *self.project.older_memory_dirs()]
-        home = next((i for i, home in enumerate(homes) if os.path.realpath(home) == folder), None)
+        return next((i for i, home in enumerate(homes) if os.path.realpath(home) == folder), None)
+
+    def _load(self, path: str) -> _Journal:
+        real, home, name = os.path.realpath(path), self._home_of(path), self.journal_identity(path)
         in_tree = disk.is_inside(real, self.project.tree)
-        if home is not None:
-            name = f"{'older' if home else 'memory'}:{os.path.basename(path)}"
-        else:
-            relative = os.path.relpath(real, self.project.tree) if in_tree else real
-            name = relative.replace(os.sep, "/")
         data = self.files.data(path) or b""
         rows, notices = load_journal(self.context, path, data, name, self.vocabulary)
         is_usual = os.path.basename(path).lower() in ("errors.md", "learnings.md")

@@ -202,13 +202,14 @@ def test_carriage_returns_count_towards_the_cut(eol, loaded):
         ("a\nb\nc\n", "a\nB\nc\n", "0\na\nB\nc\nd\n", "0\na\nb\nc\nd\n"),
         ("a\nb\nc\n", "a\nB\nc\n", "a\nB too\nc\n", "a\nb\nB too\nc\n"),
         ("a\r\nb\r\nc", "a\r\nc", "a\r\nc\r\nd", "a\r\nb\r\nc\r\nd"),
-        ("a\nb\n", "b\na\n", "b\na\nc\n", "a\nb\nc\n"),
-        ("a\nb\n", None, "c\n", "a\nb\nc\n"),
+        ("a\nb\n", "b\na\n", "c\nb\na\n", "c\na\nb\n"),
+        ("a\nb\n", "b\na\n", "b\na\nc\n", "a\nc\nb\n"),
+        ("a\nb\n", None, "c\n", "a\nb\n\nc\n"),
         ("a\nb\n", None, None, "a\nb\n"),
         (None, "a\n", "a\nb\n", "b\n"),
     ],
 )
-def test_a_rewrite_is_reversed_line_by_line(world, before, after, later, undone):
+def test_a_rewrite_is_reversed_after_later_edits(world, before, after, later, undone):
     path = world.root / "CLAUDE.md"
     if before:
         world.write(path, before)

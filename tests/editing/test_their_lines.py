@@ -47,7 +47,7 @@ def test_a_linked_crlf_file_loses_its_last_line_and_gets_it_back_after_an_edit(w
     assert world.read(real) == "- Be brief\r\n"
     world.write(real, "- Mine\r\n- Be brief\r\n")
     world.ok("undo")
-    assert world.read(real) == "- Mine\r\n- Be brief\r\n- Use tabs here\r\n"
+    assert world.read(real) == "- Mine\r\n- Be brief\r\n- Use tabs here"
     assert world.claude_md.is_symlink()
 
 

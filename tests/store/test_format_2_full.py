@@ -27,6 +27,7 @@ OLD_HOME = "/tmp/format-2-full"
 HANG = "Tests hang in CI: pass --run (cause: the watcher never exits)"
 PNPM = "Always install packages with pnpm, never with npm"
 CENTS = "Keep prices in cents"
+CENTS_NOTE = "learnings/rule_20260309_001.md"
 BACK_UP = "Back up the database first"
 DATES = "Write dates as YYYY-MM-DD"
 DIARY = "Keep the diary in plain text"
@@ -106,10 +107,24 @@ class Released:
                     del expected[str(self.path(name))]
                 else:
                     expected[str(self.path(name))] = self.relocation.text(text).encode()
+            if str(self.shop.memory / CENTS_NOTE) not in expected:
+                index = str(self.shop.memory_md)
+                expected[index] = without_the_dead_line(expected[index].decode()).encode()
             world = self.projects[step["project"]]
             world.root.mkdir(exist_ok=True)
             said = world.ok(*step["command"])
             assert self.shop.snapshot() == expected, (number, said)
+
+
+def without_the_dead_line(index):
+    """That version wrongly left the line of a note that it deleted.
+
+    As the file then differed, it put a retired line back at the end, and not in its place.
+    """
+    rows = [row for row in index.splitlines(keepends=True) if CENTS_NOTE not in row]
+    if rows[-1].startswith("- [Lint fails]") and PNPM in rows[-2]:
+        rows[-2:] = rows[-1], rows[-2]
+    return "".join(rows)
 
 
 def base_name(folder):

@@ -1,0 +1,160 @@
+"""Takes back what one event did to a lesson: its note, its line and its entries' marks."""
+
+from __future__ import annotations
+
+import os
+
+from promoter.editing import budget
+from promoter.editing.changeset import Changeset
+from promoter.journal.entry import Entry
+from promoter.lessons.lesson import Lesson
+from promoter.lessons.note import own_lines, plain_lines, read_note
+from promoter.lessons.target import Target
+from promoter.refusal import Refusal
+from promoter.store import copies
+from promoter.store.edit import Edit
+from promoter.store.history import History
+from promoter.store.plan import Event, Hold, Mark
+
+_HELD = "undone; name it to promote it again"
+
+
+class LessonReversal:
+    """`is_intact`: no file has changed since the run, so all will get their earlier bytes."""
+
+    def __init__(self, changes: Changeset, history: History, is_intact: bool) -> None:
+        self.changes, self.workspace, self.history = changes, changes.workspace, history
+        self.is_intact = is_intact
+        self.unmarked: set[str] = set()
+
+    def take_back(self, event: Event) -> bool:
+        """False if the lesson has to stay."""
+        if event.action in ("closed", "held"):
+            self.changes.events.append(
+                Event(event.subject, "undone", f"no longer {event.action}", handle=event.handle)
+            )
+        if event.after and not self._restore(event, event.after):
+            return False
+        for mark in event.marks:
+            if mark.handle not in self.unmarked:
+                self.unmarked.add(mark.handle)
+                self._unmark(mark, event.subject)
+        if event.after:
+            earlier = {source.handle for source in event.before.sources} if event.before else set()
+            handles = {source.handle for source in event.after.sources} - earlier
+            statuses = {mark.handle: mark.status for mark in event.marks}
+            self.changes.holds += [Hold(h, statuses.get(h, ""), _HELD) for h in sorted(handles)]
+        return True
+
+    def restore_edited_lines(self, edit: Edit, events: list[Event]) -> None:
+        """Lessons' lines that someone had edited when the run replaced them, from its copy."""
+        changes, state_dir = self.changes, self.workspace.project.state_dir
+        if not (before := copies.document_before(edit, state_dir)):
+            return
+        for lesson in (event.before for event in events if event.before):
+            current = changes.lessons.get(lesson.id)
+            if not current or current.retired or changes.lines.target_of(lesson).path != edit.path:
+                continue
+            target = Target(lesson.target, edit.path, before)
+            was = target.locate([lesson]).get(lesson.id)
+            if not (was and was.is_edited and was.is_ours) or lesson.retired:
+                continue
+            line = target.lines[was.row]
+            is_back = line in changes.lines.target_of(lesson).lines
+            if not is_back and not changes.reword_line(current, line):
+                copy = copies.path_of(edit, state_dir)
+                changes.messages.append(f"The earlier line of {lesson.id} is kept in {copy}.")
+
+    def _current(self, after: Lesson) -> Lesson:
+        changes, path = self.changes, after.path
+        if after.id not in changes.lessons and os.path.isfile(path):
+            hint = f"Mend it, or have it written again: promote-memory edit {after.id} --restore"
+            try:
+                note = read_note(self.workspace.files.text(path), path)
+            except ValueError as error:
+                raise Refusal(f"The note {path} cannot be read: {error}", hint) from error
+            if not isinstance(note, Lesson) or note.id != after.id:
+                raise Refusal(f"The note {path} no longer names its lesson", hint)
+            changes.include([note])
+        changes.include([after])
+        return changes.lessons.get(after.id, after)
+
+    def _is_taken(self, lesson: Lesson) -> bool:
+        found = self.workspace.lines.lessons.get(lesson.id)
+        return os.path.lexists(lesson.path) and not (found and found.path == lesson.path)
+
+    def _holds_other_text(self, lesson: Lesson) -> bool:
+        written = self.history.as_written([lesson.id]).get(lesson.id, lesson)
+        found = self.workspace.lines.lessons.get(lesson.id, lesson)
+        lines = plain_lines(self.workspace.files.text(found.path))
+        return not own_lines(found, written).issuperset(lines)
+
+    def _restore(self, event: Event, after: Lesson) -> bool:
+        changes, current = self.changes, self._current(after)
+        before = event.before and event._replace(before=after, after=event.before).applied_to(
+            current
+        )
+        if before and before.path != current.path and self._is_taken(before):
+            changes.messages.append(f"Kept {current.id}: {before.path} is another file now.")
+            return False
+        placement = changes.lines.placement(current)
+        is_same_line = before and before.line == current.line and before.retired == current.retired
+        if placement and placement.is_edited and not is_same_line:
+            path = changes.workspace.files.target_path(current.target, current.place)
+            changes.messages.append(
+                f"Kept {current.id}: its line at {path}:{placement.row + 1} was edited since. "
+                f"To take it out: promote-memory retire {current.id}"
+            )
+            return False
+        if not before and len(current.sources) > len(after.sources):
+            changes.messages.append(
+                f"Kept {current.id}: later entries rest on it. `retire` takes it out."
+            )
+            return False
+        try:
+            if not before and not self.is_intact and self._holds_other_text(current):
+                changes.retire(current, "undone")
+                changes.messages.append(
+                    f"- {current.id}: its note holds other text too, and stays."
+                )
+            elif not before:
+                changes.drop(current, "taken back")
+                changes.messages.append(f"- {current.id}: {current.text}")
+            elif before.retired:
+                changes.remove_line(current)
+                changes.annotate(before, "undone", "taken back")
+            elif is_same_line and before.target == current.target:
+                changes.annotate(before, "undone", "taken back")
+            else:
+                changes.put(before, "undone", "taken back")
+        except budget.OverBudget as refusal:
+            changes.messages.append(f"Kept {current.id} as it is: {refusal.message}.")
+            return False
+        return True
+
+    def _unmark(self, mark: Mark, subject: str) -> None:
+        is_there = os.path.isfile(mark.file) and not self.workspace.files.leads_outside(mark.file)
+        members = self.workspace.members_of(mark.file) if is_there else []
+        entry = next((m.entry for m in members if m.entry.handle == mark.handle), None)
+        if not entry and is_there and not self._is_live(subject):
+            entry = self._edited_entry(mark, subject)
+        if entry and not entry.written_status.startswith(("promoted", "done", "retired")):
+            return
+        if not entry or not self.changes.unmark(entry, mark.had_status):
+            self.changes.messages.append(
+                f"An entry in {mark.file} has changed since; its mark stays."
+            )
+
+    def _is_live(self, lesson_id: str) -> bool:
+        lesson = self.changes.lessons.get(lesson_id)
+        return bool(lesson and not lesson.retired)
+
+    def _edited_entry(self, mark: Mark, lesson_id: str) -> Entry | None:
+        """An edit gave it another handle. Left marked, it would pass for promoted."""
+        for group in self.workspace.groups():
+            for member in group.members if group.name == lesson_id else ():
+                was = group.edited.get(member.entry.handle)
+                if was and was.handle == mark.handle:
+                    self.changes.holds.append(Hold(member.entry.handle, mark.status, _HELD))
+                    return member.entry
+        return None
