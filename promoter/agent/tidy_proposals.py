@@ -12,6 +12,7 @@ from promoter.agent.tidy_subjects import Subjects
 from promoter.editing.line_change import LineChange
 from promoter.hosts.claude_code.names import FEEDBACK
 from promoter.lessons.lesson import GLOBAL, PROJECT
+from promoter.text.live_markup import with_markup_of
 from promoter.text.secrets import MASK
 
 FORMS: dict[str, tuple[set[str], set[str]]] = {
@@ -28,6 +29,8 @@ _REACH = {"managed": 3, "user": 3, "global": 3, "parent": 2, "project": 1, "team
 _LEAST_QUOTED = 8
 _BULLET = r"\s*(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)]) +)*"
 _LEADING_LINK = r"(?:\[[^\]]*\]\\?\([^)]*\) *[—–:-] *)?"
+_IMPORT = r"(?<!\S)@([\w~./-]*\.md)\b"
+_REMOVING = ("retire", "merge")
 Decision = dict[str, Any]
 
 
@@ -63,6 +66,7 @@ def proposals(subjects: Subjects, decisions: Answers) -> list[Proposal]:
         for one in found
         if one.change.do in ("remove", "retire", "merge") and not one.is_rival
     }
+    gone.update(*(subjects.going_with(name) for name in gone if name in subjects.lines))
     for one in found:
         if not one.is_rival and one.keeps in gone:
             raise BadAnswer(
@@ -70,6 +74,9 @@ def proposals(subjects: Subjects, decisions: Answers) -> list[Proposal]:
             )
     reworded = [one.keeps for one in found if one.also]
     reworded += [one.changed for one in found if one.change.do == "reword" and not one.is_rival]
+    reworded = [subjects.wrapped_with(one)[0] if one in subjects.lines else one for one in reworded]
+    if lost := [name for name in reworded if name in gone]:
+        raise BadAnswer(f"{lost[0]} is reworded, but goes with a line that is removed")
     if twice := [name for name in reworded if reworded.count(name) > 1]:
         raise BadAnswer(f'{twice[0]} is reworded twice; give one "rule" for it')
     found = [one for one in found if not _moves_a_line_in_question(one, found, subjects)]
@@ -133,6 +140,10 @@ class _Checker:
         for holds, gives_way, key in ((other, name, "rule"), (name, other, "with_rule")):
             if self._obstacle(gives_way, takes_it_away=key not in decision):
                 continue
+            if gives_way in self.lines:
+                rows = self.subjects.wrapped_with if key in decision else self.subjects.going_with
+                if holds in rows(gives_way):
+                    continue
             change = (
                 self._reworded(gives_way, decision[key], "", holds)
                 if key in decision
@@ -188,17 +199,24 @@ class _Checker:
     def _reworded(
         self, name: str, rule: str, title: str, *sources: str
     ) -> LineChange | LessonChange:
-        merged = (other for other, one in self.decisions.items() if one.get("into") == name)
+        merged = [other for other, one in self.decisions.items() if one.get("into") == name]
         self._check_wording(name, rule, " ".join(map(self._evidence, (name, *sources, *merged))))
         if name in self.lessons:
             return LessonChange("reword", name, rule, title)
-        line = self.lines[name]
+        lines = [self.lines[one] for one in self.subjects.wrapped_with(name)]
+        first, last = lines[0], lines[-1]
         # The bullet, and an index line's link, are kept as they are.
-        opening = re.match(_BULLET + _LEADING_LINK, line.text)
-        words = re.sub(rf"^\\?{_BULLET}{_LEADING_LINK}", "", rule)
-        return LineChange(
-            "reword", line.file, line.number, text=(opening[0] if opening else "") + words
-        )
+        opening = re.match(f"{_BULLET}({_LEADING_LINK})", first.text)
+        assert opening
+        words = re.sub(rf"^\\?{_BULLET}{_LEADING_LINK if opening[1] else ''}", "", rule)
+        joined = (self.lines[one] for one in merged if one in self.lines)
+        held = " ".join(one.text for one in (*lines, *joined) if one.file == first.file)
+        text = opening[0] + with_markup_of(held, words)
+        dead = {one[2] for one in self.subjects.workspace.loaded.dead_imports}
+        for path in re.findall(_IMPORT, " ".join(one.text for one in lines)):
+            if f"@{path}" not in text and not any(one.endswith(path.lstrip("~.")) for one in dead):
+                raise BadAnswer(f"the wording of {name} must keep @{path}, which loads that file")
+        return LineChange("reword", first.file, first.number, last.number, text)
 
     def _removed(self, name: str, reason: str) -> LineChange | LessonChange:
         if name in self.lessons:
@@ -210,7 +228,24 @@ class _Checker:
             return f"{name} is pinned, so it stays" * (takes_it_away and self.lessons[name].pinned)
         if lesson := self.lines[name].lesson:
             return f"{name} is the line of {lesson}; name that"
-        return f"{name} is in a managed file, so it stays" * (self.lines[name].scope == "managed")
+        if self.lines[name].scope == "managed":
+            return f"{name} is in a managed file, so it stays"
+        going = self.subjects.going_with(name) if takes_it_away else []
+        if lessons := [self.lines[one].lesson for one in going if self.lines[one].lesson]:
+            return f"the line of {lessons[0]} stands under {name}, so it stays"
+        return self._would_take_more(name, going) if takes_it_away else ""
+
+    def _would_take_more(self, name: str, going: list[str]) -> str:
+        """A section or a fence goes only if each of its lines is meant to."""
+        line = self.lines[name]
+        block = self.subjects.extents(line.file).block_at(line.number - 1)
+        if not block or block.kind not in ("section", "code", "html", "front_matter"):
+            return ""
+        named = (one for one in going if self.decisions.get(one, {}).get("do") in _REMOVING)
+        rest = {*going} - {name, *named}
+        rest = {one for one in rest if not self.lines[one].text.lstrip().startswith(("```", "~~~"))}
+        first = next((one for one in going if one in rest), "")
+        return first and f"{name} cannot go without {first}; remove both, or reword it"
 
     def _other(self, name: str, other: str, key: str) -> str:
         if other == name or not (other in self.lines or other in self.lessons):
@@ -232,7 +267,8 @@ class _Checker:
     def _evidence(self, name: str) -> str:
         if name in self.lessons:
             return " ".join([self.lessons[name].text, *self.lessons[name].evidence.values()])
-        return self.lines[name].text if name in self.lines else ""
+        wrapped = self.subjects.wrapped_with(name) if name in self.lines else []
+        return " ".join(self.lines[one].text for one in wrapped)
 
     def _reach(self, name: str) -> int:
         if name in self.lines:

@@ -15,6 +15,7 @@ from promoter.lessons.lesson import PROJECT, SCOPES, Lesson
 from promoter.lessons.note import OtherNote
 from promoter.review import audit
 from promoter.review.outcomes import outcomes
+from promoter.text.block_extents import Extents
 from promoter.text.document import digest
 from promoter.text.inert import printable
 from promoter.text.secrets import masked
@@ -44,12 +45,13 @@ class Subjects:
         in_order = sorted(live, key=lambda lesson: (lesson.target != PROJECT, lesson.link))
         self.lessons: dict[str, Lesson] = {lesson.id: lesson for lesson in in_order}
         self.lines = self._lines()
+        self._extents: dict[str, Extents] = {}
         findings = audit.findings(workspace, in_order, outcomes(workspace, in_order))
         self.noticed = [*findings, *audit.advice(workspace)]
         repairs = (one.repair for one in self.noticed if one.repair)
         self.lost = {repair.file for repair in repairs if repair.do == "link"}
         self.notes = self._notes()
-        ids = {(line.file, line.number): name for name, line in self.lines.items()}
+        self._ids = ids = {(line.file, line.number): name for name, line in self.lines.items()}
         broken = (
             broken_rules(workspace, []).values() if workspace.settings["hooks"]["guards"] else ()
         )
@@ -69,6 +71,24 @@ class Subjects:
         if name in self.notes:
             return subject_of(self.notes[name].path)
         return subject_of(name, self.lessons[name].line)
+
+    def extents(self, file: str) -> Extents:
+        if file not in self._extents:
+            self._extents[file] = Extents(self.workspace.files.text(file))
+        return self._extents[file]
+
+    def wrapped_with(self, name: str) -> list[str]:
+        """The line, and those that its words are wrapped over."""
+        line = self.lines[name]
+        return self._named(line.file, self.extents(line.file).words(line.number - 1))
+
+    def going_with(self, name: str) -> list[str]:
+        """The lines that go if this one does."""
+        line = self.lines[name]
+        return self._named(line.file, self.extents(line.file).whole(line.number - 1))
+
+    def _named(self, file: str, rows: range) -> list[str]:
+        return [self._ids[file, row + 1] for row in rows if (file, row + 1) in self._ids]
 
     def is_declined(self, name: str) -> bool:
         return self.subject(name) in self.workspace.holds

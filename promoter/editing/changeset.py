@@ -143,13 +143,14 @@ class Changeset:
         if stray := self.lines.stray_line(lesson):
             self._remove_row(lesson, self.lines.target(PROJECT, lesson.home), stray)
 
-    def remove_line(self, lesson: Lesson) -> None:
+    def remove_line(self, lesson: Lesson, with_attached: bool = False) -> None:
         if not lesson.retired:
-            self._remove_row(lesson, self.lines.target_of(lesson), self.lines.placement(lesson))
+            target, placement = self.lines.target_of(lesson), self.lines.placement(lesson)
+            self._remove_row(lesson, target, placement, with_attached)
         self.remove_stray_line(lesson)
 
     def retire(self, lesson: Lesson, reason: str, replaced_by: str = "") -> None:
-        self.remove_line(lesson)
+        self.remove_line(lesson, with_attached=not replaced_by)
         gone = lesson._replace(retired=self.workspace.today, reason=reason, guard=None)
         self.annotate(gone, "retired", reason, replaced_by)
 
@@ -272,10 +273,25 @@ class Changeset:
             line = masked(target.lines[placement.row][:600])
             self.messages.append(f"This edited line goes, and `undo` brings it back: {line}")
 
-    def _remove_row(self, lesson: Lesson, target: Target, placement: Placement | None) -> None:
-        if placement and placement.is_ours and not self.workspace.files.leads_outside(target.path):
+    def _remove_row(
+        self,
+        lesson: Lesson,
+        target: Target,
+        placement: Placement | None,
+        with_attached: bool = False,
+    ) -> None:
+        attached = target.attached(placement.row) if placement else ()
+        is_ours = placement and placement.is_ours and (with_attached or not attached)
+        if placement and is_ours and not self.workspace.files.leads_outside(target.path):
             self._tell_if_edited(target, placement)
-            self._set(target.removed(placement.row))
+            shorter = target.removed(placement.row, with_attached)
+            self._set(shorter)
+            if attached:
+                self.rewrite(target.path, shorter.document.text)
+                words = masked(" ".join(target.lines[row].strip() for row in attached))[:600]
+                self.messages.append(
+                    f"What stood under it goes, and `undo` brings it back: {words}"
+                )
         elif placement:
             self.messages.append(
                 f"{target.path}:{placement.row + 1} was rewritten and may say more than "

@@ -11,9 +11,9 @@ from promoter.workspace.files import ProjectFiles
 class LineChange(NamedTuple):
     """Lines count from 1, and `last` is 0 for a single line.
 
-    reword: `text` replaces the line, whole.
-    remove: the lines go.
-    move: the lines go into a new note called `title`, and `text` describes it in the index.
+    reword: `text` replaces the lines.
+    remove: the block that holds the line goes, with its children.
+    move: the blocks on these lines go into a new note called `title`; `text` describes it.
     link: the note `file` gets a line in the index, with `title` and `text`.
     lift: `text`, the rule of the note `file`, goes to the user's CLAUDE.md.
     """

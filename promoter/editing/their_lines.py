@@ -10,28 +10,27 @@ from promoter import disk, git
 from promoter.editing import budget, lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.editing.line_change import LineChange, subject_of
-from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson
 from promoter.lessons.note import render_plain_note
 from promoter.refusal import Refusal
 from promoter.store.plan import Event, EventAction, Hold, Plan
-from promoter.text.document import BOM
+from promoter.text.document import BOM, line_ending
 from promoter.text.inert import inert, inert_title, link_target
 from promoter.text.secrets import masked
+from promoter.workspace.workspace import Workspace
 
+_NOTE_LINK = r"\]\(([^()\s]+\.md)\)"
 _ACTIONS: dict[str, EventAction] = {"reword": "reworded", "remove": "removed", "move": "moved"}
 
 
 def change_lines(changes: Changeset, wanted: Sequence[LineChange]) -> None:
     """Call it before any lesson is changed, since line numbers are those of the files as read."""
-    in_place = sorted((one for one in wanted if one.line), key=lambda one: -one.line)
-    first_changed: dict[str, int] = {}
+    by_file: dict[str, list[LineChange]] = {}
+    for change in (one for one in wanted if one.line):
+        by_file.setdefault(change.file, []).append(change)
     index = changes.lines.target(PROJECT)
-    for change in in_place:
-        if max(change.line, change.last) >= first_changed.get(change.file, 2**31):
-            message = f"Two changes touch {change.file}:{first_changed[change.file]}"
-            raise Refusal(message, "Take one of them.")
-        first_changed[change.file] = change.line
-        _change_in_place(changes, change)
+    for path, of_file in by_file.items():
+        _change_file(changes, path, of_file)
     if changes.lines.target(PROJECT).lines_cut > index.lines_cut:
         raise Refusal(
             "This would push a line of MEMORY.md past the cut, where it no longer loads",
@@ -41,7 +40,7 @@ def change_lines(changes: Changeset, wanted: Sequence[LineChange]) -> None:
     for change in (one for one in wanted if not one.line):
         (_link if change.do == "link" else _lift)(changes, change)
     variables = changes.workspace.context.variables
-    for path in first_changed:
+    for path in by_file:
         if git.is_tracked(os.path.realpath(path), variables):
             changes.messages.append(f"{path} is tracked by git, so others may get this change.")
 
@@ -55,35 +54,72 @@ def with_question(plan: Plan) -> Plan:
     return plan._replace(question=question if plan.diff else "")
 
 
-def _change_in_place(changes: Changeset, change: LineChange) -> None:
-    _check_is_editable(changes, change.file)
-    text = changes.text(change.file)
-    lines, rows = (
-        text.removeprefix(BOM).split("\n"),
-        slice(change.line - 1, change.last or change.line),
-    )
-    old = [line.removesuffix("\r") for line in lines[rows]]
-    new = [change.text] if change.do == "reword" else []
-    if change.do == "move":
-        new = [_index_line(changes, change._replace(file=_new_note(changes, change, old)))]
-    if change.do == "remove":
-        # Its note is left unlinked on purpose now, and is no lost note.
-        links = re.findall(r"\]\(([^()\s]+\.md)\)", "\n".join(old))
-        paths = (
-            changes.workspace.context.absolute(one, os.path.dirname(change.file)) for one in links
-        )
-        decline(changes, map(subject_of, paths))
-    carriage = "\r" * lines[rows][-1].endswith("\r")
-    ends_the_file = rows.stop >= len(lines)
-    lines[rows] = [line + carriage for line in new]
-    if ends_the_file and not new:
-        # The line above keeps its whole line ending, and not just the CR of it.
-        lines.append("")
-    changes.rewrite(change.file, BOM * text.startswith(BOM) + "\n".join(lines))
-    place = f"{os.path.basename(change.file)}:{change.line}"
-    if change.do == "move":
-        changes.messages.append(f"The text at {place} goes into a note, so it no longer loads.")
-    changes.events.append(Event(place, _ACTIONS[change.do], masked(old[0])[:200]))
+def _change_file(changes: Changeset, path: str, wanted: list[LineChange]) -> None:
+    from promoter.text.block_extents import Extents
+
+    _check_is_editable(changes, path)
+    text = changes.text(path)
+    extents, lines = Extents(text), text.removeprefix(BOM).split("\n")
+    ours = lesson_rows(changes.workspace, path)
+    linking = {row for row, line in enumerate(lines) if re.search(_NOTE_LINK, line)}
+    replaced: dict[int, list[str]] = {}
+    removed: set[int] = set()
+    for change in sorted(wanted, key=lambda one: -one.line):
+        place = f"{os.path.basename(path)}:{change.line}"
+        rows = range(change.line - 1, change.last or change.line)
+        if change.do == "remove":
+            rows = extents.whole(rows.start)
+        elif change.do == "move":
+            rows = extents.movable(rows, {*ours, *linking})
+        if not rows or (change.do != "reword" and not ours.keys().isdisjoint(rows)):
+            message = f"The text at {place} belongs with a line that has to stay"
+            raise Refusal(message, "Nothing was written. Change it by hand.")
+        old = [line.removesuffix("\r") for line in lines[rows.start : rows.stop]]
+        # A list may go together with its lead-in, though each was named.
+        for row in rows:
+            if row in replaced and not (change.do == "remove" and row in removed):
+                raise Refusal(f"Two changes touch {path}:{row + 1}", "Take one of them.")
+            replaced[row] = []
+        if change.do == "remove":
+            removed.update(rows)
+            _leave_unlinked(changes, path, old)
+        elif change.do == "move":
+            headings = [old[row - rows.start] for row in extents.headings_still_needed(rows)]
+            note = change._replace(file=_new_note(changes, change, old))
+            link = _index_line(changes, note)
+            is_under_them = bool(headings) and headings[0] == old[0]
+            replaced[rows.start] = [*headings, link] if is_under_them else [link, *headings]
+            changes.messages.append(f"The text at {place} goes into a note, so it no longer loads.")
+        else:
+            replaced[rows.start] = [change.text]
+        changes.events.append(Event(place, _ACTIONS[change.do], masked(old[0])[:200]))
+    replaced = {**{row: [] for row in extents.emptied_lead_ins(removed)}, **replaced}
+    changes.rewrite(path, BOM * text.startswith(BOM) + _with_rows(lines, replaced))
+
+
+def lesson_rows(workspace: Workspace, path: str) -> dict[int, str]:
+    """The lesson whose line each of our rows in a file is."""
+    targets = (one for one in map(workspace.lines.target, SCOPES) if one.path == path)
+    placements = (one for target in targets for one in workspace.lines.placements(target).items())
+    return {placement.row: name for name, placement in placements if placement.is_ours}
+
+
+def _with_rows(lines: list[str], replaced: dict[int, list[str]]) -> str:
+    pieces = []
+    for row, line in enumerate(lines):
+        end = "\r" * line.endswith("\r") + "\n" * (row + 1 < len(lines))
+        if row not in replaced:
+            pieces.append(line.removesuffix("\r") + end)
+        elif replaced[row]:
+            pieces.append((end or line_ending("\n".join(lines))).join(replaced[row]) + end)
+    return "".join(pieces)
+
+
+def _leave_unlinked(changes: Changeset, path: str, lines: list[str]) -> None:
+    """The notes of removed lines are unlinked on purpose now, and are no lost notes."""
+    links = re.findall(_NOTE_LINK, "\n".join(lines))
+    absolute = changes.workspace.context.absolute
+    decline(changes, (subject_of(absolute(link, os.path.dirname(path))) for link in links))
 
 
 def _check_is_editable(changes: Changeset, path: str) -> None:

@@ -141,8 +141,28 @@ class Target:
         errors = self.errors_of(index) if errors is None else errors
         return self._changed(index, self._end_of(index), [line, *error_comment.under(line, errors)])
 
-    def removed(self, index: int) -> Target:
-        end = self._end_of(index)
+    def attached(self, index: int) -> range:
+        """The continuation lines and children that someone has added to one of our lines."""
+        start = stop = self._end_of(index)
+        for row in range(start, len(self.lines)):
+            line = self.lines[row]
+            if line.strip() and not (line[0].isspace() or (row == stop and line[0].islower())):
+                break
+            stop = row + 1 if line.strip() else stop
+        if stop > start:
+            # Only now, since mistune takes long to load.
+            from promoter.text.blocks import read_blocks
+
+            item = read_blocks("\n".join([self.lines[index], *self.lines[start:stop]]))[0]
+            stop = start + item.stop - 1
+        return range(start, stop)
+
+    def removed(self, index: int, with_attached: bool = False) -> Target:
+        """Without `with_attached`, a line that has others attached to it stays."""
+        attached = self.attached(index)
+        if attached and not with_attached:
+            return self
+        end = attached.stop
         rest = [self.lines[inside] for inside in self.block if not index <= inside < end]
         if index in self.block and rest == [BEGIN, HEADING, "", END]:
             has_gap = self.block[0] > 0 and not self.lines[self.block[0] - 1]

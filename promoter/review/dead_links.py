@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from promoter import disk
@@ -18,6 +19,9 @@ from promoter.text.inert import link_target
 from promoter.text.secrets import masked
 from promoter.workspace.their_notes import markdown_under
 from promoter.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from promoter.text.block_extents import Extents
 
 _LINK = r"\]\(<?([^()<>:#\n]{1,200}\.md)>?(?:#[^()\s]*)?(?: \"[^\"]*\")?\)"
 _NEAR_NAME = 0.8
@@ -70,7 +74,7 @@ class DeadLinks:
                 elif place := self._new_place(link):
                     message += f"; it seems to be {self._link_to(place)} now"
                     repair = LineChange("reword", index.path, row + 1, text=self._relinked(line))
-                elif line_states_a_rule(line):
+                elif line_states_a_rule(line) or self._carries_more(row):
                     if (words := _unlinked(line, link)) != line:
                         message += "; the repair drops the link and keeps the rule"
                         repair = LineChange("reword", index.path, row + 1, text=words)
@@ -80,6 +84,22 @@ class DeadLinks:
                 repair = repair if masked(line) == line else None
                 finding = Finding("dead_link", name, message, fix, index.path, row + 1, repair)
                 yield finding, f"]({link})" in line and " " not in link
+
+    def _carries_more(self, row: int) -> bool:
+        """Whether a rule or another link would go with the item."""
+        first, *rest = (self._index.lines[one] for one in self._extents.whole(row))
+        wrapped = " ".join(self._index.lines[one].strip() for one in self._extents.words(row))
+        return bool(rest) and (
+            any(map(line_states_a_rule, (wrapped, *rest)))
+            or any(_links(line) or masked(line) != line for line in rest)
+            or first != self._index.lines[row]
+        )
+
+    @cached_property
+    def _extents(self) -> Extents:
+        from promoter.text.block_extents import Extents
+
+        return Extents(self._index.document.text)
 
     def _in_instructions(self, loaded: LoadedFile) -> Iterator[Finding]:
         """Links into one missing folder have one cause, and are told once."""
@@ -109,15 +129,20 @@ class DeadLinks:
         return link_target(os.path.relpath(path, folder) if disk.is_inside(path, folder) else path)
 
     def _new_place(self, link: str) -> str:
-        """The one note of the same name, or else the unlinked one with the nearest name."""
+        """The one note of the same name, or else the one with the nearest name.
+
+        A note that the index links already is another note, and not this one moved.
+        """
         from difflib import get_close_matches
 
         project, name = self._workspace.project, os.path.basename(unquote(link))
-        if same := [path for path in self._notes if os.path.basename(path) == name]:
-            return same[0]
+        same = [path for path in self._notes if os.path.basename(path) == name]
+        if same:
+            return same[0] if len(same) == 1 else ""
         for folder in (project.tree, project.config, os.path.join(project.config, "memory")):
-            if self._exists(link, folder):
-                return self._workspace.context.absolute(unquote(link), folder)
+            path = self._workspace.context.absolute(unquote(link), folder)
+            if self._exists(link, folder) and path not in self._linked:
+                return path
         # Another date or number is another note, however alike the names are.
         unlinked = {
             _bare_name(other): path
@@ -131,7 +156,13 @@ class DeadLinks:
     @cached_property
     def _notes(self) -> list[str]:
         paths = markdown_under(self._workspace.project.memory_dir)
-        return [path for path in paths if path != self._index.path]
+        return [path for path in paths if path != self._index.path and path not in self._linked]
+
+    @cached_property
+    def _linked(self) -> set[str]:
+        absolute, folder = self._workspace.context.absolute, os.path.dirname(self._index.path)
+        links = (link for line in self._index.lines for link in _links(line))
+        return {os.path.normpath(absolute(unquote(link), folder)) for link in links}
 
     def _exists_near(self, file: str, link: str) -> bool:
         """Claude reads a link in an instruction file from any of these folders."""
