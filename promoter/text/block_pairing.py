@@ -11,6 +11,7 @@ from functools import cached_property
 # How many changed neighbours a changed block is compared with. It keeps the time linear.
 _NEIGHBOURS = 12
 _ALIKE = 0.5
+_LATER_STEP = r"\s*(?!1[.)])\d"
 
 
 @dataclass(eq=False)
@@ -79,13 +80,17 @@ def added_by_both(ours: Sequence[Piece], theirs: Sequence[Piece], old: Pairs) ->
 
 
 def _contexts(side: Sequence[Piece], old: Pairs) -> dict[Piece, Hashable]:
-    """A fence means what the text above it says, and so does a list under a new paragraph."""
+    """A fence, a numbered step and a list under a new paragraph depend on what is above."""
     contexts: dict[Piece, Hashable] = {}
     for above, one in zip([None, *side], side):
         contexts[one] = None
         if above and one.kind in ("code", "rule", "line", "table"):
             contexts[one] = old.get(above, above).head if above.kind != "item" else above.head[0]
-        elif above and one.kind == "item" == above.kind:
+        elif above and one.kind == "item" and re.match(_LATER_STEP, one.head[0]):
+            contexts[one] = old.get(above, above).head
+        elif (
+            above and one.kind == "item" == above.kind and not re.match(_LATER_STEP, above.head[0])
+        ):
             contexts[one] = contexts[above]
         elif above and one.kind == "item" and above.kind == "paragraph" and above not in old:
             contexts[one] = above.head

@@ -200,7 +200,10 @@ class _Reader(BlockParser):
         if above.kind != "paragraph" or block.kind not in ("item", "code", "table"):
             return False
         if above.children:
-            return above.children[-1].kind == block.kind == "item"
+            first, *rest = above.children[:2]
+            # After a list without blank lines, a blank line starts another.
+            is_apart = rest and first.stop == rest[0].start and above.stop < block.start
+            return above.children[-1].kind == block.kind == "item" and not is_apart
         line = self._lines[above.own_stop - 1].strip()
         is_bold = line.startswith("**") and line.endswith("**") and line.count("**") == 2
         return is_bold or line.rstrip("*_").endswith((":", "\uff1a"))

@@ -27,6 +27,12 @@ CLEAN = {
         f"# M\n\nFor billing.\n\n{FENCE}",
         f"# M\n\nFor billing.\n\n{FENCE}\nFor the shop.\n\n{FENCE}",
     ),
+    "equal steps of two numbered lists": (
+        "",
+        "1. Stop web\n2. Drain\n",
+        "1. Stop db\n2. Drain\n",
+        "1. Stop db\n2. Drain\n1. Stop web\n2. Drain\n",
+    ),
     "no common past": (
         "",
         "## Live\n## Test\n",
