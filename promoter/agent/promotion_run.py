@@ -55,6 +55,7 @@ class AgentRun:
         pages += [MessagePage(self.messages, names) for names in self._shown.get("pages", ())]
         self._pages = pages
         facts = {"selection": selection._asdict(), "is_dry_run": is_dry_run, "shown": self._shown}
+        facts["typed_turn"] = project.context.typed_turn
         self.brief = Brief(project, self._ticket_id(), "promotion", facts, pages, self._guard_page)
 
     def check_is(self, plan_id: str) -> None:

@@ -13,7 +13,7 @@ from promoter.editing import lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.editing.line_change import LineChange
 from promoter.editing.rewording import reword
-from promoter.editing.their_lines import change_lines, decline, with_question
+from promoter.editing.their_lines import change_lines, decline
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL
 from promoter.refusal import Refusal
@@ -53,10 +53,8 @@ class TidyRun:
             changes.messages.append(f"{len(declined)} left as they are, until their lines change.")
         if not changes.events:
             changes.events.append(Event("memory", "reviewed", "nothing was changed"))
-        plan = changes.plan("tidy", PLAIN if taken or declined else PASSED_OVER)._replace(
-            is_tidy=True
-        )
-        return with_question(plan) if of_lines else plan
+        plan = changes.plan("tidy", PLAIN if taken or declined else PASSED_OVER)
+        return plan._replace(is_tidy=True)
 
 
 def chosen(offered: list[Proposal], only: str) -> tuple[list[Proposal], list[Proposal]]:

@@ -58,10 +58,7 @@ def build_parser(only: str = "") -> argparse.ArgumentParser:
             "--project", metavar="DIR", default="", help="the project's folder (default: here)"
         )
         options.add_argument("--json", action="store_true", help="print JSON, never cut short")
-        if verb.writes:
-            # Only the consent hook gives it: a nonce, and the question for the user to read.
-            options.add_argument("--asked", nargs=2, help=argparse.SUPPRESS)
-        options.set_defaults(usage_error=options.error, asked=None)
+        options.set_defaults(usage_error=options.error)
     if not only:
         summary = "show it all on a page, and serve it to other machines"
         serve_command.add_options(

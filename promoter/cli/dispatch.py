@@ -6,11 +6,13 @@ import argparse
 import gc
 import io
 import os
-import shlex
 import sys
+from typing import Any
 
 from promoter.cli import mcp_command, serve_command, terminal
 from promoter.cli.arguments import arguments_in, parsed
+from promoter.cli.claudes_calls import without_marks
+from promoter.context import Context
 from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
 from promoter.text.inert import printable
@@ -22,6 +24,7 @@ def dispatch(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments, turn, nonce = without_marks(arguments)
     verb = arguments[0] if arguments and arguments[0] in VERBS else ""
     # A run makes many objects and few cycles, and ends soon.
     was_collecting = gc.isenabled()
@@ -29,7 +32,7 @@ def dispatch(arguments: list[str]) -> int:
     try:
         options = parsed(verb, arguments or ["--help"])
         server = {"mcp": mcp_command.run, "serve": serve_command.run}.get(options.verb)
-        return server(options) if server else _run(options, arguments)
+        return server(options) if server else _run(options, arguments, turn, nonce)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -40,25 +43,27 @@ def dispatch(arguments: list[str]) -> int:
             gc.enable()
 
 
-def _run(options: argparse.Namespace, words: list[str]) -> int:
+def result_of(context: Context, options: argparse.Namespace, words: list[str]) -> Any:
+    verb, context.words = VERBS[options.verb], words
+    arguments = arguments_in(options, verb, as_text=not options.json)
+    if verb.name == "brief" or arguments.get("brief"):
+        from promoter.cli.slash_commands import opening
+
+        return opening(context, verb, arguments, options.project)
+    if context.variables.get("PROMOTER_URL") and verb.name in REMOTE_VERBS:
+        from promoter.cli import remote_call
+
+        # The server has a gate of its own, which never asks.
+        return context.is_probe or remote_call.call(context, verb.name, arguments, options.project)
+    return door.call(context, verb, arguments, options.project)
+
+
+def _run(options: argparse.Namespace, words: list[str], turn: str, nonce: str) -> int:
     context, verb = this_process(), VERBS[options.verb]
     context.read_input, context.progress = terminal.standard_input, terminal.show_progress
-    if options.asked:
-        context.nonce = options.asked[0]
-        words = [word for word in words if word not in ("--asked", *options.asked)]
-    context.command = f"cd {shlex.quote(context.directory)} && promote-memory {shlex.join(words)}"
-    arguments = arguments_in(options, verb, as_text=not options.json)
+    context.claudes_turn, context.nonce = turn or context.claudes_turn, nonce
     try:
-        if verb.name == "brief" or arguments.get("brief"):
-            from promoter.cli.slash_commands import opening
-
-            result = opening(context, verb, arguments, options.project)
-        elif context.variables.get("PROMOTER_URL") and verb.name in REMOTE_VERBS:
-            from promoter.cli import remote_call
-
-            result = remote_call.call(context, verb.name, arguments, options.project)
-        else:
-            result = door.call(context, verb, arguments, options.project)
+        result = result_of(context, options, words)
     except Refusal as refusal:
         return _refuse(options, refusal)
     if options.json:
@@ -66,7 +71,9 @@ def _run(options: argparse.Namespace, words: list[str]) -> int:
     elif text := verb.module.as_text(result):
         print(printable(text))
     exit_status = getattr(verb.module, "exit_status", None)
-    return exit_status(verb.module.Request(**arguments), result) if exit_status else 0
+    if not exit_status:
+        return 0
+    return int(exit_status(verb.module.Request(**arguments_in(options, verb)), result))
 
 
 def _refuse(options: argparse.Namespace, refusal: Refusal) -> int:

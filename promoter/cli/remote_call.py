@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from typing import Any
 
 from promoter import remote
@@ -13,7 +14,7 @@ from promoter.text.secrets import masked
 
 def call(context: Context, verb: str, arguments: dict[str, Any], directory: str) -> Any:
     given = {name: value for name, value in arguments.items() if value}
-    entry = context.command if verb == "add" else ""
+    entry = shlex.join(["promote-memory", *context.words]) if verb == "add" else ""
     if entry and given.keys() <= {"kind", "promote"}:
         named, given["text"] = as_marked_lines(context.read_input(), given.pop("kind", ""))
         directory, entry = named or directory, given["text"].rstrip()

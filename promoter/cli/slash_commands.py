@@ -13,6 +13,8 @@ from typing import Any, NoReturn
 from promoter.cli.arguments import add_options, arguments_in
 from promoter.context import Context
 from promoter.refusal import Refusal
+from promoter.store import typed_commands
+from promoter.store.gate import NOT_TYPED
 from promoter.verbs import door
 from promoter.verbs.brief import to_pass_on
 from promoter.verbs.table import VERBS, Verb
@@ -21,8 +23,6 @@ _USAGE = (
     "Use: /promote-memory [--dry-run] [--global|--local|--team ID] [ID] | undo [ID] | status | "
     "search WORDS | log [ID]"
 )
-# The agent may call `brief` too, so the verbs that change a lesson at will are not among these.
-_PASSED_ON = ("undo", "status", "search", "log", "prime", "plan", "scan", "guard")
 
 
 class _Typed(argparse.ArgumentParser):
@@ -38,6 +38,8 @@ def opening(context: Context, verb: Verb, arguments: dict[str, Any], directory: 
             return door.call(context, verb, arguments, directory)
         return _promote_memory(context, arguments, typed, directory)
     except Refusal as refusal:
+        if context.is_probe:
+            raise
         text = f"promote-memory: {refusal}"
         return {"brief": to_pass_on(text) if verb.name == "brief" else text}
 
@@ -48,9 +50,9 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
         raise Refusal("With no arguments, it promotes what qualifies", _USAGE)
     if words[:1] == ["apply"]:
         words = words[1:]
-    if words and words[0] in VERBS and words[0] not in _PASSED_ON:
-        how = f"Ask Claude to run it, or type: ! promote-memory {shlex.join(words)}"
-        raise Refusal(f"`{words[0]}` is not run through /promote-memory", f"{how}\n{_USAGE}")
+    if words and words[0] in NOT_TYPED:
+        how = f"Run it in a terminal of your own: promote-memory {shlex.join(words)}"
+        raise Refusal(f"`{words[0]}` is not run through /promote-memory", how)
     if words == ["accept"]:
         hint = "Give the id that the report printed: /promote-memory accept ID [N...]"
         raise Refusal("`accept` needs the id of an offer", hint)
@@ -61,7 +63,7 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
             *(word.rstrip(",") for word in words[1:2]),
             f"--only={','.join(words[2:])}",
         ]
-    elif not words or words[0] not in _PASSED_ON:
+    elif not words or words[0] not in VERBS:
         words = ["brief", *words]
     verb, parser = VERBS[words[0]], _Typed(add_help=False, allow_abbrev=False)
     add_options(parser, verb)
@@ -70,12 +72,17 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
 
 def _promote_memory(context: Context, flags: dict[str, Any], typed: str, directory: str) -> Any:
     try:
-        verb, arguments = parse_typed(shlex.split(typed))
+        words = shlex.split(typed)
+        verb, arguments = parse_typed(words)
     except ValueError as error:
         raise Refusal(f"The arguments cannot be read ({error})", _USAGE) from error
+    context.words = words if words[:1] == [verb.name] else ["apply", *words]
+    seen = None if context.claudes_turn else typed_commands.waiting(context, "promote-memory")
+    if seen and seen.words == typed_commands.digest_of(typed) and not any(flags.values()):
+        context.cover_by_typed_command(seen.turn)
+        typed_commands.use_up(context)
     if verb.name == "brief":
         given = {name: value for name, value in flags.items() if value}
         return door.call(context, verb, {**arguments, **given}, directory)
-    return {
-        "brief": to_pass_on(verb.module.as_text(door.call(context, verb, arguments, directory)))
-    }
+    result = door.call(context, verb, arguments, directory)
+    return result and {"brief": to_pass_on(verb.module.as_text(result))}

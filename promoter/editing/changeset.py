@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from promoter import disk
 from promoter.editing import budget
 from promoter.editing.diff import render_diff
 from promoter.journal.entry import Entry, Notice
@@ -37,6 +38,8 @@ class Changeset:
         self.holds: list[Hold] = []
         self.messages: list[str] = []
         self.notices: list[Notice] = []
+        self.evidence: list[str] = []
+        self.earned_global: set[str] = set()
         self.lines = workspace.lines
         self._original = dict(self.lessons)
         self._markers: dict[str, Marker] = {}
@@ -54,6 +57,11 @@ class Changeset:
             if lesson.id not in self._original:
                 self._original[lesson.id] = lesson
                 self.lines = self.lines.with_lessons({**self.lessons, lesson.id: lesson})
+
+    def warn(self, message: str) -> None:
+        """It is said afterwards, and beforehand too if the user is asked."""
+        self.messages.append(message)
+        self.evidence.append(message)
 
     def check_budget(self, scope: Scope) -> None:
         """Raises OverBudget if no new line at all can go there."""
@@ -202,10 +210,12 @@ class Changeset:
             diff="\n".join(
                 render_diff(edit, self.workspace.files.text(edit.path))
                 for edit in edits
-                if edit.path != accepted_guards.path_in(self.workspace.project.state_dir)
+                if not disk.is_inside(edit.path, self.workspace.project.state_dir)
             ),
             events=tuple(self.events),
             holds=tuple(self.holds),
+            evidence="\n".join(self.evidence),
+            earned_global=frozenset(self.earned_global),
             notices=tuple(dict.fromkeys(self.notices)),
             messages=tuple(dict.fromkeys(self.messages)),
         )

@@ -91,7 +91,7 @@ class Filing:
         if given := new.fields.get("supersedes", "").strip():
             names = [handle or name for name, handle in names_with_handles(given)]
             new = new._replace(fields={**new.fields, "supersedes": self._superseded(names, kind)})
-        if origin := _origin(workspace.context, kind):
+        if origin := _origin(workspace.context, kind, new):
             new = new._replace(fields={**new.fields, "origin": origin})
         # The journals are searched once: after that, the highest id is one of ours.
         latest = self._latest_ids.get(kind.name)
@@ -197,10 +197,12 @@ class Filing:
         self.changes.splice(path, [Splice(len(text), "", addition)])
 
 
-def _origin(context: Context, kind: Kind) -> str:
+def _origin(context: Context, kind: Kind, new: NewEntry) -> str:
     """A stamped entry never goes global unasked. A handoff always says which agent wrote it."""
     if context.origin or context.caller == "client":
         return context.origin or "a client"
+    if context.claudes_turn and kind.promote:
+        return new.fields.get("origin", "").strip() or HOST_NAME
     return HOST_NAME if context.caller == "agent" and kind.one_per_branch else ""
 
 

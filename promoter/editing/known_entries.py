@@ -13,7 +13,7 @@ from promoter.rules.repeats import SAME_RULE, is_repeat, repeat_keys, says_the_s
 from promoter.text import words
 from promoter.text.postings import Postings
 from promoter.workspace.open_work import work_states
-from promoter.workspace.rules_in_force import rules_in_force
+from promoter.workspace.rules_in_force import rules_that_may_load
 from promoter.workspace.workspace import Workspace
 
 WHO = ("source", "origin")
@@ -56,7 +56,7 @@ class KnownEntries:
     @cached_property
     def _claims(self) -> Postings[tuple[str, str, str]]:
         claims: Postings[tuple[str, str, str]] = Postings()
-        for rule in rules_in_force(self._workspace.lines):
+        for rule in rules_that_may_load(self._workspace.lines):
             claims.add(topics(rule.claim), (rule.where, rule.claim, rule.text))
         for entry, gist in self.entries:
             self._add_claim(claims, entry, gist)

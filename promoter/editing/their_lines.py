@@ -13,7 +13,7 @@ from promoter.editing.line_change import LineChange, subject_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson
 from promoter.lessons.note import render_plain_note
 from promoter.refusal import Refusal
-from promoter.store.plan import Event, EventAction, Hold, Plan
+from promoter.store.plan import Event, EventAction, Hold
 from promoter.text.document import BOM, line_ending
 from promoter.text.inert import inert, inert_title, link_target
 from promoter.text.secrets import masked
@@ -42,16 +42,11 @@ def change_lines(changes: Changeset, wanted: Sequence[LineChange]) -> None:
     variables = changes.workspace.context.variables
     for path in by_file:
         if git.is_tracked(os.path.realpath(path), variables):
-            changes.messages.append(f"{path} is tracked by git, so others may get this change.")
+            changes.warn(f"{path} is tracked by git, so others may get this change.")
 
 
 def decline(changes: Changeset, subjects: Iterable[str]) -> None:
     changes.holds += [Hold(subject, "declined", "you left it as it is") for subject in subjects]
-
-
-def with_question(plan: Plan) -> Plan:
-    question = "\n".join(["Make this change to your files?", *plan.messages, plan.diff])
-    return plan._replace(question=question if plan.diff else "")
 
 
 def _change_file(changes: Changeset, path: str, wanted: list[LineChange]) -> None:
@@ -89,7 +84,7 @@ def _change_file(changes: Changeset, path: str, wanted: list[LineChange]) -> Non
             link = _index_line(changes, note)
             is_under_them = bool(headings) and headings[0] == old[0]
             replaced[rows.start] = [*headings, link] if is_under_them else [link, *headings]
-            changes.messages.append(f"The text at {place} goes into a note, so it no longer loads.")
+            changes.warn(f"The text at {place} goes into a note, so it no longer loads.")
         else:
             replaced[rows.start] = [change.text]
         changes.events.append(Event(place, _ACTIONS[change.do], masked(old[0])[:200]))

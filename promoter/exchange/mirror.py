@@ -11,7 +11,7 @@ from promoter.context import Context
 from promoter.exchange.folder import Texts, as_text, changed_names, is_plain_name
 from promoter.refusal import Refusal
 from promoter.store import files
-from promoter.store.sync_state import shown_url
+from promoter.store.sync_settings import shown_url
 
 MIRROR_FOLDER = "mirror.git"
 BRANCH = "refs/heads/memory"

@@ -32,7 +32,10 @@ def offer_of(workspace: Workspace, folder: str, base: Texts, theirs: Collection[
     withheld = {name: f"{path_of(folder, name)}: {reason}" for name, reason in left.items()}
     for name, text in texts.items():
         if text != base.get(name) and (line := _line_of_secret(text)):
-            withheld[name] = f"{path_of(folder, name)}:{line}: this line holds a secret"
+            withheld[name] = (
+                f"{path_of(folder, name)}:{line}: this line holds a secret. "
+                "If it is none, write (not a secret) after the value"
+            )
     texts = {name: text for name, text in texts.items() if name not in withheld}
     for name, text in base.items():
         if any(f"{name}/".startswith(f"{blocked}/") for blocked in withheld):

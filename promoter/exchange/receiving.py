@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from promoter.editing.changeset import Changeset
 from promoter.exchange import waiting
@@ -32,8 +33,9 @@ _NAMES_LISTED = 6
 class Receiver:
     """`undo` is the policy of its runs."""
 
-    def __init__(self, project: Project, state: SyncState, undo: UndoPolicy, is_dry: bool) -> None:
-        self.project, self.state, self.undo, self.is_dry = project, state, undo, is_dry
+    def __init__(self, project: Project, state: SyncState, undo: UndoPolicy) -> None:
+        self.project, self.state, self.undo = project, state, undo
+        self.is_dry = project.context.is_dry_run
         self.plans: list[Plan] = []
 
     def receive_all(self, repository: Texts, offered: list[Folder]) -> None:
@@ -71,20 +73,29 @@ class Receiver:
             return ["Nothing waits."]
         if state.shown != digest(*questions):
             return ["Nothing was accepted, since you had not been shown all of this."]
-        question = "Accept from your other machines:\n" + "\n".join(questions)
-        self._land(self.project, lambda: Plan("sync", question=question))
-        if state.waiting:
-            home, theirs = self.project.context.global_notes_dir, mirror.texts(state.head)
-            self._receive(
-                self.project, home, state.base(home), parts_of(theirs)[GLOBAL_PART], "accepted"
-            )
-            state.waiting = []
-        self._land(self.project, self._start_guards)
-        state.guards = {}
-        return [f"Accepted: {one}" for one in questions]
+        home = self.project.context.global_notes_dir
+        theirs = parts_of(mirror.texts(state.head))[GLOBAL_PART] if state.waiting else None
+        new_base: Texts = {}
 
-    def _land(self, project: Project, make_plan: Callable[[], Plan]) -> None:
-        self.plans.append(make_plan() if self.is_dry else carry_out(project, make_plan))
+        def make_plan() -> Plan:
+            changes, to_start = Changeset(Workspace(self.project)), self._waiting_guards()
+            if theirs is not None:
+                arrival = _merge_into(changes, home, state.base(home), theirs, "accepted")
+                new_base.update(arrival.base)
+                to_start += arrival.guarded
+            for lesson in to_start:
+                assert lesson.guard
+                changes.accept_guard(lesson, lesson.guard, trigger_words(lesson.guard))
+                changes.events.append(Event(lesson.id, "guarded", "accepted from another machine"))
+                changes.messages.append(f"The guard of {lesson.id} is on.")
+            changes.evidence += ["From your other machines:", *questions]
+            return changes.plan("sync", self.undo)
+
+        self.plans.append(carry_out(self.project, make_plan))
+        if theirs is not None and not self.is_dry:
+            state.save_base(home, new_base)
+        state.waiting, state.guards = [], {}
+        return [f"Accepted: {one}" for one in questions]
 
     def _receive(
         self,
@@ -96,47 +107,21 @@ class Receiver:
         holds: Sequence[Hold] = (),
     ) -> None:
         """Merges again under the writer's lock, since the folder may have changed meanwhile."""
-        new_base: Texts = {}
-        arrived: dict[str, str] = {}
+        arrivals: list[_Arrival] = []
 
         def make_plan() -> Plan:
-            changes = Changeset(workspace := Workspace(project))
-            offer = offer_of(workspace, path, base, theirs)
-            texts = merged(offer.base, offer.texts, theirs, workspace)
-            kept = {name: offer.texts.get(name) for name in offer.withheld}
-            blocked = write_folder(changes, path, offer.texts, _with(texts, kept))
-            kept.update({name: offer.texts.get(name) for name in blocked})
-            changes.messages += [
-                f"Not written: {path_of(path, name)}: {why}" for name, why in blocked.items()
-            ]
-            texts = _with(texts, kept)
-            new_base.clear()
-            new_base.update(_with(theirs, {name: base.get(name) for name in kept}))
-            arrived.update(waiting.new_guards(offer.texts, texts))
-            waiting.end_guards(changes, offer.texts, texts)
-            if path == project.context.global_notes_dir:
-                if action != "accepted" and waiting.about_global(offer.texts, texts):
-                    raise Refusal("The global lessons changed meanwhile", "Run sync again.")
-                waiting.rebuild_global_lines(changes, offer.texts, texts)
-            _report(changes, path, offer.texts, texts, action)
+            changes = Changeset(Workspace(project))
+            arrivals.append(_merge_into(changes, path, base, theirs, action))
             changes.holds += holds
             changes.events += [Event(hold.handle, "held", hold.reason) for hold in holds]
             changes.messages += [f"Held back: {hold.handle}, {hold.reason}." for hold in holds]
-            return changes.plan("sync", self.undo)
+            return changes.plan("sync", self.undo)._replace(is_arrival=True)
 
-        self._land(project, make_plan)
-        self.state.guards.update(arrived)
+        self.plans.append(carry_out(project, make_plan))
+        new_base, guarded = arrivals[-1]
+        self.state.guards.update({one.id: digest_of(one.guard) for one in guarded if one.guard})
         if not self.is_dry:
             self.state.save_base(path, new_base)
-
-    def _start_guards(self) -> Plan:
-        changes = Changeset(Workspace(self.project))
-        for lesson in self._waiting_guards():
-            assert lesson.guard
-            changes.accept_guard(lesson, lesson.guard, trigger_words(lesson.guard))
-            changes.events.append(Event(lesson.id, "guarded", "accepted from another machine"))
-            changes.messages.append(f"The guard of {lesson.id} is on.")
-        return changes.plan("sync", self.undo)
 
     def _waiting_guards(self) -> list[Lesson]:
         found: dict[str, Lesson] = {}
@@ -148,6 +133,36 @@ class Receiver:
                 if self.state.guards.get(one.id) == wanted != accepted.get(one.id):
                     found.setdefault(one.id, one)
         return list(found.values())
+
+
+class _Arrival(NamedTuple):
+    """`guarded` are the lessons that came with a new guard."""
+
+    base: Texts
+    guarded: list[Lesson]
+
+
+def _merge_into(
+    changes: Changeset, path: str, base: Texts, theirs: Texts, action: EventAction
+) -> _Arrival:
+    workspace = changes.workspace
+    offer = offer_of(workspace, path, base, theirs)
+    texts = merged(offer.base, offer.texts, theirs, workspace)
+    kept = {name: offer.texts.get(name) for name in offer.withheld}
+    blocked = write_folder(changes, path, offer.texts, _with(texts, kept))
+    kept.update({name: offer.texts.get(name) for name in blocked})
+    changes.messages += [
+        f"Not written: {path_of(path, name)}: {why}" for name, why in blocked.items()
+    ]
+    texts = _with(texts, kept)
+    waiting.end_guards(changes, offer.texts, texts)
+    if path == workspace.global_home:
+        if action != "accepted" and waiting.about_global(offer.texts, texts):
+            raise Refusal("The global lessons changed meanwhile", "Run sync again.")
+        waiting.rebuild_global_lines(changes, offer.texts, texts)
+    _report(changes, path, offer.texts, texts, action)
+    new_base = _with(theirs, {name: base.get(name) for name in kept})
+    return _Arrival(new_base, waiting.newly_guarded(offer.texts, texts))
 
 
 def _with(texts: Texts, instead: dict[str, str | None]) -> Texts:

@@ -127,7 +127,7 @@ def _projects(
         name = synced_projects.name_for(project, own, manifests, state) or project_id
         state.elsewhere.pop(name, None)
         is_unused = name not in manifests and not disk.names(path)
-        if is_unused or project.memory_dir != path or {path, *own.ids} & {*state.left_out}:
+        if is_unused or project.memory_dir != path or {path, *own.ids} & {*state.settings.left_out}:
             state.agreed[path] = stamp_of(path)
             continue
         earlier = manifests.get(name)

@@ -9,7 +9,7 @@ from promoter.editing import budget
 from promoter.editing.changeset import Changeset
 from promoter.exchange.folder import Texts, changed_names
 from promoter.exchange.note_merge import NOTE_NAME, notes_in
-from promoter.lessons.guard import as_flags, digest_of
+from promoter.lessons.guard import as_flags
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.store.sync_state import CONFLICTS
 
@@ -28,12 +28,12 @@ def changed_lessons(before: Texts, after: Texts) -> list[tuple[Lesson | None, Le
     ]
 
 
-def new_guards(before: Texts, after: Texts) -> dict[str, str]:
-    return {
-        new.id: digest_of(new.guard)
+def newly_guarded(before: Texts, after: Texts) -> list[Lesson]:
+    return [
+        new
         for old, new in changed_lessons(before, after)
         if new and new.guard and not new.retired and new.guard != (old and old.guard)
-    }
+    ]
 
 
 def end_guards(changes: Changeset, before: Texts, after: Texts) -> None:

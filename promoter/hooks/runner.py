@@ -132,6 +132,17 @@ def _stop(event: HookEvent, project: Project) -> dict[str, Any]:
     return reply("stop", for_the_user=line)
 
 
+def _typed(event: HookEvent, project: Project) -> dict[str, Any]:
+    from promoter.rules.scope import states_general_scope
+    from promoter.store import typed_commands
+
+    command, words = event.typed_command()
+    digest, is_general = typed_commands.digest_of(words), states_general_scope(words)
+    typed = typed_commands.Typed(event.turn, command, digest, is_general)
+    typed_commands.record(project.context, event.conversation, typed)
+    return {}
+
+
 def _leave_fault(state_dir: str, hook: str, error: BaseException) -> None:
     from contextlib import suppress
 
@@ -144,4 +155,10 @@ def _leave_fault(state_dir: str, hook: str, error: BaseException) -> None:
         faults.record(state_dir, hook, masked(what[:500]))
 
 
-_HOOKS: dict[str, Hook] = {"failure": _failure, "guard": _guard, "start": _start, "stop": _stop}
+_HOOKS: dict[str, Hook] = {
+    "failure": _failure,
+    "guard": _guard,
+    "start": _start,
+    "stop": _stop,
+    "typed": _typed,
+}

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 
+CLAUDES_TURN = "PROMOTER_CLAUDES_TURN"
 _SET_IN_THE_SHELL_OF = {"CODEX_THREAD_ID": "codex", "PI_CODING_AGENT": "pi"}
 
 
@@ -42,5 +43,5 @@ def context_at(home: str, directory: str, variables: Mapping[str, str]) -> Conte
         caller="agent" if other_agent or session.is_inside(variables) else "user",
         can_ask=session.can_ask(variables) and not other_agent,
     )
-    context.origin = other_agent[:40]
+    context.origin, context.claudes_turn = other_agent[:40], variables.get(CLAUDES_TURN, "")
     return context

@@ -6,6 +6,7 @@ from promoter.editing.filing import Filing
 from promoter.journal.entry import Entry
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
+from promoter.store import gate
 from promoter.store.plan import PLAIN, WHEN_NAMED, Plan, UndoPolicy, Verdict
 from promoter.workspace.workspace import Workspace
 
@@ -14,7 +15,11 @@ def filed_and_promoted(filing: Filing) -> Plan:
     workspace = filing.workspace_after()
     by_name = {(entry.file, entry.name): entry for entry in workspace.entries}
     entries = [by_name[subject.file, subject.name] for subject in filing.subjects]
-    promotion = Promotion(workspace, Selection(), only={entry.handle for entry in entries})
+    handles = {entry.handle for entry in entries}
+    earlier = {entry.handle for entry in filing.workspace.entries}
+    is_asked = gate.answer(workspace.context, "widens_lesson") == "asks"
+    may_widen = handles - earlier if is_asked else set()
+    promotion = Promotion(workspace, Selection(), only=handles, may_widen=may_widen)
     plan = filing.followed_by(promotion.plan())
     verdicts = promotion.judge.verdicts
     fates = (_fate(entry, verdicts.get(entry.handle), workspace) for entry in entries)

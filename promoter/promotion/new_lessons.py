@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Set
 from functools import cached_property
 
 from promoter.editing import budget, lesson_fields
@@ -19,7 +20,8 @@ from promoter.rules.groups import Group
 from promoter.rules.line_check import flaw_of
 from promoter.rules.repeats import says_the_same
 from promoter.rules.wording import word
-from promoter.store import reach
+from promoter.store import gate
+from promoter.store.effects import protection_of
 from promoter.store.memo import Memo
 from promoter.store.plan import Event
 from promoter.workspace.lookup import by_name, the_one
@@ -32,7 +34,10 @@ MAX_MISSES = 10
 class NewLessons:
     """`disputes` gathers pairs of this run's own candidates that contradict each other."""
 
-    def __init__(self, changes: Changeset, judge: Judge, groups: list[Group]) -> None:
+    def __init__(
+        self, changes: Changeset, judge: Judge, groups: list[Group], may_widen: Set[str]
+    ) -> None:
+        self._may_widen = may_widen
         self.changes, self.judge, self.groups = changes, judge, groups
         self.workspace = changes.workspace
         # A journal that is imported would otherwise hold back its own entries.
@@ -86,6 +91,8 @@ class NewLessons:
                 self.waiting.setdefault(target, candidate)
             self.judge.turn_away(candidate.members, refusal, candidate.group.name)
             return
+        if target == GLOBAL and not asked and candidate.lead.may_go_global:
+            self.changes.earned_global.add(lesson.id)
         promote(self.changes, self.judge, candidate.members, lesson, reason)
         if is_named and not replaces and (clash := conflict_with(rule_of(lesson), self.rules)):
             way_out = (
@@ -99,7 +106,7 @@ class NewLessons:
         self.rules.append(rule_of(lesson))
         is_suggested = is_suggested or bool(decision and decision.suggests_global)
         if is_suggested and target == PROJECT and not asked:
-            who = "The user can" if self.workspace.context.has_limited_reach else "To"
+            who = "The user can" if gate.is_limited(self.workspace.context) else "To"
             self.changes.messages.append(
                 f'"{lesson.text}" may suit every project. {who} move it to CLAUDE.md: '
                 f"promote-memory apply --global {candidate.lead.entry.handle}"
@@ -127,7 +134,8 @@ class NewLessons:
         if asked:
             return asked, f"{budget.label(asked, self.workspace)} as you asked", False
         target, why = self.judge.target(candidate.lead)
-        if target == GLOBAL and not candidate.lead.may_go_global:
+        may_go = candidate.lead.may_go_global or candidate.lead.entry.handle in self._may_widen
+        if target == GLOBAL and not may_go:
             return PROJECT, f"{why}, which is only a suggestion from this source", True
         return target, why, False
 
@@ -185,8 +193,8 @@ class NewLessons:
     def _protection(self, replaced: Lesson, candidate: Candidate) -> str:
         """An entry of the user's own may replace a pinned lesson, but turns no guard off."""
         is_stamped = any("origin" in member.entry.fields for member in candidate.members)
-        is_limited = is_stamped or self.workspace.context.has_limited_reach
-        return reach.protection_of(replaced) if is_limited or replaced.guard else ""
+        is_limited = is_stamped or gate.is_limited(self.workspace.context)
+        return protection_of(replaced) if is_limited or replaced.guard else ""
 
     def _superseded(self, candidate: Candidate) -> Lesson | None:
         for member in [m for m in candidate.members if "supersedes" in m.entry.fields]:

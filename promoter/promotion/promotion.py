@@ -16,7 +16,8 @@ from promoter.promotion.new_lessons import NewLessons
 from promoter.promotion.selection import Decision, Selection
 from promoter.refusal import Refusal
 from promoter.rules.groups import Group
-from promoter.store import reach
+from promoter.store import gate
+from promoter.store.effects import protection_of
 from promoter.store.plan import Event, Hold, Plan
 from promoter.workspace.lookup import by_name, group_named
 from promoter.workspace.workspace import Workspace
@@ -32,7 +33,8 @@ class Promotion:
     """With `decisions`, by group name, only the groups that the agent saw are promoted.
 
     `only` limits the run to the entries with these handles, and unlike naming overrides nothing.
-    `reversed_lessons` are retired first, each for the reason given.
+    `reversed_lessons` are retired first, each for the reason given. The entries in `may_widen` go
+    where their words say although they are stamped; the gate then asks the user.
     """
 
     def __init__(
@@ -42,8 +44,10 @@ class Promotion:
         decisions: dict[str, Decision] | None = None,
         only: Set[str] | None = None,
         reversed_lessons: Mapping[str, str] | None = None,
+        may_widen: Set[str] = frozenset(),
     ) -> None:
-        self._reversed = reversed_lessons or {}
+        self._reversed, self._may_widen = reversed_lessons or {}, may_widen
+        self._is_limited = gate.is_limited(workspace.context)
         self.workspace, self.selection, self.decisions = workspace, selection, decisions
         self.groups = workspace.groups()
         self.asked = self._asked_targets()
@@ -77,7 +81,7 @@ class Promotion:
             self.changes.retire(self.changes.lessons[lesson_id], reason)
         self._accept_proposals()
         self.candidates = self._candidates()
-        new_lessons = NewLessons(self.changes, self.judge, self.groups)
+        new_lessons = NewLessons(self.changes, self.judge, self.groups, self._may_widen)
         for candidate in self.candidates:
             name = candidate.group.name
             decision = (self.decisions or {}).get(name)
@@ -96,7 +100,7 @@ class Promotion:
         return new_lessons.disputes
 
     def _is_the_users_to_place(self, candidate: Candidate) -> bool:
-        if not self.workspace.context.has_limited_reach or candidate.group.name in self.asked:
+        if not self._is_limited or candidate.group.name in self.asked:
             return False
         return self.judge.target(candidate.lead)[0] == GLOBAL and candidate.lead.may_go_global
 
@@ -109,7 +113,7 @@ class Promotion:
             if decision and decision.do == "apart":
                 self._note_as_compared(group)
                 decision = None
-            beyond = group.lesson and reach.why_out_of_reach(self.workspace.context, group.lesson)
+            beyond = self._is_limited and group.lesson and protection_of(group.lesson)
             if group.lesson and (name in self.left_out or (beyond and not is_named)):
                 unsettled = unsettled_members(self.judge, group, group.lesson)
                 why = f"only the user changes {beyond}" if beyond else "not named"

@@ -15,6 +15,10 @@ class Selection(NamedTuple):
     to_local: Sequence[str] = ()
     to_team: Sequence[str] = ()
 
+    def as_flags(self) -> list[str]:
+        flags = zip(("--from", "--global", "--local", "--team"), self[1:])
+        return [*self.ids, *(f"{flag}={name}" for flag, names in flags for name in names)]
+
 
 class Decision(NamedTuple):
     """The agent's word on one group. `apart` is for one that it saw and found to repeat nothing."""

@@ -11,7 +11,8 @@ from promoter import disk
 from promoter.hosts.claude_code.project import Project
 from promoter.review.finding import Finding
 from promoter.store import identity
-from promoter.store.sync_state import CONFLICTS, SyncState, shown_url
+from promoter.store.sync_settings import shown_url
+from promoter.store.sync_state import CONFLICTS, SyncState
 from promoter.text.inert import inert
 from promoter.workspace.workspace import Workspace
 
@@ -26,19 +27,19 @@ class SyncRow(TypedDict):
 
 
 def is_left_out(project: Project, state: SyncState) -> bool:
-    if not state.left_out:
+    if not state.settings.left_out:
         return False
     ids = identity.all_ids(project.context, identity.id_of(project.context, project.root))
-    return bool({project.memory_dir, *ids} & {*state.left_out})
+    return bool({project.memory_dir, *ids} & {*state.settings.left_out})
 
 
 def sync_row(workspace: Workspace) -> SyncRow | None:
     """A client is not told, since sync is about all of the user's projects."""
     state = SyncState(workspace.project.state_dir)
-    if not state.remote or workspace.context.caller == "client":
+    if not state.settings.remote or workspace.context.caller == "client":
         return None
     return {
-        "remote": shown_url(state.remote),
+        "remote": shown_url(state.settings.remote),
         "last": state.last,
         "problem": state.problem,
         "waiting": [*state.waiting, *state.waiting_guards],

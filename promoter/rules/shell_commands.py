@@ -18,12 +18,14 @@ _SPECIAL_IN_QUOTES = bytes(chr(code) in '\\"`$' for code in range(256))
 class Command:
     """`words` lack leading assignments and redirections. `inputs` are its here-documents.
 
-    `subshell` numbers the subshells around it, outermost first.
+    `subshell` numbers the subshells around it, outermost first. Its last word stops at `end` in
+    `script`, which is the whole text unless it stands in backticks.
     """
 
-    __slots__ = ("inputs", "subshell", "words")
+    __slots__ = ("end", "inputs", "script", "subshell", "words")
 
-    def __init__(self, subshell: tuple[int, ...]) -> None:
+    def __init__(self, subshell: tuple[int, ...], script: str) -> None:
+        self.script, self.end = script, 0
         self.words: list[str] = []
         self.inputs: list[str] = []
         self.subshell = subshell
@@ -78,7 +80,7 @@ class _Scanner:
 
     def _command(self) -> int:
         """Gives 1 if it opens a `case`, and -1 if it closes one."""
-        command = Command(self.subshell)
+        command = Command(self.subshell, self.text)
         words = command.words
         while (char := self._next()) and char not in "\n;|()":
             if char in "<>&" and not self._sees("<(", ">("):
@@ -98,6 +100,7 @@ class _Scanner:
                 return -1 if written == "esac" else self._case_head()
             elif not (self._keyword(written) or is_assignment(written)):
                 words.append(word)
+            command.end = self.at
         is_definition = char == "(" and len(words) == 1 and words != ["time"]
         if words and not is_definition:
             self.found.append(command)

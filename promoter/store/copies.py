@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from promoter import disk
+from promoter.context import is_state_file
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.note import own_lines, plain_lines
 from promoter.lessons.target import BEGIN, END, HEADING
@@ -60,7 +61,7 @@ def keep(
             continue
         gone = set(_lines(data, edit) - after[edit.path])
         gone -= in_notes if edit.role == NOTE else set()
-        if _is_state(edit, state_dir) or not gone:
+        if is_state_file(edit.path, state_dir) or not gone:
             continue
         if gone := gone - _ours(edit, plan, written, taken_back, state_dir):
             lossy.append(edit)
@@ -86,11 +87,6 @@ def bytes_before(edit: Edit) -> bytes | None:
     if fingerprint(data) != edit.before:
         raise files.Changed(edit.path)
     return data
-
-
-def _is_state(edit: Edit, state_dir: str) -> bool:
-    """Such a file holds nobody's words."""
-    return disk.is_inside(edit.path, state_dir) and not edit.path.endswith(".md")
 
 
 def _replaced_lines(edit: Edit, data: bytes, gone: set[str]) -> bytes:

@@ -22,6 +22,7 @@ else:
 FORMAT = 3
 _OTHER_PYTHON = "Set PROMOTER_PYTHON to another Python, or install promote-memory with one."
 _NOT_DAMAGE = ("locked", "unable to open", "readonly", "disk I/O", "disk is full")
+_FULL = (("database or disk is full",), ("disk I/O error",))
 # By path: the file's stamp when this process last found it sound.
 _found_sound: dict[str, tuple[int, ...]] = {}
 
@@ -58,6 +59,11 @@ def connect(path: str, patience: float) -> sqlite3.Connection:
 
 def is_busy(error: Exception) -> bool:
     return _HAS_SQLITE and isinstance(error, sqlite3.OperationalError) and "locked" in str(error)
+
+
+def is_full(error: Exception) -> bool:
+    """Before Python 3.11 an error has no code, only SQLite's fixed text for it."""
+    return _HAS_SQLITE and isinstance(error, sqlite3.Error) and error.args[:1] in _FULL
 
 
 class Database:

@@ -141,7 +141,10 @@ class NoteChange(NamedTuple):
 class Plan(NamedTuple):
     """`messages` are for the user; `takes_back` is the run that an undo reverses.
 
-    A plan with a `question` lands inside an agent only with proof that the user said yes to it.
+    `evidence` is shown with the diff, if the user is asked. Two things lighten what the gate reads
+    from a plan: `earned_global` has the lessons that the user's own entry sends to every project,
+    and `is_arrival` says that its changes to the memory folder are a merge from elsewhere.
+    `given_id` stands in for the id of a plan whose edits hold something random.
     `verb` is only shown. `is_approved`: the user said yes to this plan of an agent's.
     `is_tidy`: all of the memory was looked over, so no tidy is due for a while.
     """
@@ -156,7 +159,10 @@ class Plan(NamedTuple):
     notices: tuple[Notice, ...] = ()
     messages: tuple[str, ...] = ()
     takes_back: int = 0
-    question: str = ""
+    evidence: str = ""
+    earned_global: frozenset[str] = frozenset()
+    is_arrival: bool = False
+    given_id: str = ""
     readings: tuple[Reading, ...] = ()
     undo: UndoPolicy = PLAIN
     is_approved: bool = False
@@ -167,7 +173,16 @@ class Plan(NamedTuple):
         """Notes hold the time of day, so only their earlier state counts."""
         verdicts = [(v.entry.handle, v.code, v.target, v.lesson) for v in self.verdicts]
         edits = [edit[:5] for edit in self.edits], [note[:2] for note in self.notes]
-        return digest(repr((self.verb, verdicts, edits)), length=10)
+        parts: tuple[object, ...] = (self.verb, verdicts, edits)
+        if not verdicts:
+            parts += (self.takes_back, self.holds, [event[:3] for event in self.events])
+        return self.given_id or digest(repr(parts), length=10)
+
+    @property
+    def is_one_setting(self) -> bool:
+        """One rename lands it and nobody undoes it, so history has no use for it."""
+        tells_nothing = not (self.events or self.holds or self.readings or self.notes)
+        return self.undo == PASSED_OVER and tells_nothing and len(self.edits) == 1
 
     def steps(self) -> tuple[Edit, ...]:
         """Notes, then lines, then marks: each step only builds on what has landed."""

@@ -4,20 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Callable
 from typing import Any
 
 from promoter import disk
-from promoter.store import files
+from promoter.store import files, sync_settings
 from promoter.text.document import digest
-from promoter.text.secrets import masked
 
 CONFLICTS = "sync-conflicts"
-
-
-def shown_url(url: str) -> str:
-    return masked(re.sub(r"(?<=://)[^/@\s]*@", "", url))
 
 
 class SyncState:
@@ -31,20 +25,23 @@ class SyncState:
     def __init__(self, state_dir: str) -> None:
         self.folder = os.path.join(state_dir, "sync")
         saved = disk.read_json(os.path.join(self.folder, "state.json"))
-        self.remote, self.head, self.last, self.problem, self.shown = (
-            str(saved.get(name, "")) for name in ("remote", "head", "last", "problem", "shown")
+        self.settings = sync_settings.load(state_dir)
+        self._format_2 = {name: saved[name] for name in ("remote", "left_out") if name in saved}
+        self.head, self.last, self.problem, self.shown = (
+            str(saved.get(name, "")) for name in ("head", "last", "problem", "shown")
         )
         self.agreed, self.links, self.roots, self.guards, self.places, self.elsewhere = (
             _mapping(saved.get(name))
             for name in ("agreed", "links", "roots", "guards", "places", "elsewhere")
         )
-        self.left_out, self.waiting, self.waiting_guards, self.withheld = (
+        self.waiting, self.waiting_guards, self.withheld = (
             [str(one) for one in given] if isinstance(given := saved.get(name), list) else []
-            for name in ("left_out", "waiting", "waiting_guards", "withheld")
+            for name in ("waiting", "waiting_guards", "withheld")
         )
 
     def save(self) -> None:
-        self._write("state.json", {k: v for k, v in vars(self).items() if k != "folder"})
+        own = {k: v for k, v in vars(self).items() if k not in ("folder", "settings", "_format_2")}
+        self._write("state.json", {**self._format_2, **own})
 
     def base(self, folder: str) -> dict[str, str]:
         """The last state that the folder and the repository are both known to have had."""

@@ -17,6 +17,8 @@ Purpose = Literal["promotion", "drafts", "tidy", "tidy preview"]
 
 def save(project: Project, ticket_id: str, purpose: Purpose, facts: dict[str, Any]) -> None:
     context = project.context
+    if context.is_probe:
+        return
     owner = {"project": identity.id_of(context, project.root), "directory": project.directory}
     path = _path(context, ticket_id)
     files.write_private(path, json.dumps({**facts, **owner, "purpose": purpose}).encode())

@@ -12,8 +12,6 @@ from typing import NamedTuple
 from promoter import disk
 from promoter.context import Context
 from promoter.refusal import Refusal
-from promoter.store import files
-from promoter.store.lock import locked
 
 
 class Token(NamedTuple):
@@ -25,11 +23,19 @@ class Token(NamedTuple):
     made: str
 
 
+def path_in(state_dir: str) -> str:
+    return os.path.join(state_dir, "tokens.json")
+
+
 def listed(context: Context) -> dict[str, Token]:
+    return parsed(disk.read_text(path_in(context.state_dir)))
+
+
+def parsed(text: str) -> dict[str, Token]:
     """By hash. A record that is not as we write it opens nothing."""
     return {
         hashed: Token(**record)
-        for hashed, record in disk.read_json(_path(context)).items()
+        for hashed, record in disk.json_object(text).items()
         if isinstance(record, dict) and record.keys() == set(Token._fields) and hashed.isascii()
     }
 
@@ -39,33 +45,33 @@ def found(context: Context, secret: str) -> Token | None:
     return next((tokens[hashed] for hashed in tokens if hmac.compare_digest(hashed, given)), None)
 
 
-def add(context: Context, token: Token) -> str:
-    secret = f"pmt_{secrets.token_hex(24)}"
-    with locked(context.state_dir, "tokens.lock"):
-        tokens = listed(context)
-        if any(one.name == token.name for one in tokens.values()):
-            raise Refusal(f"There is a token {token.name}", "Revoke it, or choose another name.")
-        _save(context, {**tokens, _hash(secret): token})
-    return secret
+def new_secret() -> str:
+    return f"pmt_{secrets.token_hex(24)}"
 
 
-def revoke(context: Context, name: str) -> None:
-    with locked(context.state_dir, "tokens.lock"):
-        tokens = listed(context)
-        rest = {hashed: one for hashed, one in tokens.items() if one.name != name}
-        if rest == tokens:
-            raise Refusal(f"There is no token {name}", "`token list` shows them.", "not_found")
-        _save(context, rest)
+def with_token(text: str, token: Token, secret: str) -> str:
+    tokens = parsed(text)
+    if any(one.name == token.name for one in tokens.values()):
+        raise Refusal(f"There is a token {token.name}", "Revoke it, or choose another name.")
+    return _as_text({**tokens, _hash(secret): token})
 
 
-def _save(context: Context, tokens: dict[str, Token]) -> None:
-    records = {hashed: token._asdict() for hashed, token in tokens.items()}
-    files.write_private(_path(context), json.dumps(records, indent=1).encode(), is_durable=True)
+def without(text: str, name: str) -> str:
+    tokens = parsed(text)
+    rest = {hashed: one for hashed, one in tokens.items() if one.name != name}
+    if rest == tokens:
+        raise Refusal(f"There is no token {name}", "`token list` shows them.", "not_found")
+    return _as_text(rest)
+
+
+def added(before: str, after: str) -> list[Token]:
+    earlier = parsed(before)
+    return [token for hashed, token in parsed(after).items() if earlier.get(hashed) != token]
+
+
+def _as_text(tokens: dict[str, Token]) -> str:
+    return json.dumps({hashed: token._asdict() for hashed, token in tokens.items()}, indent=1)
 
 
 def _hash(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-def _path(context: Context) -> str:
-    return os.path.join(context.state_dir, "tokens.json")

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from promoter import disk
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
-from promoter.store import consent, copies, files, identity, reach
+from promoter.store import consent, copies, files, gate, identity
 from promoter.store.database import DatabaseError
 from promoter.store.edit import ABSENT, NOTE, REWRITTEN, TARGET, Edit, fingerprint
 from promoter.store.history import History, Run, storable
@@ -21,13 +21,18 @@ ATTEMPTS = 5
 BACKUPS_KEPT = 10
 
 
-def carry_out(project: Project, make_plan: Callable[[], Plan]) -> Plan:
-    """Plans under the lock, and again if a file changes meanwhile."""
+def carry_out(project: Project, make_plan: Callable[[], Plan], is_for_project: bool = True) -> Plan:
+    """Plans under the lock, and again if a file changes meanwhile. A dry run only plans.
+
+    A plan that is for the whole machine does not make the caller's folder a project.
+    """
     context = project.context
-    if context.is_rehearsal:
-        raise consent.Rehearsed(make_plan())
+    if context.is_dry_run:
+        context.previewed.append(plan := gate.decide(project, make_plan()))
+        return plan
     with locked(context.state_dir), closing(History(context, writing=True)) as history:
-        identity.register(context, project.root)
+        if is_for_project:
+            identity.register(context, project.root)
         finished = [run for run in history.unfinished() if _settle(run, history, project)]
         told = [f"Finished the interrupted `{run.verb}` of {run.day}." for run in finished]
         told += [f"{history.damage}."] if history.damage else []
@@ -36,8 +41,9 @@ def carry_out(project: Project, make_plan: Callable[[], Plan]) -> Plan:
             if plan.undo == IS_UNDO and any(_is_undo_of(project, run) for run in finished):
                 # It is a second try at that undo, and must not go one run further back.
                 plan = Plan(plan.verb, undo=IS_UNDO)
-            reach.check(project, plan, history)
-            consent.require(context, plan)
+            plan = gate.decide(project, plan)
+            if plan.is_approved:
+                consent.use_up(context)
             try:
                 kept = _commit(plan, history, project)
             except files.Changed as changed:
@@ -66,6 +72,9 @@ def _commit(plan: Plan, history: History, project: Project) -> list[str]:
         written=(edit.path for edit in plan.edits if edit.after != ABSENT),
         deleted=(edit.path for edit in plan.edits if edit.after == ABSENT),
     )
+    if plan.is_one_setting:
+        _write(plan.edits[0], project, 0)
+        return []
     taken_back = history.edits(plan.takes_back) if plan.takes_back else []
     kept = copies.keep(plan, written, taken_back, project.state_dir)
     run = history.begin(plan, project)

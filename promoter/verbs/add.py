@@ -19,10 +19,14 @@ from typing import Annotated, NamedTuple
 from promoter import disk
 from promoter.context import Context
 from promoter.editing.filing import Filing
+from promoter.hosts.claude_code.names import HOST_NAME
 from promoter.hosts.claude_code.project import Project, is_home_or_top
 from promoter.journal.composing import NewEntry, as_marked_lines, read_marked_lines
 from promoter.journal.vocabulary import Vocabulary
+from promoter.lessons.lesson import GLOBAL
 from promoter.refusal import Refusal, wrong_usage
+from promoter.rules.scope import declared_scope, states_general_scope
+from promoter.store import typed_commands
 from promoter.store.plan import Plan
 from promoter.store.settings import load_settings
 from promoter.store.writer import carry_out
@@ -79,6 +83,12 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         hint = "Run it in the project's folder, or name a folder, even this one, with --project."
         raise Refusal(f"{project.directory} is not a project, so nothing was recorded", hint)
 
+    typed = typed_commands.waiting(context, "remember") if request.promote else None
+    if typed and typed.turn == context.claudes_turn and typed.words != typed_commands.digest_of(""):
+        context.cover_by_typed_command(typed.turn)
+        if not typed.is_general:
+            entries = [_kept_in_the_project(entry) for entry in entries]
+
     def make_plan() -> Plan:
         filing = Filing(Workspace(project), entries)
         if not request.promote:
@@ -87,10 +97,23 @@ def run(context: Context, project: Project, request: Request) -> Changes:
 
         return filed_and_promoted(filing)
 
-    return changes_of(carry_out(project, make_plan))
+    plan = carry_out(project, make_plan)
+    if context.typed_turn:
+        typed_commands.use_up(context)
+    return changes_of(plan)
 
 
 as_text = changes_as_text
+
+
+def _kept_in_the_project(entry: NewEntry) -> NewEntry:
+    """The user did not say that it holds everywhere, so if it says so, those are Claude's words."""
+    texts = (entry.text, *entry.fields.values())
+    if declared_scope(entry.fields.get("scope", "")) == GLOBAL or any(
+        map(states_general_scope, texts)
+    ):
+        return entry._replace(fields={**entry.fields, "origin": HOST_NAME})
+    return entry
 
 
 def _field(pair: str, vocabulary: Vocabulary) -> tuple[str, str]:

@@ -18,7 +18,6 @@ from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal, wrong_usage
 from promoter.store import files, tickets
 from promoter.store.plan import Plan
-from promoter.store.reach import previewed
 from promoter.store.writer import carry_out
 from promoter.text.inert import printable
 from promoter.verbs.plan import by_rule
@@ -85,10 +84,7 @@ def run(context: Context, project: Project, request: Request) -> Result | NextPa
     if brief and request.page and not brief.is_answered:
         brief.keep()
         return NextPage(brief=brief.page())
-    if is_dry_run:
-        result = report.report_of(previewed(project, make_plan), project, is_dry_run)
-    else:
-        result = promote(project, make_plan)
+    result = promote(project, make_plan)
     if brief and brief.answers and not request.dry_run:
         brief.start_over()
     return {**result, "shortened": bool(brief) or not is_dry_run}
@@ -102,7 +98,10 @@ def as_text(result: Any) -> str:
 
 
 def promote(project: Project, make_plan: Callable[[], Plan]) -> report.Report:
-    result = report.report_of(carry_out(project, make_plan), project, is_dry_run=False)
+    is_dry_run = project.context.is_dry_run
+    result = report.report_of(carry_out(project, make_plan), project, is_dry_run)
+    if is_dry_run:
+        return result
     text = printable(report.render(result, most=None))
     try:
         files.write_private(str(result["log"]), f"{text}\n".encode())
@@ -124,4 +123,10 @@ def _asked(
             "The plan of a brief cannot take other entries, journals or targets",
             "Give only --plan and --decisions, or leave out --plan.",
         )
+    context = project.context
+    context.words = context.words and ["apply", *selection.as_flags()]
+    if context.claudes_turn and context.claudes_turn == ticket.get("typed_turn"):
+        context.cover_by_typed_command(context.claudes_turn)
+    if ticket["is_dry_run"]:
+        project = Project(context.as_dry_run(), project.directory)
     return tickets.project_of(ticket, project), selection, ticket["is_dry_run"] or request.dry_run

@@ -41,6 +41,10 @@ def run(context: Context, project: Project, request: Request) -> Result:
     return {"brief": _brief(project, selection, request.dry_run)}
 
 
+def may_ask(request: Request) -> bool:
+    return any(request[:-1])
+
+
 def as_text(result: Result) -> str:
     return result["brief"]
 
@@ -58,6 +62,4 @@ def _brief(project: Project, selection: Selection, is_dry_run: bool) -> str:
         is_on = agent_run.workspace.settings["learn_from_conversations"]
         nothing_new = "This project's conversations hold nothing unread.\n" * is_on
         return to_pass_on(nothing_new + report.no_journal(project))
-    if is_dry_run:
-        return to_pass_on(report.render(report.report_of(agent_run.by_rule, project, is_dry_run)))
     return to_pass_on(report.render(promote(project, lambda: by_rule(project, selection))))

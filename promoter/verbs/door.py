@@ -11,7 +11,9 @@ from promoter.context import Context
 from promoter.hosts.claude_code.names import SANDBOX_HINT
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import USAGE_HINT, Refusal, wrong_usage
-from promoter.store.database import DatabaseError, is_busy
+from promoter.store import token_scope
+from promoter.store.database import DatabaseError, is_busy, is_full
+from promoter.store.plan import Plan
 from promoter.verbs.shared.options import Field, fields_of
 from promoter.verbs.table import NOT_FOR_CLIENTS, Verb
 
@@ -24,7 +26,14 @@ def call(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: 
         if context.caller == "client":
             _check_for_a_client(verb, arguments)
         request = _request(verb, arguments, NOT_FOR_CLIENTS * (context.caller == "client"))
-        return verb.module.run(context, Project(context, directory), request)
+        if context.is_probe and not getattr(verb.module, "may_ask", _always)(request):
+            return None
+        if getattr(request, "dry_run", False):
+            context = context.as_dry_run()
+        project = Project(context, directory)
+        if context.token:
+            token_scope.check(context, project.root, verb.name, verb.writes)
+        return verb.module.run(context, project, request)
     except Refusal as refusal:
         if context.caller == "client" and refusal.hint == USAGE_HINT:
             refusal.hint = "The description of its arguments shows how it is used."
@@ -33,8 +42,19 @@ def call(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: 
         raise _refusal_for(error, context) from error
 
 
+def preview(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: str) -> Plan:
+    """The plan that the call would carry out."""
+    context = context.as_dry_run()
+    call(context, verb, arguments, directory)
+    return context.previewed[-1] if context.previewed else Plan(verb.name)
+
+
+def _always(request: object) -> bool:
+    return True
+
+
 def _check_for_a_client(verb: Verb, arguments: Mapping[str, Any]) -> None:
-    """The writer checks what it changes."""
+    """The gate checks what it changes."""
     named = [name for name in NOT_FOR_CLIENTS if arguments.get(name)]
     if named or "client" not in verb.front_ends:
         what = f"`{named[0]}`" if named else f"`{verb.name}`"
@@ -80,7 +100,7 @@ def _refusal_for(error: Exception, context: Context) -> Refusal:
         return Refusal(masked(f"{type(error).__name__}: {error}"[:500]), hint, "internal")
     cause = getattr(error, "strerror", None) or str(error)
     message = f"Cannot write {getattr(error, 'filename', None) or context.state_dir}: {cause}"
-    if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "disk" in cause:
+    if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or is_full(error):
         hint = "The disk may be full. Free some space and run the command again."
         return Refusal(message, hint, "disk_full")
     hint = f"Make it writable and run the command again. {SANDBOX_HINT}"

@@ -37,6 +37,10 @@ def run(context: Context, project: Project, request: Request) -> Result:
     return {"directory": folder, "files": written, "left_alone": left}
 
 
+def may_ask(request: Request) -> bool:
+    return False
+
+
 def as_text(result: Result) -> str:
     left = (f"Left alone, since it is yours: {path}" for path in result["left_alone"])
     return "\n".join([f"{result['directory']} holds {len(result['files'])} notes of ours.", *left])

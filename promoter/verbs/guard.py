@@ -66,13 +66,9 @@ def run(context: Context, project: Project, request: Request) -> Result:
         since = "" if lesson.their_file else lesson.promoted
         tried = replay(project, guard, lesson.target == GLOBAL, since)
 
-    def make_plan() -> Plan:
-        return _plan(Workspace(project), request.id, guard, tried)
-
+    plan = carry_out(project, lambda: _plan(Workspace(project), request.id, guard, tried))
     if request.dry_run:
-        plan = make_plan()._replace(messages=("Preview: nothing was written.",))
-    else:
-        plan = carry_out(project, make_plan)
+        plan = plan._replace(messages=("Preview: nothing was written.",))
     return {**changes_of(plan), "guard": guard, "replay": tried}
 
 
@@ -116,5 +112,5 @@ def _plan(workspace: Workspace, name: str, guard: Guard | None, tried: Replay | 
     changes.messages.append(f"The guard of {lesson.id} is on. It {effect}: {flags}")
     if not workspace.settings["hooks"]["guards"]:
         changes.messages.append("But `hooks.guards` is false in your settings, so none runs.")
-    question = f'Start a guard for "{lesson.text}"? It {effect}: {flags}\n{replay_text(tried)}'
-    return changes.plan("guard")._replace(question=question)
+    changes.evidence += [f"It {effect}.", replay_text(tried)]
+    return changes.plan("guard")

@@ -11,13 +11,17 @@ from contextlib import closing
 from typing import Annotated, NamedTuple, TypedDict
 
 from promoter.context import Context
+from promoter.editing.changeset import Changeset
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
 from promoter.rules.normalising import normalised
 from promoter.rules.signature import as_quoted
 from promoter.store import identity, muted
 from promoter.store.failures import Failures
+from promoter.store.plan import PASSED_OVER, Plan
+from promoter.store.writer import carry_out
 from promoter.verbs.shared.options import Flag, Word
+from promoter.workspace.workspace import Workspace
 
 _LISTED = 5
 
@@ -47,14 +51,21 @@ def run(context: Context, project: Project, request: Request) -> Result:
                 names += [sighting[0] for sighting in failures.sightings(project_id)]
             name = _named(words, names, "failure", "`promote-memory scan` lists those that recur.")
             messages += [f"Muted: {name}", "`mute --off` with the same words takes that back."]
-        project_id = identity.id_for_writing(context, project.root)
-        muted.set_muted(context, project_id, name, not request.off)
+        carry_out(project, lambda: _plan(Workspace(project), name, not request.off))
+        project_id = identity.id_of(context, project.root)
     return {"messages": messages, "muted": muted.signatures(context, project_id)}
 
 
 def as_text(result: Result) -> str:
     listed = [f"Muted: {name}" for name in result["muted"]] or ["No failure is muted."]
     return "\n".join(result["messages"] or listed)
+
+
+def _plan(workspace: Workspace, signature: str, is_muted: bool) -> Plan:
+    changes, path = Changeset(workspace), muted.path_in(workspace.project.state_dir)
+    text = muted.changed(changes.text(path), workspace.project_ids, signature, is_muted)
+    changes.rewrite(path, text)
+    return changes.plan("mute", PASSED_OVER)
 
 
 def _named(words: str, names: Iterable[str], what: str, hint: str) -> str:

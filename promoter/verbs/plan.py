@@ -12,7 +12,7 @@ from promoter.hosts.claude_code.project import Project
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.store.plan import Plan
-from promoter.store.reach import previewed
+from promoter.store.writer import carry_out
 from promoter.verbs.shared import report
 from promoter.verbs.shared.options import Ids, Journals, ToGlobal, ToLocal, ToTeam
 from promoter.workspace.workspace import Workspace
@@ -27,7 +27,8 @@ class Request(NamedTuple):
 
 
 def run(context: Context, project: Project, request: Request) -> report.Report:
-    plan = previewed(project, lambda: by_rule(project, Selection(*request)))
+    project = Project(context.as_dry_run(), project.directory)
+    plan = carry_out(project, lambda: by_rule(project, Selection(*request)))
     return report.report_of(plan, project, is_dry_run=True)
 
 

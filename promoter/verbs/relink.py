@@ -48,7 +48,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
     def make_plan() -> Plan:
         return _plan(Workspace(project), old_root)
 
-    plan = make_plan() if request.dry_run else carry_out(project, make_plan)
+    plan = carry_out(project, make_plan)
     return {**changes_of(plan), "dry_run": request.dry_run}
 
 
@@ -75,7 +75,7 @@ def _plan(workspace: Workspace, old_root: str) -> Plan:
     line = relinks.line(old_root, old_id or new_id, project.root, new_id, brought)
     changes.rewrite(path, changes.text(path) + line)
     changes.events.append(Event(storable(old_root), "relinked", f"to {storable(project.root)}"))
-    return changes.plan("relink")
+    return changes.plan("relink")._replace(is_arrival=True)
 
 
 def _bring(changes: Changeset, folder: str, is_return: bool) -> dict[str, str]:

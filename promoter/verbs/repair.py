@@ -12,7 +12,7 @@ from typing import Annotated, NamedTuple
 
 from promoter.context import Context
 from promoter.editing.changeset import Changeset
-from promoter.editing.their_lines import change_lines, decline, with_question
+from promoter.editing.their_lines import change_lines, decline
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
 from promoter.review import audit
@@ -39,10 +39,9 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         repairs = _repairs(Workspace(project)).items()
         listed = [f"{name} {finding.code}: {finding.message}" for name, finding in repairs]
         return changes_of(Plan("repair", messages=tuple(listed) or ("Nothing to repair.",)))
-    if request.dry_run:
-        plan = _plan(Workspace(project), request)
-        return changes_of(plan._replace(messages=("Preview: nothing was written.", *plan.messages)))
-    return changes_of(carry_out(project, lambda: _plan(Workspace(project), request)))
+    plan = carry_out(project, lambda: _plan(Workspace(project), request))
+    preview = ("Preview: nothing was written.",) * request.dry_run
+    return changes_of(plan._replace(messages=(*preview, *plan.messages)))
 
 
 def as_text(result: Changes) -> str:
@@ -72,4 +71,4 @@ def _plan(workspace: Workspace, request: Request) -> Plan:
         return changes.plan("repair")
     change_lines(changes, chosen)
     changes.messages += [] if chosen else ["Nothing to repair."]
-    return with_question(changes.plan("repair"))
+    return changes.plan("repair")

@@ -56,6 +56,10 @@ def run(context: Context, project: Project, request: Request) -> Result | Change
     )
 
 
+def may_ask(request: Request) -> bool:
+    return bool(request.accept)
+
+
 def as_text(result: dict[str, Any]) -> str:
     if "changes" in result:
         return "\n".join(result["messages"])

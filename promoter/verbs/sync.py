@@ -14,22 +14,26 @@ from typing import Annotated, NamedTuple
 
 from promoter import git
 from promoter.context import Context
+from promoter.editing.changeset import Changeset
 from promoter.exchange import placeholders
 from promoter.exchange.mirror import MIRROR_FOLDER, Mirror
 from promoter.exchange.receiving import Receiver
 from promoter.exchange.syncing import Sync
+from promoter.hosts.claude_code import session
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
 from promoter.review.sync_checks import is_left_out
-from promoter.store import consent, identity
+from promoter.store import gate, identity, sync_settings
 from promoter.store.lock import locked
 from promoter.store.plan import PASSED_OVER, PLAIN, Plan
-from promoter.store.sync_state import SyncState, shown_url
+from promoter.store.sync_settings import SyncSettings, shown_url
+from promoter.store.sync_state import SyncState
 from promoter.store.writer import carry_out
 from promoter.text.document import digest
 from promoter.text.secrets import masked
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import DryRun, Flag
+from promoter.workspace.workspace import Workspace
 
 
 class Request(NamedTuple):
@@ -55,11 +59,10 @@ def run(context: Context, project: Project, request: Request) -> Result:
     if request.accept and request._replace(accept=False, dry_run=False) != Request():
         raise wrong_usage("--accept goes alone")
     url = _address(context, project, request.remote)
-    if not request.dry_run:
-        _ask_before_sharing(project, request, url)
-    if context.is_rehearsal and not request.accept:
-        raise consent.Rehearsed
-    if request.dry_run or context.is_rehearsal:
+    if not request.accept:
+        # The writer decides again, but by then memory has been sent to a new address.
+        gate.decide(project, _settings_plan(project, request, url))
+    if context.is_dry_run:
         with tempfile.TemporaryDirectory() if not request.accept else nullcontext("") as scratch:
             return _sync(project, request, url, SyncState(context.state_dir), scratch)
     with locked(context.state_dir, "sync.lock"):
@@ -73,6 +76,10 @@ def run(context: Context, project: Project, request: Request) -> Result:
         return result
 
 
+def may_ask(request: Request) -> bool:
+    return bool(request.accept or request.remote or request.include or request.link)
+
+
 def as_text(result: Result) -> str:
     lines = [*result["messages"], *(f"Not synced: {one}" for one in result["withheld"])]
     if result["waiting"]:
@@ -82,13 +89,12 @@ def as_text(result: Result) -> str:
 
 
 def _note_failure(context: Context, url: str, error: Exception) -> None:
-    """For `status`, since nobody sees a background sync fail. Of the run, only the URL is kept."""
+    """For `status`, since nobody sees a background sync fail."""
     state = SyncState(context.state_dir)
     is_refusal = isinstance(error, Refusal)
     if is_refusal and getattr(error, "code", "") != "unreachable":
         return
-    state.remote = state.remote or url
-    if state.remote and url in ("", state.remote):
+    if state.settings.remote and url in ("", state.settings.remote):
         state.problem = masked(getattr(error, "message", f"{type(error).__name__}: {error}"))[:500]
         with suppress(OSError):
             state.save()
@@ -104,41 +110,68 @@ def _address(context: Context, project: Project, remote: str) -> str:
     return url
 
 
-def _ask_before_sharing(project: Project, request: Request, url: str) -> None:
-    remote = SyncState(project.state_dir).remote
-    if url and url != remote:
-        question = f"Send the memory of all your projects to {shown_url(url)}"
-    elif request.include or request.link:
-        question = f"Sync the memory of {project.root} with {shown_url(remote)}"
-    else:
-        return
-    carry_out(project, lambda: Plan("sync", question=question))
+def _settings_plan(project: Project, request: Request, url: str) -> Plan:
+    changes, path = Changeset(Workspace(project)), sync_settings.path_in(project.state_dir)
+    before = sync_settings.load(project.state_dir)
+    if (after := _chosen(before, project, request, url)) != before:
+        changes.rewrite(path, after.as_text())
+    # Before its first run a project has no id, so the probe's edit differs from the real one.
+    plan_id = digest(before.as_text(), project.root, repr(request), after.remote, length=10)
+    return changes.plan("sync", PASSED_OVER)._replace(given_id=plan_id)
+
+
+def _chosen(settings: SyncSettings, project: Project, request: Request, url: str) -> SyncSettings:
+    ids = identity.all_ids(project.context, identity.id_of(project.context, project.root))
+    left_out, links = settings.left_out, settings.links
+    if request.leave_out or request.include or request.link:
+        # The folder counts too, since another project may share it.
+        left_out = [one for one in left_out if one not in (project.memory_dir, *ids)]
+    if request.leave_out:
+        left_out = [*left_out, project.memory_dir, ids[0]]
+    if request.link:
+        links = {**links, **dict.fromkeys(ids, request.link)}
+    return SyncSettings(url or settings.remote, links, left_out)
 
 
 def _sync(
     project: Project, request: Request, url: str, state: SyncState, scratch: str = ""
 ) -> Result:
-    context, messages = project.context, _choose(project, request, state)
-    if (request.leave_out or request.include) and not request.dry_run:
-        state.save()
-    url = url or state.remote
+    context, messages = project.context, []
+    earlier, state.settings = state.settings, _chosen(state.settings, project, request, url)
+    is_changed = state.settings != earlier
+    # An address or a link is remembered only once it has worked.
+    is_tried_first = bool(request.link) or state.settings.remote != earlier.remote
+
+    def remember() -> None:
+        carry_out(project, lambda: _settings_plan(project, request, state.settings.remote))
+
+    if is_changed:
+        state.agreed = {}
+        if not is_tried_first:
+            remember()
+    if request.leave_out:
+        messages.append(
+            f"{project.root} is left out. What was sent before stays in the repository."
+        )
+    url = state.settings.remote
     if not (url or request.leave_out):
         hint = "Make an empty, private git repository, then run: promote-memory sync --remote URL"
         raise Refusal("sync has no repository yet", hint, "not_found")
-    may_prompt = context.caller == "user" and not request.background
+    is_in_a_shell = context.caller == "user" and not session.is_inside(context.variables)
+    may_prompt = is_in_a_shell and not request.background
     mirror = Mirror(context, scratch or os.path.join(state.folder, MIRROR_FOLDER), url, may_prompt)
-    receiver = Receiver(
-        project, state, PASSED_OVER if request.background else PLAIN, request.dry_run
-    )
+    receiver = Receiver(project, state, PASSED_OVER if request.background else PLAIN)
     sync = Sync(mirror, receiver, request.link)
     if request.accept:
         messages += receiver.accept(mirror)
     elif url and (request.remote or not request.leave_out):
         sync.exchange()
         wants_all = request.everything or placeholders.are_wanted(state)
-        if wants_all and not request.dry_run and placeholders.stand_in(context, state, mirror):
+        if wants_all and not context.is_dry_run and placeholders.stand_in(context, state, mirror):
             sync.exchange()
-        state.remote, state.last, state.problem = url, context.clock.now(), ""
+        state.last, state.problem = context.clock.now(), ""
+        if is_changed and is_tried_first:
+            remember()
         messages += _summary(sync, url)
     if not request.leave_out and is_left_out(project, state):
         messages.append("This project is left out. To sync it again: promote-memory sync --include")
@@ -169,18 +202,3 @@ def _summary(sync: Sync, url: str) -> list[str]:
         said.append(f"{files(sync.removed)} that you removed here will go on your other machines.")
     is_idle = not (said or any(plan.edits for plan in sync.receiver.plans))
     return ["Nothing to send or receive."] if is_idle else said
-
-
-def _choose(project: Project, request: Request, state: SyncState) -> list[str]:
-    if not (request.leave_out or request.include or request.link):
-        return []
-    find_id = identity.id_of if request.dry_run else identity.id_for_writing
-    project_id = find_id(project.context, project.root)
-    # The folder counts too, since another project may share it.
-    names = [project.memory_dir, *identity.all_ids(project.context, project_id)]
-    state.left_out = [one for one in state.left_out if one not in names]
-    state.agreed = {}
-    if not request.leave_out:
-        return []
-    state.left_out += [project.memory_dir, project_id]
-    return [f"{project.root} is left out. What was sent before stays in the repository."]

@@ -83,6 +83,10 @@ def run(context: Context, project: Project, request: Request) -> Page | Preview 
     return _preview(project, tidy)
 
 
+def may_ask(request: Request) -> bool:
+    return bool(request.accept)
+
+
 def as_text(result: dict[str, Any]) -> str:
     if "brief" in result:
         return str(result["brief"])

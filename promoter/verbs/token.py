@@ -11,12 +11,15 @@ import re
 from typing import Annotated, NamedTuple, TypedDict
 
 from promoter.context import Context
+from promoter.editing.changeset import Changeset
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
-from promoter.store import consent, identity, tokens
-from promoter.store.plan import Plan
+from promoter.store import identity, tokens
+from promoter.store.plan import PASSED_OVER, Plan
 from promoter.store.writer import carry_out
+from promoter.text.document import digest
 from promoter.verbs.shared.options import Flag, Word
+from promoter.workspace.workspace import Workspace
 
 _SCOPES = ("read", "write")
 
@@ -39,12 +42,10 @@ def run(context: Context, project: Project, request: Request) -> Result:
         raise wrong_usage("give add, list or revoke")
     if request.action != "list" and not re.fullmatch(r"[\w.-]{1,30}", request.name):
         raise wrong_usage("give a NAME of up to 30 letters, digits, dots and dashes")
-    secret = _add(context, project, request) if request.action == "add" else None
-    if context.is_rehearsal:
-        raise consent.Rehearsed
+    secret = tokens.new_secret() if request.action == "add" else None
     revoked = request.name if request.action == "revoke" else None
-    if revoked:
-        tokens.revoke(context, revoked)
+    if request.action != "list":
+        carry_out(project, lambda: _plan(Workspace(project), request, secret), project.was_named)
     listed = [one._asdict() for one in tokens.listed(context).values()]
     return {"token": secret, "revoked": revoked, "tokens": listed}
 
@@ -61,15 +62,25 @@ def as_text(result: Result) -> str:
     return "\n".join(lines) or "There is no token."
 
 
-def _add(context: Context, project: Project, request: Request) -> str:
-    only = request.only and identity.all_ids(context, request.only)[0]
-    if only and only not in identity.registered(context):
+def _plan(workspace: Workspace, request: Request, secret: str | None) -> Plan:
+    """`undo` passes over it, so that no revoked token comes back by accident."""
+    changes, path = Changeset(workspace), tokens.path_in(workspace.project.state_dir)
+    if secret:
+        token = tokens.Token(
+            request.name, request.scope, _only(workspace, request), workspace.today
+        )
+        changes.rewrite(path, tokens.with_token(changes.text(path), token, secret))
+    else:
+        changes.rewrite(path, tokens.without(changes.text(path), request.name))
+    plan_id = digest(repr(request), workspace.project.root, length=10)
+    return changes.plan("token", PASSED_OVER)._replace(given_id=plan_id)
+
+
+def _only(workspace: Workspace, request: Request) -> str:
+    if not request.only:
+        return workspace.project_id if workspace.project.was_named else ""
+    only = identity.all_ids(workspace.context, request.only)[0]
+    if only not in identity.registered(workspace.context):
         hint = "`status --json` gives a project's id as `project_id`."
         raise Refusal(f"There is no project {request.only}", hint, "not_found")
-    if context.caller != "user":
-        question = f"Make a {request.scope} token, {request.name}, for your memory"
-        carry_out(project, lambda: Plan("token", question=question))
-    if project.was_named and not only:
-        only = identity.id_for_writing(context, project.root)
-    token = tokens.Token(request.name, request.scope, only, context.clock.today())
-    return tokens.add(context, token)
+    return only

@@ -12,7 +12,6 @@ from promoter.context import Context
 from promoter.editing.reversal.choice import reversal
 from promoter.hosts.claude_code.project import Project
 from promoter.store.plan import Plan
-from promoter.store.reach import previewed
 from promoter.store.writer import carry_out
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of, preview_as_text
 from promoter.verbs.shared.options import Flag, Word
@@ -32,7 +31,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
     def make_plan() -> Plan:
         return reversal(Workspace(project), request.id)
 
-    plan = (previewed if request.dry_run else carry_out)(project, make_plan)
+    plan = carry_out(project, make_plan)
     return {**changes_of(plan), "dry_run": request.dry_run}
 
 

@@ -24,10 +24,14 @@ def act(caller: Caller, form: dict[str, str]) -> tuple[str, dict[str, Any]]:
     if action not in calls:
         raise Refusal("There is no such action", "Use a page's own buttons.", "not_found")
     verb, arguments = calls[action]
+    try:
+        if form.get("plan"):
+            result = caller.call(verb, form["project"], arguments, agreed_plan=form["plan"])
+            return "action.html", {"action": action, "is_done": True, **result}
+    except Refusal as refusal:
+        if refusal.code != "stale":
+            raise
     plan = caller.preview(verb, form["project"], arguments)
-    if form.get("plan") == plan.id:
-        result = caller.call(verb, form["project"], arguments)
-        return "action.html", {"action": action, "is_done": True, **result}
     kept = {key: form[key] for key in ("id", "rule", "reason") if key in form}
     return "action.html", {
         "action": action,

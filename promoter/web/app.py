@@ -71,4 +71,4 @@ def _mcp_caller(request: Request, verb: Verb) -> tuple[Context, str]:
     http = request.request
     assert http
     caller = http.state.caller
-    return caller.context(), caller.folder_for(verb, http.query_params.get("project", ""))
+    return caller.context(), caller.folder_for(http.query_params.get("project", ""))

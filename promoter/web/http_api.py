@@ -49,7 +49,7 @@ def _answer(caller: Caller, name: str, body: bytes) -> Any:
         raise Refusal("The body is no JSON object", 'Send {"query": "…"}.', "usage") from error
     project, given = str(arguments.pop("project", "") or ""), arguments.pop("repository", None)
     repository = {k: str(v)[:300] for k, v in given.items()} if isinstance(given, dict) else None
-    folder = caller.folder_for(VERBS[name], project, repository)
+    folder = caller.folder_for(project, repository)
     return door.call(caller.context(repository), VERBS[name], arguments, folder)
 
 

@@ -136,7 +136,8 @@ def test_what_was_made_for_one_project_is_refused_for_another(world, home):
     [
         ("help", "Use: /promote-memory"),
         ("search watcher", "ERR-20260301-001 (error, new)"),
-        ("retire ERR-20260301-001", "! promote-memory retire ERR-20260301-001"),
+        ("retire ERR-20260301-001", "Closed ERR-20260301-001"),
+        ("token add ci", "in a terminal of your own: promote-memory token add ci"),
         ("undo --dry-run", "Nothing to undo"),
     ],
 )

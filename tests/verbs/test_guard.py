@@ -51,7 +51,7 @@ def test_a_guard_ends_and_undo_brings_it_back(taught, end, is_touched):
     assert decision(taught) == "deny"
     taught.ok("undo")
     assert decision(taught) is None
-    assert "guarded: '--command=npm install'" in taught.ok("log", RULE)
+    assert "guarded by you: '--command=npm install'" in taught.ok("log", RULE)
 
 
 def test_a_restored_lesson_does_not_start_its_guard_again(taught):

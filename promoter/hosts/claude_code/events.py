@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _EVENT_NAMES = {"failure": "PostToolUseFailure", "start": "SessionStart"}
 _INTERRUPTED = ("130", "143")
 # The permission modes in which a hook's `ask` is put to a person.
-_PROMPTING_MODES = ("default", "acceptEdits", "plan", "auto")
+_PROMPTING_MODES = ("default", "acceptEdits", "plan", "auto", "bypassPermissions")
 
 
 class HookEvent:
@@ -23,6 +23,7 @@ class HookEvent:
         self.is_new_conversation = payload.get("source", "startup") == "startup"
         self.is_repeated_stop = bool(payload.get("stop_hook_active"))
         self.shows_prompts = payload.get("permission_mode") in _PROMPTING_MODES
+        self.turn = "".join(filter(str.isalnum, str(payload.get("prompt_id"))))[:8]
         self.tool = str(payload.get("tool_name") or "")
         self.tool_input = payload.get("tool_input") or {}
 
@@ -30,6 +31,11 @@ class HookEvent:
         """Empty for any tool but the shell."""
         is_shell = self._payload.get("tool_name") in SHELL_TOOLS
         return str(self.tool_input.get("command", "")) if is_shell else ""
+
+    def typed_command(self) -> tuple[str, str]:
+        """The file stem of the slash command that was typed, and its arguments."""
+        name = str(self._payload.get("command_name") or "").rpartition(":")[2]
+        return name, str(self._payload.get("command_args") or "")
 
     def failed_command(self) -> tuple[str, str]:
         """The shell command and its error; both empty for any other failure."""
@@ -56,6 +62,12 @@ def asking(event: HookEvent, question: str, command: str) -> dict[str, Any]:
             "updatedInput": {**event.tool_input, "command": command},
         }
     }
+
+
+def rewritten(event: HookEvent, command: str) -> dict[str, Any]:
+    """`command` runs in place of the call's own, after the usual check of permissions."""
+    updated = {**event.tool_input, "command": command}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": updated}}
 
 
 def objection(asks: bool, reason: str, for_the_user: str) -> dict[str, Any]:

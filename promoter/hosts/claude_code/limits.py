@@ -13,3 +13,5 @@ COMMAND_OUTPUT = 29_000
 COMMAND_LENGTH = 9_900
 # After this long an inline command is put in the background, and the agent starts without it.
 INLINE_SECONDS = 120
+# The terminal cuts the reason of a hook's question after this many rows.
+PROMPT_REASON_ROWS = 8

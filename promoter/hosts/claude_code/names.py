@@ -16,4 +16,5 @@ SANDBOX_HINT = (
 MEMORY_ON_HINT = (
     "remove autoMemoryEnabled from your settings; unset CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 )
+SLASH_COMMAND = "/promote-memory"
 HOST_NAME = "Claude Code"

@@ -23,6 +23,10 @@ def can_ask(variables: Mapping[str, str]) -> bool:
     return variables.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli"
 
 
+def conversation(variables: Mapping[str, str]) -> str:
+    return variables.get("CLAUDE_CODE_SESSION_ID", "")
+
+
 def launch_directory(variables: Mapping[str, str]) -> str:
     """Given to hooks only. Memory stays with it when the model changes directory."""
     return variables.get("CLAUDE_PROJECT_DIR", "")

@@ -1,7 +1,6 @@
 """On the real CLI, a line that is not ours changes only after the user's yes."""
 
 import json
-import shlex
 
 import pytest
 
@@ -28,8 +27,7 @@ def answered(world, script, answer, *options, typed="repair it"):
 @pytest.mark.parametrize("mode", ["default", "acceptEdits", "auto"])
 def test_yes_lands_the_diff_that_was_shown(world, repair, mode):
     _, [prompt] = answered(world, repair, True, *PRE_APPROVED, "--permission-mode", mode)
-    assert f"-{DEAD.strip()}" in prompt["decision_reason"]
-    assert f"-{DEAD.strip()}" in shlex.split(prompt["input"]["command"])[4]
+    assert f"-{DEAD.strip()}" in prompt["decision_reason"] + prompt["input"]["command"]
     assert world.read(world.memory_md) == KEPT
 
 
@@ -37,13 +35,14 @@ def test_a_commands_allowed_tools_do_not_skip_the_question(home, world, repair):
     command = "---\nallowed-tools: Bash(promote-memory repair *)\n---\nRepair it.\n"
     world.write(home.config / "commands" / "mend.md", command)
     _, [prompt] = answered(world, repair, True, typed="/mend")
-    assert f"-{DEAD.strip()}" in prompt["decision_reason"]
+    assert f"-{DEAD.strip()}" in prompt["decision_reason"] + prompt["input"]["command"]
     assert world.read(world.memory_md) == KEPT
 
 
 def test_no_writes_nothing_and_the_model_never_sees_the_proof(world, repair):
     conversation, [prompt] = answered(world, repair, False, *PRE_APPROVED)
-    nonce = prompt["input"]["command"].split()[3]
+    nonce = prompt["input"]["command"].partition("--asked=")[2]
+    assert nonce
     assert world.read(world.memory_md) == KEPT + DEAD
     assert nonce not in json.dumps(conversation.requests)
 
@@ -52,7 +51,10 @@ def test_no_writes_nothing_and_the_model_never_sees_the_proof(world, repair):
 def test_the_proof_of_a_declined_call_cannot_be_used_again(world, repair, program):
     _, [prompt] = answered(world, repair, False, *PRE_APPROVED)
     again = turns(
-        tool("Bash", command=prompt["input"]["command"].replace("promote-memory", program, 1))
+        tool(
+            "Bash",
+            command=f"{program} repair {prompt['input']['command'].rpartition(' repair ')[2]}",
+        )
     )
     conversation, _ = answered(world, again, True, *PRE_APPROVED)
     assert "no proof that they were asked" in tool_results(conversation.requests[-1])[0]
