@@ -7,6 +7,7 @@ import pytest
 
 from launcher import dependencies, start
 from tests.entries import error
+from tests.hooks.test_recall import write_transcript
 from tests.test_install import bare  # noqa: F401
 from tests.world import LAUNCHER, World
 
@@ -21,6 +22,17 @@ def mac(monkeypatch):
 def test_the_key_is_made_from_the_composed_path(home, mac):
     world = World(home, DECOMPOSED)
     assert world.json("status")["memory_dir"].endswith("-code-caf-/memory")
+
+
+@pytest.mark.parametrize("is_there", [False, True])
+def test_transcripts_that_name_the_composed_path_are_read(home, mac, is_there):
+    world = World(home, DECOMPOSED)
+    composed = world.root.with_name("caf\u00e9")
+    if is_there:  # As on a Mac, where either form opens the folder.
+        (composed / ".git").mkdir(parents=True, exist_ok=True)
+    for name in "ab":
+        write_transcript(world, composed, f"{name}.jsonl", name)
+    assert len(world.json("scan")["recurring"]) == 1
 
 
 def test_on_linux_the_path_is_taken_as_it_is(home, monkeypatch):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from promoter import disk, git
 from promoter.hosts.claude_code.json_lines import records
-from promoter.hosts.claude_code.project import KEY_LIMIT, Project, directory_key
+from promoter.hosts.claude_code.project import KEY_LIMIT, Project, as_host_spells, directory_key
 
 # Any other folder was named by CLAUDE_CODE_PROJECT_DIR_NAME, and may hold any project's.
 _KEY_OF_A_PATH = re.compile(r"-|[A-Za-z]--")
@@ -59,7 +59,7 @@ def starting_directory(path: str) -> str:
 
 def membership(project: Project) -> Callable[[str], bool]:
     """A test of whether a conversation that began in a directory is the project's."""
-    trees = git.all_trees(project.root)
+    trees = [as_host_spells(tree) for tree in git.all_trees(project.root)]
 
     @functools.lru_cache(maxsize=1024)
     def belongs(directory: str) -> bool:
@@ -68,7 +68,7 @@ def membership(project: Project) -> Callable[[str], bool]:
         if os.path.isdir(directory):
             tree = git.work_tree(os.path.realpath(directory))
             if os.path.exists(os.path.join(tree, ".git")):
-                return git.main_tree(tree) == project.root
-        return any(disk.is_inside(directory, tree) for tree in trees)
+                return as_host_spells(git.main_tree(tree)) == as_host_spells(project.root)
+        return any(disk.is_inside(as_host_spells(directory), tree) for tree in trees)
 
     return belongs
