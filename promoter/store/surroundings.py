@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
 from promoter.hosts.claude_code.project import Project
-from promoter.journal.headers import has_id
+from promoter.journal.entry_headings import starts_entry, with_lent_headings
 from promoter.journal.vocabulary import Vocabulary
 from promoter.store import accepted_guards, relinks
 from promoter.store.copies import bytes_before
@@ -43,13 +42,12 @@ def with_surroundings(edit: Edit, project: Project) -> Edit:
         return edit._replace(surroundings=())
     before = decode(bytes_before(edit) or b"", edit.encoding)
     vocabulary = Vocabulary(project_settings(project.context, project.root)["vocabulary"])
-    is_entry = partial(has_id, vocabulary=vocabulary)
-    found = _surroundings(edit, before.text, before.spliced(edit.splices).text, form, is_entry)
+    found = _surroundings(edit, before.text, before.spliced(edit.splices).text, form, vocabulary)
     return edit._replace(surroundings=found)
 
 
 def _surroundings(
-    edit: Edit, before: str, after: str, form: Form, is_entry: Callable[[str], bool]
+    edit: Edit, before: str, after: str, form: Form, vocabulary: Vocabulary
 ) -> tuple[Stretch, ...]:
     """An entry is taken whole, since two can have the same heading."""
     old, new = _unchanged(before, edit.splices), _unchanged(after, inverse(edit.splices))
@@ -61,7 +59,7 @@ def _surroundings(
         (after, inverse(edit.splices), new),
     ):
         stops = [stop for _, stop in unchanged]
-        for start, stop in _spans_around(text, splices, is_entry):
+        for start, stop in _spans_around(text, splices, vocabulary):
             index = bisect_right(stops, start)
             while index < len(unchanged) and unchanged[index][0] < stop:
                 (first, last), shift = unchanged[index], old[index][0] - unchanged[index][0]
@@ -87,14 +85,13 @@ def _joined(spans: list[_Span]) -> list[_Span]:
     return joined
 
 
-def _spans_around(
-    text: str, splices: Sequence[Splice], is_entry: Callable[[str], bool]
-) -> list[_Span]:
+def _spans_around(text: str, splices: Sequence[Splice], vocabulary: Vocabulary) -> list[_Span]:
     if not any(one.old for one in splices):
         return []
     from promoter.text.blocks import read_blocks, split_lines
 
-    lines = split_lines(text)
+    lines, headed = split_lines(text), with_lent_headings(text, vocabulary)
+    headings = split_lines(headed)
     offsets = [0, *(stop + text.startswith(BOM) for stop in accumulate(map(len, lines)))]
     touched = [
         (bisect_right(offsets, one.start) - 1, bisect_left(offsets, one.start + len(one.old)))
@@ -107,7 +104,7 @@ def _spans_around(
         return bisect_left(changed, start) < bisect_left(changed, stop)
 
     def is_heading_enough(block: Block) -> bool:
-        is_plain = block.level and not is_entry(lines[block.start].rstrip("\r\n"))
+        is_plain = block.level and not starts_entry(headings[block.start].rstrip(), vocabulary)
         return bool(is_plain) and not has_changed(block.start, block.own_stop)
 
     def rows_around(blocks: list[Block], row: int) -> Iterator[_Span]:
@@ -122,5 +119,5 @@ def _spans_around(
             if is_heading_enough(block):
                 yield from rows_around(block.children, block.own_stop)
 
-    rows = [*touched, *rows_around(read_blocks(text), 0)]
+    rows = [*touched, *rows_around(read_blocks(headed), 0)]
     return _joined([(offsets[start], offsets[min(stop, len(lines))]) for start, stop in rows])

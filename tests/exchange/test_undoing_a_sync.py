@@ -13,6 +13,7 @@ from tests.machines import settle
 
 FIRST = error(1, "Build hangs", "stale lock", "delete build.lock")
 SECOND = error(2, "Slow login", "a table scan", "add the index")
+SPACED = SECOND.strip().replace("\n", "\n\n") + "\n\n"
 
 
 def arrives(laptop, desktop, name, before, after):
@@ -33,12 +34,17 @@ def kept(machine):
     return {path.name: path.read_text() for path in machine.state.glob("kept/**/*.*")}
 
 
-def test_an_entry_that_was_edited_since_stays_whole(laptop, desktop):
+@pytest.mark.parametrize(
+    "second",
+    [SECOND, SPACED, f"## {SPACED}"],
+    ids=["bare", "bare and spaced", "under a heading"],
+)
+def test_an_entry_that_was_edited_since_stays_whole(laptop, desktop, second):
     third = error(3, "No fonts", "a slim image", "install fontconfig")
-    journal = arrives(laptop, desktop, "errors.md", FIRST, FIRST + SECOND + third)
+    journal = arrives(laptop, desktop, "errors.md", FIRST, FIRST + second + third)
     desktop.replace(journal, "add the index", "add two indexes")
     assert "stays" in desktop.ok("undo")
-    expected = FIRST + SECOND.replace("the index", "two indexes")
+    expected = FIRST + second.replace("the index", "two indexes")
     assert desktop.read(journal).strip() == expected.strip()
 
 

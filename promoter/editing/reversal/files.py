@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from functools import partial
 
 from promoter import disk
 from promoter.editing.changeset import Changeset
 from promoter.editing.reversal.records import Reversed, reversed_json, reversed_lines
-from promoter.journal.headers import has_id
+from promoter.journal.entry_headings import starts_entry, with_lent_headings, without_lent_headings
 from promoter.refusal import Refusal
 from promoter.store import copies
 from promoter.store.edit import ABSENT, REWRITTEN, Edit, fingerprint
@@ -86,9 +85,12 @@ class FileReversal:
         headings = {
             line.rstrip("\r\n") for m in members for line in lines[m.entry.line - 1 : m.entry.line]
         }
-        with_id = partial(has_id, vocabulary=workspace.vocabulary)
-        merged = merge_blocks(after, now, before, lambda line: line in headings or with_id(line))
-        return Reversed(merged.text, not merged.in_doubt)
+        vocabulary = workspace.vocabulary
+        base, ours, theirs = (with_lent_headings(one, vocabulary) for one in (after, now, before))
+        merged = merge_blocks(
+            base, ours, theirs, lambda line: line in headings or starts_entry(line, vocabulary)
+        )
+        return Reversed(without_lent_headings(merged.text), not merged.in_doubt)
 
     def _settled_lines(self, path: str) -> Callable[[str], bool]:
         """Tells the lines whose fate their lesson or their note has decided already."""
