@@ -70,12 +70,14 @@ def _of_event(event: Event, plan: Plan) -> Iterator[Effect]:
             yield Effect("changes_protected_lesson", f"change {lesson.id}, {protection}")
         else:
             yield Effect("changes_lesson", f"change {lesson.id}")
-    if not after or after.retired or after.their_file or (before and before.target == after.target):
+    if not after or after.retired or after.their_file:
+        return
+    if before and before.target == after.target and not before.retired:
         return
     if after.target != PROJECT and after.id not in plan.earned_global:
         where = USER_FILE_IN_FULL if after.target == GLOBAL else "the team's file"
         yield Effect("widens_lesson", f'send "{after.text}" to {where}')
-    if before and before.guard and before.target == GLOBAL:
+    if before and before.guard and before.target == GLOBAL != after.target:
         yield Effect("ends_guard", f'end the guard of "{before.text}" in your other projects')
 
 
