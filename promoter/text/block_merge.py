@@ -227,7 +227,9 @@ class _Merger:
 
     def _in_both(self, base: Piece, ours: Piece, theirs: Piece) -> list[Piece]:
         own = _picked(base.own, ours.own, theirs.own)
-        if len({base.head, ours.head, theirs.head}) == 3:
+        if ours.said == base.said != theirs.said:
+            own = theirs.own
+        elif len({base.said, ours.said, theirs.said}) == 3:
             by_line = _Merger(self._eol)
             lines = ([Piece("line", [line]) for line in one.own] for one in (base, ours, theirs))
             own = list(_lines_of(by_line.siblings(*lines)))

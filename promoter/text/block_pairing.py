@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -29,9 +29,16 @@ class Piece:
         return bare(self.own)
 
     @cached_property
+    def said(self) -> tuple[str, ...]:
+        """Its own lines without a step's number, which changes when a step is put in above."""
+        if self.kind != "item" or not self.own:
+            return self.head
+        return (re.sub(r"^(\s*)\d+(?=[.)])", r"\g<1>1", self.head[0]), *self.head[1:])
+
+    @cached_property
     def whole(self) -> tuple[str, ...]:
         """Its lines and its children's, without the gaps."""
-        return (*self.head, *(line for child in self.children for line in child.whole))
+        return (*self.said, *(line for child in self.children for line in child.whole))
 
     @cached_property
     def words(self) -> set[str]:
@@ -55,7 +62,7 @@ def earlier_versions(base: Sequence[Piece], side: Sequence[Piece]) -> Pairs:
         lambda one: (one.whole, above[one]),
         lambda one: (one.whole, below[one]),
         lambda one: one.whole,
-        lambda one: one.head,
+        lambda one: one.said,
     ]
     for key in keys:
         _pair_by(key, base, side, pairs)
@@ -98,7 +105,7 @@ def _contexts(side: Sequence[Piece], old: Pairs) -> dict[Piece, Hashable]:
 
 
 def _neighbours(*sides: Sequence[Piece]) -> dict[Piece, Hashable]:
-    return {one: other and other.head for side in sides for other, one in zip([None, *side], side)}
+    return {one: other and other.said for side in sides for other, one in zip([None, *side], side)}
 
 
 def _pair_by(
@@ -135,8 +142,10 @@ def _pair_edited(base: Sequence[Piece], side: Sequence[Piece], pairs: Pairs) -> 
             for one in news[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS]
             if (likeness := _likeness(old, one)) >= _ALIKE
         ]
+        # Sections often repeat bullets, so where two fit, nothing tells which was renamed.
+        fits = Counter(piece for _, *both in scored for piece in both if piece.kind == "section")
         for _, old, one in sorted(scored, key=lambda found: -found[0]):
-            if old not in taken and one not in pairs:
+            if old not in taken and one not in pairs and max(fits[old], fits[one]) < 2:
                 pairs[one] = old
                 taken.add(old)
 

@@ -25,8 +25,9 @@ _KINDS: dict[str, Kind] = {
 _RULES = [*_KINDS, "list", "blank_line"]
 BLANK = " \t\v\f\r\n"
 _DEEPEST = 20
-# Three dashes under a line are, as people type them, a rule between entries.
+# Three dashes under a sentence or a field are, as people type them, a rule between entries.
 _UNDERLINE = r"(?:=+|-{4,})[ \t]*"
+_SHORT_UNDERLINE, _NAME = r"-{2,3}[ \t]*", r"(?:[\w/&'()-]+ ){0,3}[\w/&'()-]+[ \t]*"
 _TABLE_DIVIDER = r"(?=.*\|)(?=.*-)[-|: \t]+"
 
 
@@ -169,7 +170,12 @@ class _Reader(BlockParser):
 
     def _underlines(self, blocks: list[Block], row: int) -> bool:
         is_under_a_line = blocks and (blocks[-1].kind, blocks[-1].start) == ("paragraph", row - 1)
-        return bool(is_under_a_line and re.fullmatch(_UNDERLINE, self._lines[row]))
+        if not is_under_a_line:
+            return False
+        is_a_name = re.fullmatch(_NAME, self._lines[row - 1])
+        stands_apart = row == 1 or not self._lines[row - 2].strip(BLANK)
+        underline = _SHORT_UNDERLINE if is_a_name and stands_apart else _UNDERLINE
+        return bool(re.fullmatch(f"{_UNDERLINE}|{underline}", self._lines[row]))
 
     def _list(self, source: str, position: int, rows: range, depth: int) -> list[Block]:
         found, starts, row = self._items, [rows.start], rows.start
