@@ -27,7 +27,7 @@ FORMS: dict[str, tuple[set[str], set[str]]] = {
 }
 _REACH = {"managed": 3, "user": 3, "global": 3, "parent": 2, "project": 1, "team": 1}
 _LEAST_QUOTED = 8
-_BULLET = r"\s*(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)]) +)*"
+_BULLET = r"\s*(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)]) +)*(?:\[[ xX]\] +)?"
 _LEADING_LINK = r"(?:\[[^\]]*\]\\?\([^)]*\) *[—–:-] *)?"
 _IMPORT = r"(?<!\S)@([\w~./-]*\.md)\b"
 _REMOVING = ("retire", "merge")
@@ -205,13 +205,16 @@ class _Checker:
             return LessonChange("reword", name, rule, title)
         lines = [self.lines[one] for one in self.subjects.wrapped_with(name)]
         first, last = lines[0], lines[-1]
-        # The bullet, and an index line's link, are kept as they are.
+        # The bullet with its checkbox, and an index line's link, are kept as they are.
         opening = re.match(f"{_BULLET}({_LEADING_LINK})", first.text)
         assert opening
         words = re.sub(rf"^\\?{_BULLET}{_LEADING_LINK if opening[1] else ''}", "", rule)
         joined = (self.lines[one] for one in merged if one in self.lines)
         held = " ".join(one.text for one in (*lines, *joined) if one.file == first.file)
         text = opening[0] + with_markup_of(held, words)
+        block = self.subjects.extents(first.file).block_at(first.number - 1)
+        if block and block.kind in ("table", "row") and _bars(text) != _bars(first.text):
+            raise BadAnswer(f"{name} is a row of a table, so its wording must keep each |")
         dead = {one[2] for one in self.subjects.workspace.loaded.dead_imports}
         for path in re.findall(_IMPORT, " ".join(one.text for one in lines)):
             if f"@{path}" not in text and not any(one.endswith(path.lstrip("~.")) for one in dead):
@@ -282,6 +285,10 @@ class _Checker:
     def _quoted(self, name: str) -> str:
         text = self.lines[name].text.strip() if name in self.lines else self.lessons[name].text
         return f'{self._place(name)} "{text[:300]}"'
+
+
+def _bars(row: str) -> int:
+    return row.count("|") - row.count("\\|")
 
 
 def _letters_of(text: str) -> str:

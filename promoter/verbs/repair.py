@@ -37,7 +37,7 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         raise wrong_usage("give IDs or --all, not both")
     if not (request.ids or request.all):
         repairs = _repairs(Workspace(project)).items()
-        listed = [f"{name} {finding.code}: {finding.message}" for name, finding in repairs]
+        listed = [f"{name} {finding.code}: {finding.message}" for name, (finding, *_) in repairs]
         return changes_of(Plan("repair", messages=tuple(listed) or ("Nothing to repair.",)))
     plan = carry_out(project, lambda: _plan(Workspace(project), request))
     preview = ("Preview: nothing was written.",) * request.dry_run
@@ -48,13 +48,16 @@ def as_text(result: Changes) -> str:
     return "\n".join([*result["messages"], result["diff"]]).rstrip()
 
 
-def _repairs(workspace: Workspace) -> dict[str, Finding]:
+def _repairs(workspace: Workspace) -> dict[str, list[Finding]]:
+    """Equal lines share a name. A line with several findings gets the first one's repair."""
     live = workspace.live_lessons
     found = (*audit.findings(workspace, live, outcomes(workspace, live)), *audit.advice(workspace))
-    repairs: dict[str, Finding] = {}
+    repairs: dict[str, list[Finding]] = {}
     for finding in found:
         if finding.repair:
-            repairs.setdefault(finding.repair.subject(workspace.files), finding)
+            alike = repairs.setdefault(finding.repair.subject(workspace.files), [])
+            if all((one.file, one.line) != (finding.file, finding.line) for one in alike):
+                alike.append(finding)
     return repairs
 
 
@@ -63,10 +66,10 @@ def _plan(workspace: Workspace, request: Request) -> Plan:
     if unknown := [name for name in request.ids if name not in repairs]:
         hint = "Its line may have changed. `promote-memory repair` lists those that are open."
         raise Refusal(f"There is no repair {unknown[0]}", hint, "not_found")
-    named = (repairs[name].repair for name in dict.fromkeys(request.ids or repairs))
+    named = (one.repair for name in dict.fromkeys(request.ids or repairs) for one in repairs[name])
     chosen = [change for change in named if change]
     if request.decline:
-        decline(changes, [change.subject(workspace.files) for change in chosen])
+        decline(changes, dict.fromkeys(change.subject(workspace.files) for change in chosen))
         changes.messages.append("Left as it is. It is not mentioned again until its line changes.")
         return changes.plan("repair")
     change_lines(changes, chosen)
