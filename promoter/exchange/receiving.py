@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from promoter.editing.changeset import Changeset
@@ -31,16 +31,20 @@ _NAMES_LISTED = 6
 
 
 class Receiver:
-    """`undo` is the policy of its runs."""
+    """`undo` is the policy of its runs.
+
+    `with_link` makes the plan of this project's arrival, until a new link has landed with it.
+    """
 
     def __init__(self, project: Project, state: SyncState, undo: UndoPolicy) -> None:
         self.project, self.state, self.undo = project, state, undo
         self.is_dry = project.context.is_dry_run
         self.plans: list[Plan] = []
+        self.with_link: Callable[[Changeset], Plan] | None = None
 
     def receive_all(self, repository: Texts, offered: list[Folder]) -> None:
         state, parts = self.state, parts_of(repository)
-        state.withheld = []
+        state.withheld, state.held, state.endings = [], {}, []
         for folder in offered:
             theirs, offer, is_global = (
                 parts[folder.prefix],
@@ -58,12 +62,16 @@ class Receiver:
                     self._receive(
                         folder.project, folder.path, offer.texts, theirs, action, folder.holds
                     )
+                except _StopsGuards as stop:
+                    state.held[folder.path] = folder.prefix
+                    state.endings = list(dict.fromkeys([*state.endings, *stop.questions]))
                 except Refusal as refusal:
                     state.withheld.append(f"{refusal.message}. {refusal.hint}")
 
     def questions(self) -> list[str]:
         """All that waits for the user's yes."""
-        self.state.waiting_guards = list(map(waiting.about_guard, self._waiting_guards()))
+        starts = map(waiting.about_guard, self._waiting_guards())
+        self.state.waiting_guards = list(dict.fromkeys([*self.state.endings, *starts]))
         return [*self.state.waiting, *self.state.waiting_guards]
 
     def accept(self, mirror: Mirror) -> list[str]:
@@ -74,14 +82,19 @@ class Receiver:
         if state.shown != digest(*questions):
             return ["Nothing was accepted, since you had not been shown all of this."]
         home = self.project.context.global_notes_dir
-        theirs = parts_of(mirror.texts(state.head))[GLOBAL_PART] if state.waiting else None
-        new_base: Texts = {}
+        prefixes = {**({home: GLOBAL_PART} if state.waiting else {}), **state.held}
+        parts = parts_of(mirror.texts(state.head)) if prefixes else {}
+        new_bases: dict[str, Texts] = {}
 
         def make_plan() -> Plan:
             changes, to_start = Changeset(Workspace(self.project)), self._waiting_guards()
-            if theirs is not None:
-                arrival = _merge_into(changes, home, state.base(home), theirs, "accepted")
-                new_base.update(arrival.base)
+            for path, prefix in prefixes.items():
+                root, base = state.roots.get(path, self.project.root), state.base(path)
+                own = Workspace(Project(self.project.context, root))
+                arrival = _merge_into(changes, own, path, base, parts[prefix], "accepted")
+                if path != home and not {*arrival.questions} <= {*questions}:
+                    raise Refusal("The guards changed meanwhile", "Run sync again.")
+                new_bases[path] = arrival.base
                 to_start += arrival.guarded
             for lesson in to_start:
                 assert lesson.guard
@@ -92,9 +105,9 @@ class Receiver:
             return changes.plan("sync", self.undo)
 
         self.plans.append(carry_out(self.project, make_plan))
-        if theirs is not None and not self.is_dry:
-            state.save_base(home, new_base)
-        state.waiting, state.guards = [], {}
+        for path, base in () if self.is_dry else new_bases.items():
+            state.save_base(path, base)
+        state.waiting, state.endings, state.held, state.guards = [], [], {}, {}
         return [f"Accepted: {one}" for one in questions]
 
     def _receive(
@@ -108,17 +121,25 @@ class Receiver:
     ) -> None:
         """Merges again under the writer's lock, since the folder may have changed meanwhile."""
         arrivals: list[_Arrival] = []
+        with_link = self.with_link if path == self.project.memory_dir else None
 
         def make_plan() -> Plan:
             changes = Changeset(Workspace(project))
-            arrivals.append(_merge_into(changes, path, base, theirs, action))
+            arrivals.append(
+                arrival := _merge_into(changes, changes.workspace, path, base, theirs, action)
+            )
+            if arrival.stopped and path != changes.workspace.global_home:
+                raise _StopsGuards(arrival.questions)
             changes.holds += holds
             changes.events += [Event(hold.handle, "held", hold.reason) for hold in holds]
             changes.messages += [f"Held back: {hold.handle}, {hold.reason}." for hold in holds]
-            return changes.plan("sync", self.undo)._replace(is_arrival=True)
+            plan = with_link(changes) if with_link else changes.plan("sync", self.undo)
+            return plan._replace(is_arrival=True)
 
         self.plans.append(carry_out(project, make_plan))
-        new_base, guarded = arrivals[-1]
+        if with_link:
+            self.with_link = None
+        new_base, guarded, _ = arrivals[-1]
         self.state.guards.update({one.id: digest_of(one.guard) for one in guarded if one.guard})
         if not self.is_dry:
             self.state.save_base(path, new_base)
@@ -136,16 +157,34 @@ class Receiver:
 
 
 class _Arrival(NamedTuple):
-    """`guarded` are the lessons that came with a new guard."""
+    """`guarded` are the lessons that came with a new guard, and `stopped` those that lose one."""
 
     base: Texts
     guarded: list[Lesson]
+    stopped: list[Lesson]
+
+    @property
+    def questions(self) -> list[str]:
+        ends = (f"the end of {waiting.about_guard(one)}" for one in self.stopped)
+        return [*ends, *map(waiting.about_guard, self.guarded)]
+
+
+class _StopsGuards(Exception):
+    """The whole folder waits, since a note, its line and its successor only make sense together."""
+
+    def __init__(self, questions: list[str]) -> None:
+        self.questions = questions
 
 
 def _merge_into(
-    changes: Changeset, path: str, base: Texts, theirs: Texts, action: EventAction
+    changes: Changeset,
+    workspace: Workspace,
+    path: str,
+    base: Texts,
+    theirs: Texts,
+    action: EventAction,
 ) -> _Arrival:
-    workspace = changes.workspace
+    """`workspace` is that of the folder's project."""
     offer = offer_of(workspace, path, base, theirs)
     texts = merged(offer.base, offer.texts, theirs, workspace)
     kept = {name: offer.texts.get(name) for name in offer.withheld}
@@ -162,7 +201,8 @@ def _merge_into(
         waiting.rebuild_global_lines(changes, offer.texts, texts)
     _report(changes, path, offer.texts, texts, action)
     new_base = _with(theirs, {name: base.get(name) for name in kept})
-    return _Arrival(new_base, waiting.newly_guarded(offer.texts, texts))
+    stopped = waiting.guards_stopped(workspace, path, offer.texts, texts)
+    return _Arrival(new_base, waiting.newly_guarded(offer.texts, texts), stopped)
 
 
 def _with(texts: Texts, instead: dict[str, str | None]) -> Texts:

@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from promoter import disk
-from promoter.exchange import synced_projects, waiting
+from promoter.exchange import links, synced_projects, waiting
 from promoter.exchange.folder import Texts, stamp_of
 from promoter.exchange.merging import merged, without_global_lessons
 from promoter.exchange.note_merge import notes_in
@@ -116,29 +116,39 @@ def _projects(
     context, manifests = current.context, synced_projects.manifests_in(repository)
     with closing(History(context)) as history:
         undone = history.undone_arrivals()
-    state.elsewhere = {name: manifest.name for name, manifest in manifests.items()}
+    state.elsewhere = {
+        name: manifest.name
+        for name, manifest in manifests.items()
+        if links.followed(repository, name) == name
+    }
     for path, root in roots.items():
         project = current if path == current.memory_dir else Project(context, root)
         project_id, own = synced_projects.own_manifest(context, root, is_dry)
-        if link and project is current:
-            state.elsewhere.pop(synced_projects.name_for(project, own, manifests, state), None)
-            synced_projects.check_link(own, link, manifests)
-            state.links.update(dict.fromkeys(own.ids, link))
-        name = synced_projects.name_for(project, own, manifests, state) or project_id
+        own_name = synced_projects.name_for(project, own, manifests, state) or project_id
+        new_link = link if project is current else ""
+        if new_link and new_link != links.target_of(repository, own_name):
+            synced_projects.check_link(own, new_link, manifests)
+        is_left_out = bool({path, *own.ids} & {*state.settings.left_out})
+        chosen = (state.settings.links[one] for one in own.ids if one in state.settings.links)
+        target = new_link or next(chosen, "")
+        if not (target and is_left_out):
+            links.publish(repository, own_name, target, project_id, bool(new_link))
+        name = links.followed(repository, own_name)
+        state.elsewhere.pop(own_name, None)
         state.elsewhere.pop(name, None)
         is_unused = name not in manifests and not disk.names(path)
-        if is_unused or project.memory_dir != path or {path, *own.ids} & {*state.settings.left_out}:
+        if is_unused or project.memory_dir != path or is_left_out:
             state.agreed[path] = stamp_of(path)
             continue
-        earlier = manifests.get(name)
+        earlier = manifests.get(own_name)
         for other in earlier.ids if earlier and not is_dry else ():
             if other not in own.ids:
                 identity.add_alias(context, project_id, other)
-        repository.update(synced_projects.manifest_file(name, own, earlier))
-        manifests = {**manifests, name: earlier or own}
+        repository.update(synced_projects.manifest_file(own_name, own, earlier))
+        is_known, manifests = name in manifests, {**manifests, own_name: earlier or own}
         # Undoing a first sync or a relink must delete nothing elsewhere, so it discards the base.
         place = f"{name} {undone[path]}" if path in undone else name
         folders = [path] if path in state.places else former_memory_dirs(project, project_id)
-        pasts = (one for one in folders if earlier and state.places.get(one) == place)
+        pasts = (one for one in folders if is_known and state.places.get(one) == place)
         prefix = f"projects/{name}/memory/"
         yield _Known(project, path, prefix, place, next(pasts, ""))

@@ -13,6 +13,7 @@ from functools import partial
 from promoter import git
 from promoter.exchange import synced_projects
 from promoter.exchange.folder import Texts, changed_names, stamp_of
+from promoter.exchange.links import LINK_FILE
 from promoter.exchange.mirror import MIRROR_FOLDER, Mirror
 from promoter.exchange.receiving import Receiver
 from promoter.exchange.repository import Folder, with_local_folders
@@ -113,7 +114,9 @@ class Sync:
 
     def _count(self, before: Texts, after: Texts) -> None:
         names = [
-            name for name in changed_names(before, after) if name.split("/")[2:] != [MANIFEST_FILE]
+            name
+            for name in changed_names(before, after)
+            if name.split("/")[2:] not in ([MANIFEST_FILE], [LINK_FILE])
         ]
         self.sent += sum(name in after for name in names)
         self.removed += sum(name not in after for name in names)

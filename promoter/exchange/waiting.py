@@ -7,11 +7,14 @@ import shlex
 
 from promoter.editing import budget
 from promoter.editing.changeset import Changeset
-from promoter.exchange.folder import Texts, changed_names
+from promoter.exchange.folder import Texts, changed_names, write_folder
 from promoter.exchange.note_merge import NOTE_NAME, notes_in
 from promoter.lessons.guard import as_flags
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.store.sync_state import CONFLICTS
+from promoter.workspace import guards
+from promoter.workspace.rules_in_force import rules_in_force
+from promoter.workspace.workspace import Workspace
 
 
 def global_part(texts: Texts) -> Texts:
@@ -38,8 +41,23 @@ def newly_guarded(before: Texts, after: Texts) -> list[Lesson]:
 
 def end_guards(changes: Changeset, before: Texts, after: Texts) -> None:
     for old, new in changed_lessons(before, after):
-        if old and old.guard and not (new and new.guard):
+        if old and old.guard and not (new and new.guard and not new.retired):
             changes.withdraw_guard(old.id)
+
+
+def guards_stopped(workspace: Workspace, folder: str, before: Texts, after: Texts) -> list[Lesson]:
+    """The guards that run in this project, and would not once its folder has changed so."""
+    running = guards.running(workspace)
+    stopped = {
+        old.id
+        for old, new in (changed_lessons(before, after) if running else ())
+        if old and not (new and not new.retired and new.guard == old.guard)
+    }
+    if any(one.their_file for one in running):
+        write_folder(changes := Changeset(workspace), folder, before, after)
+        said = {rule.text for rule in rules_in_force(changes.lines)}
+        stopped |= {one.id for one in running if one.their_file and one.rule not in said}
+    return [one for one in running if one.id in stopped]
 
 
 def about_guard(lesson: Lesson) -> str:

@@ -36,11 +36,12 @@ EventAction = Literal[
     "reviewed",
     "relinked",
     "joined",
+    "paired",
     "synced",
     "accepted",
     "undone",
 ]
-SYNC_ACTIONS: tuple[EventAction, ...] = ("joined", "synced", "accepted")
+SYNC_ACTIONS: tuple[EventAction, ...] = ("joined", "paired", "synced", "accepted")
 
 UndoPolicy = Literal["plain", "when_named", "passed_over", "is_undo"]
 # `undo` with no ID takes it back.

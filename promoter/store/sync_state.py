@@ -17,7 +17,9 @@ CONFLICTS = "sync-conflicts"
 class SyncState:
     """`agreed` has, for each folder that was found equal to `head`, its stamp at that time.
 
-    `links` gives a project's name in the repository, and `roots` a memory directory's project.
+    `links` gives the name in the repository of a stand-in, or of a project that format 2 linked.
+    `roots` gives a memory directory's project. `merged_with` is the last sync's settings' digest.
+    `held` has the prefix of each folder that waits since it would end a guard, as `endings` say.
     `places` has the name that each base belongs to, and `elsewhere` the projects that are not here.
     `guards` are the digests of guards that arrived, and `shown` that of the last question.
     """
@@ -34,9 +36,10 @@ class SyncState:
             _mapping(saved.get(name))
             for name in ("agreed", "links", "roots", "guards", "places", "elsewhere")
         )
-        self.waiting, self.waiting_guards, self.withheld = (
+        self.held, self.merged_with = _mapping(saved.get("held")), str(saved.get("merged_with", ""))
+        self.waiting, self.endings, self.waiting_guards, self.withheld = (
             [str(one) for one in given] if isinstance(given := saved.get(name), list) else []
-            for name in ("waiting", "waiting_guards", "withheld")
+            for name in ("waiting", "endings", "waiting_guards", "withheld")
         )
 
     def save(self) -> None:

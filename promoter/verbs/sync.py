@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import tempfile
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from promoter import git
@@ -25,7 +26,7 @@ from promoter.refusal import Refusal, wrong_usage
 from promoter.review.sync_checks import is_left_out
 from promoter.store import gate, identity, sync_settings
 from promoter.store.lock import locked
-from promoter.store.plan import PASSED_OVER, PLAIN, Plan
+from promoter.store.plan import PASSED_OVER, PLAIN, Event, Plan
 from promoter.store.sync_settings import SyncSettings, shown_url
 from promoter.store.sync_state import SyncState
 from promoter.store.writer import carry_out
@@ -61,7 +62,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
     url = _address(context, project, request.remote)
     if not request.accept:
         # The writer decides again, but by then memory has been sent to a new address.
-        gate.decide(project, _settings_plan(project, request, url))
+        gate.decide(project, _settings_plan(Changeset(Workspace(project)), request, url))
     if context.is_dry_run:
         with tempfile.TemporaryDirectory() if not request.accept else nullcontext("") as scratch:
             return _sync(project, request, url, SyncState(context.state_dir), scratch)
@@ -110,14 +111,19 @@ def _address(context: Context, project: Project, remote: str) -> str:
     return url
 
 
-def _settings_plan(project: Project, request: Request, url: str) -> Plan:
-    changes, path = Changeset(Workspace(project)), sync_settings.path_in(project.state_dir)
+def _settings_plan(changes: Changeset, request: Request, url: str) -> Plan:
+    """A link is one run with the `changes` that it brings, so that one `undo` takes back both."""
+    project = changes.workspace.project
+    path = sync_settings.path_in(project.state_dir)
     before = sync_settings.load(project.state_dir)
     if (after := _chosen(before, project, request, url)) != before:
         changes.rewrite(path, after.as_text())
+    if is_link := after.links != before.links:
+        changes.events.append(Event("memory", "paired", f"linked this project to {request.link}"))
+        changes.messages.append(f"Linked to {request.link}. `undo` takes the link back.")
     # Before its first run a project has no id, so the probe's edit differs from the real one.
     plan_id = digest(before.as_text(), project.root, repr(request), after.remote, length=10)
-    return changes.plan("sync", PASSED_OVER)._replace(given_id=plan_id)
+    return changes.plan("sync", PLAIN if is_link else PASSED_OVER)._replace(given_id=plan_id)
 
 
 def _chosen(settings: SyncSettings, project: Project, request: Request, url: str) -> SyncSettings:
@@ -142,13 +148,16 @@ def _sync(
     # An address or a link is remembered only once it has worked.
     is_tried_first = bool(request.link) or state.settings.remote != earlier.remote
 
-    def remember() -> None:
-        carry_out(project, lambda: _settings_plan(project, request, state.settings.remote))
+    with_settings = partial(_settings_plan, request=request, url=state.settings.remote)
 
-    if is_changed:
-        state.agreed = {}
-        if not is_tried_first:
-            remember()
+    def remember() -> Plan:
+        return carry_out(project, lambda: with_settings(Changeset(Workspace(project))))
+
+    # `undo` changes the settings too.
+    if (merged_with := digest(state.settings.as_text())) != state.merged_with:
+        state.agreed, state.merged_with = {}, merged_with
+    if is_changed and not is_tried_first:
+        remember()
     if request.leave_out:
         messages.append(
             f"{project.root} is left out. What was sent before stays in the repository."
@@ -161,6 +170,8 @@ def _sync(
     may_prompt = is_in_a_shell and not request.background
     mirror = Mirror(context, scratch or os.path.join(state.folder, MIRROR_FOLDER), url, may_prompt)
     receiver = Receiver(project, state, PASSED_OVER if request.background else PLAIN)
+    if is_changed and request.link:
+        receiver.with_link = with_settings
     sync = Sync(mirror, receiver, request.link)
     if request.accept:
         messages += receiver.accept(mirror)
@@ -170,11 +181,14 @@ def _sync(
         if wants_all and not context.is_dry_run and placeholders.stand_in(context, state, mirror):
             sync.exchange()
         state.last, state.problem = context.clock.now(), ""
-        if is_changed and is_tried_first:
+        if receiver.with_link:
+            receiver.plans.append(remember())
+        elif is_changed and is_tried_first and not request.link:
             remember()
         messages += _summary(sync, url)
     if not request.leave_out and is_left_out(project, state):
         messages.append("This project is left out. To sync it again: promote-memory sync --include")
+    messages += [f"Nothing arrives in {one} until you accept." for one in state.held]
     waiting = receiver.questions()
     state.shown = state.shown if request.background else digest(*waiting)
     parts = [changes_of(plan) for plan in receiver.plans]
@@ -200,5 +214,5 @@ def _summary(sync: Sync, url: str) -> list[str]:
     said = [f"Sent {files(sync.sent)} to {shown_url(url)}."] if sync.sent else []
     if sync.removed:
         said.append(f"{files(sync.removed)} that you removed here will go on your other machines.")
-    is_idle = not (said or any(plan.edits for plan in sync.receiver.plans))
+    is_idle = not (said or sync.state.held or any(plan.edits for plan in sync.receiver.plans))
     return ["Nothing to send or receive."] if is_idle else said

@@ -59,6 +59,27 @@ def include(world, words):
     return ["sync", "--include"]
 
 
+def with_a_laptop(world):
+    machines = Machines(world.home.path / "tmp", world.home)
+    return machines, machines.new("laptop")
+
+
+def link(world, words):
+    machines, laptop = with_a_laptop(world)
+    laptop.learn("Never push to main")
+    laptop.sync()
+    world.ok("sync", "--remote", str(machines.remote))
+    return ["sync", "--link", laptop.json("status")["project_id"]]
+
+
+def accept(world, words):
+    machines, laptop = with_a_laptop(world)
+    laptop.learn("Never push to main", "--global")
+    laptop.sync()
+    world.ok("sync", "--remote", str(machines.remote))
+    return ["sync", "--accept"]
+
+
 APPLY, GUARD = ["apply"], ["guard", ERROR, "--command", "npm"]
 CASES = {
     "add": (CALLS["add"], ENTRY),
@@ -94,6 +115,8 @@ CASES = {
     "relink": (CALLS["relink"], AGENTS),
     "sync": (CALLS["sync"], AGENTS),
     "sync --remote": (set_a_remote, PROVEN),
+    "sync --link": (link, PROVEN),
+    "sync --accept": (accept, PROVEN),
     "sync --include": (include, PROVEN),
     "sync --leave-out": (after([], "sync", "--leave-out"), AGENTS),
     "token add": (after([], "token", "add", "builder"), PROVEN),

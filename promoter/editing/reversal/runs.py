@@ -75,6 +75,13 @@ def _indexes_needed(changes: Changeset) -> set[str]:
 
 def _about_a_sync(events: list[Event]) -> list[str]:
     said = [f"It had {event.reason}." for event in events if event.action in SYNC_ACTIONS]
+    if any(event.action == "paired" for event in events):
+        return [
+            *said,
+            "The next sync keeps the two projects apart again, also on your other machines. "
+            "What this project has sent stays in the other one, and what another machine has "
+            "received stays there and syncs as its own. Nothing is deleted there.",
+        ]
     if any(event.action == "joined" for event in events):
         return [
             *said,
