@@ -21,7 +21,7 @@ from promoter.store.history import storable
 from promoter.store.plan import Event, Plan
 from promoter.store.sync_state import SyncState
 from promoter.store.writer import carry_out
-from promoter.text.document import digest
+from promoter.text.document import digest, line_ending
 from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of, preview_as_text
 from promoter.verbs.shared.options import Flag, Word
 from promoter.workspace.projects import memory_dir_once_of
@@ -87,7 +87,11 @@ def _bring(changes: Changeset, folder: str, is_return: bool) -> dict[str, str]:
     project = workspace.project
     base = _base_on_return(project, folder, here) if is_return else _synced_base(project, folder)
     texts = merged(base, old, here, workspace)
-    after = {name: text for name, text in texts.items() if name not in unread}
+    after = {
+        name: _ended_as(here.get(name, ""), text)
+        for name, text in texts.items()
+        if name not in unread
+    }
     left.update(write_folder(changes, memory_dir, here, after))
     changes.messages += [
         *(f"Brought {name}" for name in changed_names(here, after) if name not in left),
@@ -95,6 +99,13 @@ def _bring(changes: Changeset, folder: str, is_return: bool) -> dict[str, str]:
         f"The old files stay in {folder} until you remove them.",
     ]
     return {name: digest(text) for name, text in old.items() if name not in left}
+
+
+def _ended_as(present: str, text: str) -> str:
+    """A file that is here keeps its line endings."""
+    if "\n" not in present or line_ending(present) == line_ending(text):
+        return text
+    return text.replace("\r\n", "\n").replace("\n", line_ending(present))
 
 
 def _base_on_return(project: Project, folder: str, here: Texts) -> Texts:
