@@ -42,7 +42,7 @@ def test_a_broken_rule_is_offered_a_guard_that_denies_until_it_is_retired(home, 
     start = re.search(r"promote-memory guard (\S+) .*", report)
     script = turns(tool("Bash", command=start[0]))
     _, (prompt,) = converse_with_user(home, "start it", world.root, script=script, says_yes=bool)
-    assert "Start a guard" in text_in(prompt)
+    assert "start a guard" in text_in(prompt)
 
     for script in (turns(BREAK), through_a_subagent):
         run = home.converse("work", world.root, *MAY_RUN, script=script)
