@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from promoter import disk
 from promoter.agent.guard_offers import broken_rules
@@ -15,12 +15,14 @@ from promoter.lessons.lesson import PROJECT, SCOPES, Lesson
 from promoter.lessons.note import OtherNote
 from promoter.review import audit
 from promoter.review.outcomes import outcomes
-from promoter.text.block_extents import Extents
 from promoter.text.document import digest
 from promoter.text.inert import printable
 from promoter.text.secrets import masked
 from promoter.workspace.their_notes import their_notes
 from promoter.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from promoter.text.block_extents import Extents
 
 MOST_NOTES = 60
 
@@ -73,6 +75,8 @@ class Subjects:
         return subject_of(name, self.lessons[name].line)
 
     def extents(self, file: str) -> Extents:
+        from promoter.text.block_extents import Extents
+
         if file not in self._extents:
             self._extents[file] = Extents(self.workspace.files.text(file))
         return self._extents[file]

@@ -72,4 +72,4 @@ def _asking(event: HookEvent, question: Question, command: str) -> dict[str, Any
     if len(headline) > _NARROWEST_PROMPT * PROMPT_REASON_ROWS or "\n" in headline:
         details = [*headline.splitlines(), *details]
         headline = "Claude wants to make the changes that are listed with this command."
-    return asking(event, headline, "".join(f"# {line}\n" for line in details) + command)
+    return asking(event, headline, "".join(f"#│{line}\n" for line in details) + command)

@@ -89,6 +89,7 @@ def may_be_reversed(lesson: Lesson, workspace: Workspace) -> bool:
         lesson.target == PROJECT
         and not (lesson.pinned or lesson.guard)
         and not (placement and placement.is_edited)
+        and not (placement and workspace.lines.target_of(lesson).attached(placement.row))
     )
 
 

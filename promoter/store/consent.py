@@ -26,7 +26,7 @@ class Question(NamedTuple):
 
     @property
     def fits_in_a_prompt(self) -> bool:
-        text = shown(f"{self.what}\n{self.details}").replace("\n", "\n# ")
+        text = shown(f"{self.what}\n{self.details}").replace("\n", "\n#│")
         return len(text.encode("utf-16-le")) // 2 <= LONGEST_QUESTION
 
 

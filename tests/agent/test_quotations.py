@@ -88,6 +88,15 @@ def test_a_transcript_never_retires_a_lesson_that_reaches_beyond_the_project(wor
     assert f"promote-memory retire {lessons[0]['id']}" in report
 
 
+def test_a_transcript_never_removes_what_the_user_wrote_under_a_lesson(world):
+    taught_twice(world)
+    world.append(world.memory_md, "  - except in legacy/\n")
+    before = world.read(world.memory_md)
+    say(world, "c", "03-15", "we moved to yarn")
+    hear(world, lambda name: [{"id": name("yarn"), **YARN, "reverses": name("Use pnpm")}])
+    assert world.read(world.memory_md) == before
+
+
 @pytest.mark.parametrize("quote", ["p", "use"])
 def test_a_few_letters_are_no_quotation(world, quote):
     say(world, "a", "03-02", "no, we use pnpm here")
