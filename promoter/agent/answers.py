@@ -24,8 +24,11 @@ LIMITS = {
     "cause": 400,
     "solution": 400,
 }
+FLAGS = ("global", "team")
 _WORDING = ("title", "rule", "with_rule", "reason", "cause", "solution")
 _LITERAL = r"`([^`]+)`|((?<![\w-])--[A-Za-z][\w-]*|https?://[^\s)`]*[\w/])"
+# For each `do`, its required and its optional keys.
+Forms = dict[str, tuple[set[str], set[str]]]
 
 
 class BadAnswer(Refusal):
@@ -34,10 +37,8 @@ class BadAnswer(Refusal):
         super().__init__(f"The decisions are refused: {problem}", hint, "bad_answer")
 
 
-def read_answer(
-    text: str, forms: dict[str, tuple[set[str], set[str]]], known: Collection[str]
-) -> dict[str, dict[str, Any]]:
-    """The decisions by id. `forms` gives each `do` its required and optional keys."""
+def read_answer(text: str, forms: Forms, known: Collection[str]) -> dict[str, dict[str, Any]]:
+    """The decisions by id."""
     try:
         decisions = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -97,9 +98,9 @@ def fitting(cards: list[dict[str, Any]], limit: int) -> list[dict[str, Any]]:
 def _checked(name: str, key: str, value: object) -> object:
     if key == "guard":
         return value
-    if key == "global":
+    if key in FLAGS:
         if not isinstance(value, bool):
-            raise BadAnswer(f'"global" of {name} must be true or false')
+            raise BadAnswer(f'"{key}" of {name} must be true or false')
         return value
     if not isinstance(value, str) or not inert(value):
         raise BadAnswer(f'"{key}" of {name} must be text')

@@ -5,7 +5,15 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from promoter.agent.answers import BadAnswer, check_grounded, clipped, read_answer, size_of
+from promoter.agent.answers import (
+    FLAGS,
+    BadAnswer,
+    Forms,
+    check_grounded,
+    clipped,
+    read_answer,
+    size_of,
+)
 from promoter.agent.likely_repeats import kept_together, likely_repeats
 from promoter.agent.protocol import Answers, sections
 from promoter.agent.rule_cards import nearest_rules, worded_cards
@@ -14,8 +22,8 @@ from promoter.promotion.promotion import Promotion
 from promoter.rules.groups import Group
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 
-FORMS = {
-    "promote": (set(), {"title", "rule", "global"}),
+FORMS: Forms = {
+    "promote": (set(), {"title", "rule", *FLAGS}),
     "merge": ({"into"}, set()),
     "hold": ({"reason"}, set()),
 }
@@ -39,6 +47,8 @@ Card = dict[str, Any]
 class CandidatePage:
     """`near` are entries that do not qualify alone, but may repeat another entry or a lesson."""
 
+    section, forms = "CANDIDATES", FORMS
+
     def __init__(self, promotion: Promotion) -> None:
         self._promotion = promotion
         self.candidates: dict[str, Card] = {}
@@ -61,9 +71,10 @@ class CandidatePage:
             }
         )
 
-    def read(self, answer: str, earlier: Answers) -> Answers:
+    def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         given = read_answer(answer, FORMS, [*self.candidates, *self.near])
-        if undecided := [name for name in self.candidates if name not in given]:
+        undecided = [name for name in self.candidates if name not in given]
+        if undecided and not is_partial:
             raise BadAnswer(f"there is no decision for {', '.join(undecided)}")
         hosts = {rule.where for rule in self._rules if rule.lesson}
         hosts.update(name for name, one in {**earlier, **given}.items() if one["do"] == "promote")
@@ -81,7 +92,8 @@ class CandidatePage:
                 wording = f"{decision.get('title', '')} {decision.get('rule', '')}"
                 check_grounded(name, wording, self._said_in([name, *merged]))
         # What is left out of NEAR, or held there, goes on waiting for its own criteria.
-        apart = [name for name in self.near if given.get(name, {"do": "hold"})["do"] == "hold"]
+        judged = (name for name in self.near if name in given or not is_partial)
+        apart = [name for name in judged if given.get(name, {"do": "hold"})["do"] == "hold"]
         return {**given, **{name: {"do": "apart"} for name in apart}}
 
     @property

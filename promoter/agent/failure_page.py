@@ -4,22 +4,28 @@ from __future__ import annotations
 
 from typing import Any
 
-from promoter.agent.answers import check_grounded, read_answer
+from promoter.agent.answers import Forms, check_grounded, read_answer
 from promoter.agent.protocol import Answers, sections
+from promoter.agent.rule_cards import nearest_rules, worded_cards
 from promoter.review.recurring_failures import Recurring
 from promoter.text.document import digest
 from promoter.text.inert import inert
+from promoter.workspace.rules_in_force import rules_in_force
+from promoter.workspace.workspace import Workspace
 
 MOST_FAILURES = 10
-FORMS: dict[str, tuple[set[str], set[str]]] = {
+_RULES_LIMIT = 6_000
+FORMS: Forms = {
     "draft": ({"title", "cause", "solution"}, set()),
     "hold": ({"reason"}, set()),
 }
 
 
 class FailurePage:
-    def __init__(self, failures: dict[str, dict[str, Any]]) -> None:
-        self.failures = failures
+    section, forms = "FAILURES", FORMS
+
+    def __init__(self, workspace: Workspace, failures: dict[str, dict[str, Any]]) -> None:
+        self._workspace, self.failures = workspace, failures
 
     def text(self, earlier: Answers) -> str:
         cards = [
@@ -29,9 +35,11 @@ class FailurePage:
             }
             for name, one in self.failures.items()
         ]
-        return sections({"FAILURES": cards})
+        in_force, promoted = rules_in_force(self._workspace.lines), worded_cards(earlier, "promote")
+        rules = nearest_rules(in_force, promoted, cards, _RULES_LIMIT)
+        return sections({"FAILURES": cards, "RULES IN FORCE": rules})
 
-    def read(self, answer: str, earlier: Answers) -> Answers:
+    def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         given = read_answer(answer, FORMS, self.failures)
         for name, decision in given.items():
             evidence = " ".join(map(str, self.failures[name].values()))

@@ -78,13 +78,15 @@ def broken_rules(workspace: Workspace, pending: list[Reading]) -> dict[str, Brok
 
 
 class GuardPage:
+    section, forms = "BROKEN RULES", FORMS
+
     def __init__(self, broken: list[Broken]) -> None:
         self.broken = {one.name: one for one in broken[:MOST_RULES]}
 
     def text(self, earlier: Answers) -> str:
-        return sections({"BROKEN RULES": [_card(one) for one in self.broken.values()]})
+        return sections({self.section: [_card(one) for one in self.broken.values()]})
 
-    def read(self, answer: str, earlier: Answers) -> Answers:
+    def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         given = read_answer(answer, FORMS, self.broken)
         for name in (name for name in given if "guard" in given[name]):
             given[name]["guard"] = checked_guard(self.broken[name], given[name]["guard"])

@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from promoter.agent.answers import BadAnswer, check_grounded, clipped, fitting, read_answer, size_of
+from promoter.agent.answers import (
+    FLAGS,
+    BadAnswer,
+    Forms,
+    check_grounded,
+    clipped,
+    fitting,
+    read_answer,
+    size_of,
+)
 from promoter.agent.protocol import END, Answers, sections
 from promoter.agent.rule_cards import nearest_rules, worded_cards
 from promoter.promotion.heard_rules import HeardRule, waiting_rules
@@ -16,8 +25,8 @@ from promoter.text.secrets import MASK
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
 
-FORMS = {
-    "rule": ({"title", "rule", "quote"}, {"reverses"}),
+FORMS: Forms = {
+    "rule": ({"title", "rule", "quote"}, {"reverses", *FLAGS}),
     "again": ({"of", "quote"}, set()),
 }
 MESSAGES_A_RUN = 200
@@ -64,6 +73,8 @@ class Messages:
 
 
 class MessagePage:
+    section, forms = "MESSAGES", FORMS
+
     def __init__(self, messages: Messages, names: Sequence[str]) -> None:
         self._messages = messages
         self._gone = {name for name in names if name not in messages.by_name}
@@ -89,7 +100,7 @@ class MessagePage:
             }
         )
 
-    def read(self, answer: str, earlier: Answers) -> Answers:
+    def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         messages = self._messages
         shown = [name + end for name in (*self.names, *self._gone) for end in ("", SECOND)]
         given = read_answer(answer, FORMS, shown)

@@ -51,7 +51,8 @@ class AgentRun:
         if ids and from_conversations is None:
             self._shown["pages"] = paged(self.messages)
         pages: list[Page] = [*candidate_pages(self.promotion)]
-        pages += [FailurePage(self._shown["failures"])] if self._shown.get("failures") else []
+        if self._shown.get("failures"):
+            pages.append(FailurePage(self.workspace, self._shown["failures"]))
         pages += [MessagePage(self.messages, names) for names in self._shown.get("pages", ())]
         self._pages = pages
         facts = {"selection": selection._asdict(), "is_dry_run": is_dry_run, "shown": self._shown}

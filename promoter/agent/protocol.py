@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-from promoter.agent.answers import for_a_shell
+from promoter.agent.answers import Forms, for_a_shell
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
 from promoter.store import tickets
@@ -18,12 +18,18 @@ Answers = dict[str, dict[str, Any]]
 
 
 class Page(Protocol):
-    """`earlier` holds the decisions on the pages before it, by id."""
+    """`earlier` holds the decisions on the pages before it, by id.
+
+    `section` is the heading in a prompt file under which it says how to judge such a page.
+    """
+
+    section: str
+    forms: Forms
 
     def text(self, earlier: Answers) -> str: ...
 
-    def read(self, answer: str, earlier: Answers) -> Answers:
-        """The decisions in an answer; BadAnswer if any is wrong."""
+    def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
+        """The decisions in an answer; BadAnswer if any is wrong, or missing unless partial."""
 
 
 class Brief:

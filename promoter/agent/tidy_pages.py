@@ -26,13 +26,15 @@ _WHOSE = {
 
 
 class TidyPage:
+    section, forms = "LOADED TEXT", FORMS
+
     def __init__(self, subjects: Subjects, text: str) -> None:
         self._subjects, self._text = subjects, text
 
     def text(self, earlier: Answers) -> str:
         return self._text
 
-    def read(self, answer: str, earlier: Answers) -> Answers:
+    def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         subjects = self._subjects
         given = read_answer(answer, FORMS, {*subjects.lessons, *subjects.lines, *subjects.notes})
         if twice := [name for name in given if name in earlier]:

@@ -1,0 +1,90 @@
+"""A page as one request to a model that has no tools, and the decisions in its reply.
+
+The judgment is cut from the prompt files, which the route through Bash reads whole.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from promoter.agent.answers import FLAGS, BadAnswer, Forms
+from promoter.agent.protocol import Page
+from promoter.lessons import guard
+
+PROMPT_FILES = ("agents/memory-promoter.md", "commands/tidy-memory.md")
+_PLUGIN = Path(__file__).parents[2]
+# A host may leave the schema out, so the shape is said in words too.
+_SHAPE = 'Reply with JSON alone, as {"decisions": [...]}, which holds the array of your decisions.'
+_FENCED = r"(?ms)^```\w*\s*$(.*?)^```"
+# A schema fixes the order in which the model writes the keys. The examples keep to it.
+_FIRST_KEYS = "of with into through title rule quote with_quote reverses".split()
+Schema = dict[str, Any]
+
+
+def request_for(page: Page, text: str) -> dict[str, Any]:
+    """`text` is the page's, given the answers before it."""
+    return {
+        "system": judgment_of(page.section),
+        "prompt": f"{text}\n\n{_SHAPE}",
+        "schema": schema_of(page.forms),
+    }
+
+
+def decisions_in(reply_text: str) -> str:
+    """The JSON array that a page reads."""
+    fenced = re.search(_FENCED, reply_text)
+    try:
+        reply = json.loads(fenced[1] if fenced else reply_text)
+    except (ValueError, RecursionError) as error:
+        raise BadAnswer(f"the reply is not valid JSON ({error})") from error
+    if not isinstance(reply, dict) or not isinstance(reply.get("decisions"), list):
+        raise BadAnswer('the reply must be a JSON object with an array under "decisions"')
+    return json.dumps(reply["decisions"], ensure_ascii=False)
+
+
+def judgment_of(section: str) -> str:
+    """The opening of the prompt file that has this section, and the section."""
+    for name in PROMPT_FILES:
+        body = (_PLUGIN / name).read_text("utf-8").partition("\n---\n")[2]
+        opening, *parts = re.split(r"(?m)^(?=## )", body)
+        for part in parts:
+            if part.startswith(f"## {section}\n"):
+                return f"{opening}{part}".strip()
+    raise LookupError(f"No prompt file has the section {section}")
+
+
+def schema_of(forms: Forms) -> Schema:
+    """Lengths are left to the page's checks, since structured outputs take no such limits."""
+    decisions = [_decision(do, *keys) for do, keys in forms.items()]
+    return _object({"decisions": {"type": "array", "items": {"anyOf": decisions}}}, ["decisions"])
+
+
+def _decision(do: str, required: set[str], optional: set[str]) -> Schema:
+    keys = {key: _value(key) for key in (*_in_order(required), *_in_order(optional))}
+    properties = {"id": _value("id"), "do": {"type": "string", "const": do}, **keys}
+    return _object(properties, [key for key in properties if key not in optional])
+
+
+def _in_order(keys: Collection[str]) -> list[str]:
+    first = [key for key in _FIRST_KEYS if key in keys]
+    return [*first, *sorted(key for key in keys if key not in first)]
+
+
+def _value(key: str) -> Schema:
+    if key == "guard":
+        lists = {name: {"type": "array", "items": {"type": "string"}} for name in guard.LISTS}
+        return _object({**lists, "ask": {"type": "boolean"}}, [])
+    return {"type": "boolean" if key in FLAGS else "string"}
+
+
+def _object(properties: dict[str, Schema], required: list[str]) -> Schema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": False,
+    }
