@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from promoter import disk
 from promoter.agent.guard_offers import broken_rules
 from promoter.editing.line_change import subject_of
 from promoter.hosts.claude_code.loaded_text import FileScope
@@ -18,6 +16,7 @@ from promoter.review.outcomes import outcomes
 from promoter.text.document import digest
 from promoter.text.inert import printable
 from promoter.text.secrets import masked
+from promoter.workspace.short_paths import short_path
 from promoter.workspace.their_notes import their_notes
 from promoter.workspace.workspace import Workspace
 
@@ -98,16 +97,7 @@ class Subjects:
         return self.subject(name) in self.workspace.holds
 
     def label(self, path: str) -> str:
-        """Short, and the same on every machine."""
-        project = self.workspace.project
-        for folder, start in (
-            (project.memory_dir, ""),
-            (project.tree, "./"),
-            (project.context.home, "~/"),
-        ):
-            if disk.is_inside(path, folder):
-                return start + os.path.relpath(path, folder).replace(os.sep, "/")
-        return path
+        return short_path(self.workspace.project, path)
 
     def _lines(self) -> dict[str, Line]:
         workspace = self.workspace

@@ -8,7 +8,7 @@ An ID is a handle, a lesson id, or a journal id that only one entry has. `undo` 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.agent.promotion_run import AgentRun
@@ -23,6 +23,7 @@ from promoter.text.inert import printable
 from promoter.verbs.plan import by_rule
 from promoter.verbs.shared import report
 from promoter.verbs.shared.options import (
+    Diff,
     DryRun,
     Flag,
     Ids,
@@ -52,6 +53,7 @@ class Request(NamedTuple):
             "N",
         ),
     ] = 0
+    diff: Diff = False
 
 
 class NextPage(TypedDict):
@@ -59,9 +61,10 @@ class NextPage(TypedDict):
 
 
 class Result(report.Report):
-    """The report of a brief's plan goes to a model, so even a dry run's is `shortened`."""
+    """Both tell of the text: its long lists are cut, and it has the diff only if asked."""
 
     shortened: bool
+    shows_diff: bool
 
 
 def run(context: Context, project: Project, request: Request) -> Result | NextPage:
@@ -84,25 +87,29 @@ def run(context: Context, project: Project, request: Request) -> Result | NextPa
     if brief and request.page and not brief.is_answered:
         brief.keep()
         return NextPage(brief=brief.page())
-    result = promote(project, make_plan)
+    named = (*selection.ids, *selection.to_global, *selection.to_local, *selection.to_team)
+    result = promote(project, make_plan, named)
     if brief and brief.answers and not request.dry_run:
         brief.start_over()
-    return {**result, "shortened": bool(brief) or not is_dry_run}
+    shows_diff = request.diff or ticket.get("shows_diff", False)
+    return {**result, "shortened": True, "shows_diff": shows_diff}
 
 
 def as_text(result: Any) -> str:
     if "brief" in result:
         return str(result["brief"])
-    most = report.ON_SCREEN if result["shortened"] else None
-    return report.with_diff(result, most) if result["dry_run"] else report.render(result, most)
+    return report.render(result, with_diff=result["shows_diff"])
 
 
-def promote(project: Project, make_plan: Callable[[], Plan]) -> report.Report:
+def promote(
+    project: Project, make_plan: Callable[[], Plan], named: Sequence[str] = ()
+) -> report.Report:
     is_dry_run = project.context.is_dry_run
-    result = report.report_of(carry_out(project, make_plan), project, is_dry_run)
+    result = report.report_of(carry_out(project, make_plan), project, is_dry_run, named)
     if is_dry_run:
         return result
-    text = printable(report.render(result, most=None))
+    report.remember_as_told(result, project)
+    text = printable(report.render(result, is_whole=True))
     try:
         files.write_private(str(result["log"]), f"{text}\n".encode())
     except OSError as error:

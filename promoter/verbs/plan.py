@@ -33,7 +33,7 @@ def run(context: Context, project: Project, request: Request) -> report.Report:
 
 
 def as_text(result: report.Report) -> str:
-    return report.with_diff(result, most=None)
+    return report.render(result, is_whole=True, with_diff=True)
 
 
 def by_rule(project: Project, selection: Selection) -> Plan:

@@ -13,18 +13,26 @@ from promoter.editing.reversal.choice import reversal
 from promoter.hosts.claude_code.project import Project
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
-from promoter.verbs.shared.changes import Changes, changes_as_text, changes_of, preview_as_text
-from promoter.verbs.shared.options import Flag, Word
+from promoter.verbs.shared.changes import (
+    Changes,
+    changes_as_text,
+    changes_of,
+    fenced,
+    preview_as_text,
+)
+from promoter.verbs.shared.options import Diff, Flag, Word
 from promoter.workspace.workspace import Workspace
 
 
 class Request(NamedTuple):
     id: Annotated[str, Word("a lesson, or its entry", "ID")] = ""
     dry_run: Annotated[bool, Flag("show what would be taken back, and write nothing")] = False
+    diff: Diff = False
 
 
 class Result(Changes):
     dry_run: bool
+    shows_diff: bool
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
@@ -32,8 +40,10 @@ def run(context: Context, project: Project, request: Request) -> Result:
         return reversal(Workspace(project), request.id)
 
     plan = carry_out(project, make_plan)
-    return {**changes_of(plan), "dry_run": request.dry_run}
+    return {**changes_of(plan), "dry_run": request.dry_run, "shows_diff": request.diff}
 
 
 def as_text(result: Result) -> str:
-    return preview_as_text("undo", result) if result["dry_run"] else changes_as_text(result)
+    if result["dry_run"]:
+        return preview_as_text("undo", result, result["shows_diff"])
+    return f"{fenced(result['diff']) * result['shows_diff']}\n\n{changes_as_text(result)}".strip()

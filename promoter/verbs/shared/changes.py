@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TypedDict
 
 from promoter.store.plan import EventAction, Plan
@@ -29,9 +30,15 @@ def changes_of(plan: Plan) -> Changes:
     }
 
 
-def preview_as_text(verb: str, result: Changes) -> str:
+def preview_as_text(verb: str, result: Changes, with_diff: bool = True) -> str:
     said = f"Dry run: nothing was written. `{verb}` would say:\n{changes_as_text(result)}"
-    return f"{said}\n\n{result['diff']}".rstrip()
+    return f"{fenced(result['diff']) * with_diff}\n\n{said}".strip()
+
+
+def fenced(diff: str) -> str:
+    """Outside a fence, Markdown shows an added line and a removed one with the same bullet."""
+    fence = max(["``", *re.findall("`+", diff)], key=len) + "`"
+    return f"{fence}diff\n{diff}\n{fence}" if diff else ""
 
 
 def changes_as_text(result: Changes) -> str:

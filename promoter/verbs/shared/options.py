@@ -65,4 +65,5 @@ ToLocal = Annotated[Sequence[str], Flag("send it to this project's MEMORY.md", "
 ToTeam = Annotated[
     Sequence[str], Flag("send it to the team's file in the repository", "ID", "--team")
 ]
+Diff = Annotated[bool, Flag("also show the exact diff")]
 DryRun = Annotated[bool, Flag("show what would change, and write nothing")]

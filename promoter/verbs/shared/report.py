@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import os
+import re
+import shlex
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from promoter.hosts.claude_code import journal_places
-from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE, USER_FILE_IN_FULL
+from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE_IN_FULL
 from promoter.hosts.claude_code.project import Project
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Scope
 from promoter.rules.criteria import VerdictCode
-from promoter.store.plan import Plan, VerdictAction
+from promoter.store import cache
+from promoter.store.plan import Plan, Verdict, VerdictAction
+from promoter.text.inert import inert
+from promoter.text.shorten import headline
+from promoter.verbs.shared.changes import fenced
+from promoter.workspace.short_paths import short_path
 
 RULE = "━" * 32
-ON_SCREEN = 30
-_WHERE = {PROJECT: MEMORY_FILE, GLOBAL: USER_FILE, TEAM: "the team file"}
+_LESSONS_LISTED = 8
+_OTHERS_LISTED = 4
+_MESSAGES_LISTED = 30
+_TITLE_LENGTH = 76
 
 
 class EntryVerdict(TypedDict):
@@ -29,6 +40,17 @@ class EntryVerdict(TypedDict):
     reason: str
     lesson: str | None
     group: str | None
+    title: str
+    place: str
+    is_news: bool
+    is_waiting: bool
+
+
+class LoadedLesson(TypedDict):
+    id: str
+    text: str
+    target: Scope
+    reason: str
 
 
 class Report(TypedDict):
@@ -38,6 +60,7 @@ class Report(TypedDict):
     state_dir: str
     plan_id: str
     entries: list[EntryVerdict]
+    lessons: list[LoadedLesson]
     warnings: list[dict[str, Any]]
     messages: list[str]
     diff: str
@@ -47,7 +70,11 @@ class Report(TypedDict):
     log: str | None
 
 
-def report_of(plan: Plan, project: Project, is_dry_run: bool) -> Report:
+def report_of(plan: Plan, project: Project, is_dry_run: bool, named: Sequence[str] = ()) -> Report:
+    """`named` are the ids that the user gave, whose verdicts are told even if they are old."""
+    news = _news(plan, project, named)
+    paths = {v.entry.file for v in plan.verdicts} | {notice.file for notice in plan.notices}
+    short = {path: short_path(project, path) for path in paths}
     is_moved = project.claude_md != project.context.absolute(USER_FILE_IN_FULL)
     return {
         "memory_dir": project.memory_dir,
@@ -66,10 +93,15 @@ def report_of(plan: Plan, project: Project, is_dry_run: bool) -> Report:
                 "reason": v.reason,
                 "lesson": v.lesson,
                 "group": v.group,
+                "title": inert(headline(" ".join(v.entry.title.split()), _TITLE_LENGTH)),
+                "place": f"{short[v.entry.file]}:{v.entry.line}",
+                "is_news": v.entry.handle in news,
+                "is_waiting": v.is_waiting,
             }
             for v in plan.verdicts
         ],
-        "warnings": [notice._asdict() for notice in plan.notices],
+        "lessons": _lessons(plan),
+        "warnings": [{**n._asdict(), "place": f"{short[n.file]}:{n.line}"} for n in plan.notices],
         "messages": list(plan.messages),
         "diff": plan.diff,
         "counts": _counts(plan),
@@ -79,39 +111,47 @@ def report_of(plan: Plan, project: Project, is_dry_run: bool) -> Report:
     }
 
 
-def render(report: Report, most: int | None = ON_SCREEN) -> str:
-    """`most` cuts each long list."""
-    is_dry_run = report["dry_run"]
-    entries = [entry for entry in report["entries"] if entry["action"] != "done"]
-    # A rule that was said once is offered once. After that it is only counted.
-    entries = [entry for entry in entries if entry["code"] != "heard" or most is None]
-    entries.sort(key=lambda entry: (entry["action"] != "promote", entry["code"] != "conflict"))
-    done = [entry for entry in report["entries"] if entry["action"] == "done"]
-    heading = "🔍 Dry run: nothing was written" if is_dry_run else "✅ Memory Promotion complete"
-    counts = report["counts"]
-    if counts["out_of_room"] and not is_dry_run and not any(counts[target] for target in _WHERE):
-        heading = "⚠️ Memory is full: nothing was promoted"
-    lines = [RULE, heading, RULE, *_tally(report["counts"], is_dry_run), RULE]
-    if counts["out_of_room"]:
-        lines.append("There is no room for more. /tidy-memory makes some.")
-    lines += [f"Full log: {report['log']}"] if report["log"] else []
-    if report["claude_md"] and any(entry["target"] == GLOBAL for entry in entries):
-        lines.append(f"Your CLAUDE.md is {report['claude_md']}")
-    rest = "`promote-memory plan` lists all" if is_dry_run else "the full log has all"
-    for items in (
-        [_line(entry) for entry in (*entries, *done)],
-        [f"Warning: {w['file']}:{w['line']}: {w['message']}" for w in report["warnings"]],
-        report["messages"],
-    ):
-        if items:
-            is_cut = most is not None and len(items) > most
-            lines += ["", *items[:most]]
-            lines += [f"… and {len(items) - (most or 0)} more; {rest}"] if is_cut else []
-    return "\n".join(lines)
+def remember_as_told(report: Report, project: Project) -> None:
+    """So that the next report leaves out the entries whose verdict is still the same."""
+    skipped = (entry for entry in report["entries"] if entry["action"] == "skip")
+    told = {one["handle"]: one["code"] for one in skipped if not one["is_waiting"]}
+    cache.save(project.context, f"told {project.root}", None, {**_told(project), **told})
 
 
-def with_diff(report: Report, most: int | None) -> str:
-    return f"{render(report, most)}\n\n{report['diff']}".rstrip()
+def render(report: Report, is_whole: bool = False, with_diff: bool = False) -> str:
+    """The news, cut to fit a screen. `is_whole` gives every verdict, and cuts nothing."""
+    names = _names(report)
+    rest = "`promote-memory plan` lists all" if report["dry_run"] else "the full log has all"
+
+    def section(heading: str, items: list[str], most: int) -> str:
+        if len(items) > most + 1 and not is_whole:
+            items = [*items[:most], f"… and {len(items) - most} more; {rest}"]
+        return "\n".join(filter(None, (heading, *items))) if items else ""
+
+    entries = [entry for entry in report["entries"] if is_whole or entry["is_news"]]
+    skipped = [entry for entry in entries if entry["action"] == "skip"]
+    skipped.sort(key=lambda entry: entry["code"] != "conflict")
+    held = [_entry_lines(one, names) for one in skipped if is_whole or not one["is_waiting"]]
+    waiting = Counter(one["reason"] for one in skipped if one["is_waiting"] and not is_whole)
+    held += [f"  {count} more: {reason}" for reason, count in waiting.items()]
+    done = [_entry_lines(entry, names) for entry in entries if entry["action"] == "done"]
+    warnings = [f"Warning: {one['place']}: {one['message']}" for one in report["warnings"]]
+    loads = "Would load" if report["dry_run"] else "Now loads"
+    parts = [
+        _banner(report),
+        *(
+            section(f"{loads} {where}:", _lesson_lines(report, target, names), _LESSONS_LISTED)
+            for target, where in _places(report).items()
+        ),
+        section("Not promoted:", held, _OTHERS_LISTED),
+        section("Settled before:", done, _OTHERS_LISTED),
+        "" if is_whole else _as_before(report),
+        section("", warnings, _OTHERS_LISTED),
+        section("", [_renamed(one, names) for one in report["messages"]], _MESSAGES_LISTED),
+        fenced(report["diff"]) if with_diff else "",
+        _summary(report, with_diff) if report["dry_run"] else "",
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 def no_journal(project: Project) -> str:
@@ -146,7 +186,7 @@ def _counts(plan: Plan) -> dict[str, int]:
     blocked = sum(v.is_blocked for v in skips)
     out_of_room = sum(v.code == "budget" for v in skips) - blocked
     return {
-        **{target: promoted(target) for target in _WHERE},
+        **{target: promoted(target) for target in SCOPES},
         "skipped": len(skips) - heard - waiting - held - out_of_room - blocked,
         "held": held,
         "heard": heard,
@@ -175,10 +215,109 @@ def _tally(counts: dict[str, int], is_dry_run: bool) -> list[str]:
     return [f"{label}: {counts[key]} entries" for key, label in shown.items()]
 
 
-def _line(entry: EntryVerdict) -> str:
-    name = f"{entry['id']} ({entry['handle']})" if entry["id"] else entry["handle"]
-    if entry["action"] == "promote":
-        where = _WHERE[entry["target"] or PROJECT]
-        return f"+ {name} → {where}: {entry['reason']}\n    {entry['lesson']}"
-    place = "" if entry["id"] else f" ({os.path.basename(entry['file'])}:{entry['line']})"
-    return f"{'-' if entry['action'] == 'skip' else '='} {name}{place}: {entry['reason']}"
+def _told(project: Project) -> dict[str, str]:
+    return cache.load(project.context, f"told {project.root}", None) or {}
+
+
+def _news(plan: Plan, project: Project, named: Sequence[str]) -> set[str]:
+    """The handles of the entries that were asked about, or whose verdict was not told before."""
+    told, asked = _told(project), {name.lower() for name in named}
+    changed = {event.handle for event in plan.events if event.action in ("held", "marked")}
+
+    def is_news(verdict: Verdict) -> bool:
+        entry = verdict.entry
+        if asked & {entry.handle, entry.id.lower(), (verdict.group or "").lower()}:
+            return True
+        if verdict.action == "promote" or entry.handle in changed:
+            return True
+        # A rule that was said once is told of with what waits for the user.
+        is_told = verdict.code == "heard" or told.get(entry.handle) == verdict.code
+        return verdict.action == "skip" and not is_told
+
+    return {verdict.entry.handle for verdict in plan.verdicts if is_news(verdict)}
+
+
+def _lessons(plan: Plan) -> list[LoadedLesson]:
+    found: dict[str, LoadedLesson] = {}
+    for v in plan.verdicts:
+        if v.action == "promote" and v.group and v.lesson and v.target:
+            lesson = LoadedLesson(id=v.group, text=v.lesson, target=v.target, reason=v.reason)
+            found.setdefault(v.group, lesson)
+    for e in plan.events:
+        if e.action in ("promoted", "moved") and (new := e.after):
+            lesson = LoadedLesson(id=new.id, text=new.text, target=new.target, reason=e.reason)
+            found.setdefault(new.id, lesson)
+    return list(found.values())
+
+
+def _names(report: Report) -> dict[str, str]:
+    """By handle, the one id to show: its lesson's, or its own unless another entry has that too."""
+    uses = Counter((entry["id"] or "").lower() for entry in report["entries"])
+
+    def name(entry: EntryVerdict) -> str:
+        if entry["action"] == "promote" and entry["group"] and not report["dry_run"]:
+            return entry["group"]
+        return entry["id"] if entry["id"] and uses[entry["id"].lower()] == 1 else entry["handle"]
+
+    return {entry["handle"]: name(entry) for entry in report["entries"]}
+
+
+def _renamed(text: str, names: dict[str, str]) -> str:
+    """Hints name an entry by its handle, which always works."""
+    return re.sub(
+        r"(?<= )\w+(?![\w/-])",
+        lambda word: shlex.quote(names[word[0]]) if word[0] in names else word[0],
+        text,
+    )
+
+
+def _banner(report: Report) -> str:
+    is_dry_run, counts = report["dry_run"], report["counts"]
+    heading = "🔍 Dry run: nothing was written" if is_dry_run else "✅ Memory Promotion complete"
+    if counts["out_of_room"] and not is_dry_run and not any(counts[one] for one in SCOPES):
+        heading = "⚠️ Memory is full: nothing was promoted"
+    lines = [RULE, heading, RULE, *_tally(counts, is_dry_run), RULE]
+    if counts["out_of_room"]:
+        lines.append("There is no room for more. /tidy-memory makes some.")
+    lines += [f"Full log: {report['log']}"] if report["log"] else []
+    return "\n".join(lines)
+
+
+def _places(report: Report) -> dict[Scope, str]:
+    return {
+        GLOBAL: f"in every project, from {report['claude_md'] or USER_FILE_IN_FULL}",
+        PROJECT: f"in this project, from {MEMORY_FILE}",
+        TEAM: "for everyone in this repository, from the team file",
+    }
+
+
+def _lesson_lines(report: Report, target: Scope, names: dict[str, str]) -> list[str]:
+    """A dry run makes no lesson, so there it goes by the ids of its entries."""
+    by_lesson: dict[str | None, dict[str, None]] = {}
+    for entry in (one for one in report["entries"] if one["action"] == "promote"):
+        by_lesson.setdefault(entry["group"], {})[names[entry["handle"]]] = None
+    return [
+        f"  {one['text']}\n    {', '.join(by_lesson.get(one['id'], [one['id']]))}: {one['reason']}"
+        for one in report["lessons"]
+        if one["target"] == target
+    ]
+
+
+def _entry_lines(entry: EntryVerdict, names: dict[str, str]) -> str:
+    place = "" if entry["id"] else f" ({entry['place']})"
+    why = f"{names[entry['handle']]}{place}: {_renamed(entry['reason'], names)}"
+    return f"  {entry['title']}\n    {why}" if entry["title"] else f"  {why}"
+
+
+def _as_before(report: Report) -> str:
+    skipped = (one for one in report["entries"] if one["action"] == "skip")
+    count = sum(not one["is_news"] and one["code"] != "heard" for one in skipped)
+    stay = "1 earlier entry stays" if count == 1 else f"{count} earlier entries stay"
+    return f"{stay} out, as before; `promote-memory plan` says why." if count else ""
+
+
+def _summary(report: Report, shows_diff: bool) -> str:
+    count = len(report["lessons"])
+    lessons = {0: "No new lesson", 1: "1 lesson"}.get(count, f"{count} lessons")
+    how = " Add --diff to see the exact changes." if report["diff"] and not shows_diff else ""
+    return f"{lessons} would load. Nothing was written.{how}"
