@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from promoter.agent.answers import FLAGS, BadAnswer, Forms
-from promoter.agent.protocol import Page
+from promoter.agent.protocol import PageKind
 from promoter.lessons import guard
 
 PROMPT_FILES = ("agents/memory-promoter.md", "commands/tidy-memory.md")
@@ -25,7 +25,7 @@ _FIRST_KEYS = "of with into through title rule quote with_quote reverses".split(
 Schema = dict[str, Any]
 
 
-def request_for(page: Page, text: str) -> dict[str, Any]:
+def request_for(page: PageKind, text: str) -> dict[str, Any]:
     """`text` is the page's, given the answers before it."""
     return {
         "system": judgment_of(page.section),

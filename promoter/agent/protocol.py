@@ -17,14 +17,15 @@ END = "END OF BRIEF"
 Answers = dict[str, dict[str, Any]]
 
 
-class Page(Protocol):
-    """`earlier` holds the decisions on the pages before it, by id.
-
-    `section` is the heading in a prompt file under which it says how to judge such a page.
-    """
+class PageKind(Protocol):
+    """`section` is the heading in a prompt file under which it says how to judge such a page."""
 
     section: str
     forms: Forms
+
+
+class Page(PageKind, Protocol):
+    """`earlier` holds the decisions on the pages before it, by id."""
 
     def text(self, earlier: Answers) -> str: ...
 

@@ -14,7 +14,9 @@ from promoter.lessons.lesson import PROJECT
 from promoter.text.inert import without_host_tags
 
 _PAGE_LIMIT = limits.COMMAND_OUTPUT - 3000
+_REQUEST_LIMIT = 300_000
 _LINE_LIMIT = 4000
+NOTE_LIMIT = 260
 _WHOSE = {
     "managed": "an administrator's; it cannot be changed",
     "user": "the user's, for every project",
@@ -43,11 +45,13 @@ class TidyPage:
         return given
 
 
-def tidy_pages(subjects: Subjects) -> list[TidyPage]:
+def tidy_pages(subjects: Subjects, is_direct: bool = False) -> list[TidyPage]:
+    """A direct request knows no earlier page, so it must hold both sides of a conflict itself."""
+    limit = _REQUEST_LIMIT if is_direct else _PAGE_LIMIT
     texts: list[str] = []
     last_heading = ""
     for heading, row in _rows(subjects):
-        if not texts or len(texts[-1]) + len(heading) + len(row) > _PAGE_LIMIT:
+        if not texts or len(texts[-1]) + len(heading) + len(row) > limit:
             texts.append(f"TODAY {subjects.workspace.today}")
             last_heading = ""
         texts[-1] += f"\n{row}" if heading == last_heading else f"\n\n{heading}\n{row}"
@@ -68,7 +72,7 @@ def _rows(subjects: Subjects) -> Iterator[tuple[str, str]]:
             yield heading, f"{name}{' (kept)' * is_kept}| {_shown(line)}"
     for name, note in subjects.notes.items():
         card: dict[str, Any] = {"id": name, "file": subjects.label(note.path), "type": note.type}
-        card["says"] = clipped(f"{note.description} {note.body}", 260)
+        card["says"] = clipped(f"{note.description} {note.body}", NOTE_LIMIT)
         card.update({"lost": True} if note.path in subjects.lost else {})
         yield "NOTES (they do not load)", for_a_shell(card)
     ids = {(line.file, line.number): name for name, line in subjects.lines.items()}
