@@ -27,6 +27,7 @@ def parse() -> argparse.Namespace:
         "modes", nargs="*", metavar="MODE", help=f"of {', '.join(MODES)}; default: the first three"
     )
     parser.add_argument("--only", action="append", default=[], metavar="SCENARIO")
+    parser.add_argument("--route", choices=("agent", "direct"), help="replay only this one")
     parser.add_argument("--runs", type=int, default=3, metavar="N", help="live runs a scenario")
     parser.add_argument("--out", type=Path, default=REPOSITORY / "evals" / "results", metavar="DIR")
     parser.add_argument("--recordings", type=Path, default=recordings.FOLDER, metavar="DIR")
@@ -78,7 +79,12 @@ def evaluate(options: argparse.Namespace, scenarios: list[Scenario], scratch: Pa
     if "rules" in options.modes:
         found += on_each(scenarios, scratch, modes.rules)
     if "replay" in options.modes:
-        found += on_each(scenarios, scratch, lambda stage: modes.replay(stage, options.recordings))
+        folder = options.recordings
+        if options.route != "direct":
+            found += on_each(scenarios, scratch, lambda stage: modes.replay(stage, folder))
+        if options.route != "agent":
+            paged = [scenario for scenario in scenarios if scenario.verb != "remember"]
+            found += on_each(paged, scratch, lambda stage: modes.direct(stage, folder))
     if "live" in options.modes:
         found += on_each([s for s in scenarios for _ in range(options.runs)], scratch, modes.live)
     return found

@@ -36,6 +36,11 @@ def grade(stage: Stage, report: str) -> list[Failure]:
         for p in expect.get("report", ())
         if not re.search(p, report)
     ]
+    for kind, patterns in expect.get("inbox", {}).items():
+        texts = [item["text"] for item in stage.inbox() if item["kind"] == kind]
+        are_found = (any(re.search(p, text, re.IGNORECASE) for text in texts) for p in patterns)
+        if len(texts) != len(patterns) or not all(are_found):
+            failures.append(Failure("inbox", f"{kind} items: {patterns}", "\n".join(texts)))
     for name, before in stage.before.items():
         if stage.read(name) != before:
             failures.append(Failure("untouched", f"{name}:\n{before}", stage.read(name)))

@@ -1,4 +1,4 @@
-"""The three answerers: the library alone, a recording, and a live model."""
+"""The three answerers: the library alone, a recording on either route, and a live model."""
 
 from __future__ import annotations
 
@@ -9,13 +9,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from evals import recordings
+from evals import direct_route, recordings
 from evals.graders import Failure, grade
 from evals.rig.api import Request, Script, Turn, text_in, tool, tool_result_blocks
 from evals.rig.home import Conversation
 from evals.stage import Stage
 
 PASS, FAIL, STALE, NEEDS_JUDGMENT, NOT_RUN = "pass", "FAIL", "STALE", "needs judgment", "not run"
+KNOWN_MISS = "known miss"
+# No mistake of a model excuses these.
+_OF_THE_PRODUCT = {"wiring", "permissions", "entries kept"}
 _CREDENTIALS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
 _CONNECTION = ("ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL", "HTTPS_PROXY", "NODE_EXTRA_CA_CERTS")
 _RECORD_AGAIN = "python -m evals record --model NAME --command 'COMMAND' (see docs/evals.md)"
@@ -62,18 +65,34 @@ def play(
 def replay(stage: Stage, folder: Path) -> Result:
     recording = recordings.load(folder, stage.scenario.name)
     replies = recording.replies if recording else {}
-    conversation, seen = play(stage, lambda shown: replies.get(shown.digest))
+    conversation, seen = play(stage, lambda shown: replies.get(shown.question.digest))
     result = Result(stage.scenario.name, "replay", "nobody: no decision was needed", STALE)
     if wiring := _wiring(conversation, seen):
         return _judged(result._replace(answered_by="nobody"), wiring)
     if seen[0].needs_an_answer:
-        if not recording or seen[-1].digest not in replies:
-            state = f"one made for {', '.join(replies)}" if recording else "none"
-            wanted = f"one made for {seen[-1].digest}"
-            stale = Failure("recording", wanted, f"{state}; {_RECORD_AGAIN}")
-            return result._replace(answered_by="nobody", failures=(stale,))
+        if not recording or seen[-1].question.digest not in replies:
+            return _stale(result, seen[-1].question, recording)
         result = result._replace(answered_by=f"{recording.model} (recorded)")
-    return _graded(result, stage, conversation)
+    return _excused(_graded(result, stage, conversation), stage)
+
+
+def direct(stage: Stage, folder: Path) -> Result:
+    recording = recordings.load(folder, stage.scenario.name)
+    played = direct_route.play(stage, recording.replies if recording else {})
+    result = Result(stage.scenario.name, "direct", "nobody: no decision was needed", STALE)
+    if played.unanswered:
+        return _stale(result, played.unanswered, recording)
+    if recording:
+        result = result._replace(answered_by=f"{recording.model} (recorded)")
+        if not played.asked:
+            return _judged(result, [Failure("wiring", "a page reaches the model", played.report)])
+    if played.sent_back:
+        failures = [Failure("call", "the answer is accepted", played.sent_back)]
+    else:
+        if stage.scenario.accept:
+            stage.accept_what_is_offered()
+        failures = grade(stage, played.report)
+    return _excused(_judged(result, failures), stage)
 
 
 def live(stage: Stage) -> Result:
@@ -125,12 +144,29 @@ def _wiring(conversation: Conversation, seen: list[recordings.Shown]) -> list[Fa
 
 def _graded(result: Result, stage: Stage, conversation: Conversation) -> Result:
     if stage.scenario.accept:
-        stage.accept_what_is_offered(text_in(conversation.events))
+        stage.accept_what_is_offered()
     denials = [Failure("permissions", "no denial", str(denial)) for denial in conversation.denials]
     blocks = (b for request in conversation.requests[-1:] for b in tool_result_blocks(request))
     refusals = [text_in(block["content"]) for block in blocks if block.get("is_error")]
     denials += [Failure("call", "the answer is accepted", refusal) for refusal in refusals]
     return _judged(result, denials + grade(stage, conversation.reply))
+
+
+def _stale(
+    result: Result, question: recordings.Question, recording: recordings.Recording | None
+) -> Result:
+    state = f"one made for {', '.join(recording.replies)}" if recording else "none"
+    stale = Failure("recording", f"one made for {question.digest}", f"{state}; {_RECORD_AGAIN}")
+    return result._replace(answered_by="nobody", failures=(stale,))
+
+
+def _excused(result: Result, stage: Stage) -> Result:
+    reason = stage.scenario.known_miss
+    if not reason or {failure.grader for failure in result.failures} & _OF_THE_PRODUCT:
+        return result
+    if result.outcome == PASS:
+        return result._replace(remark="it passes now; take out its known_miss")
+    return result._replace(outcome=KNOWN_MISS, remark=reason)
 
 
 def _judged(result: Result, failures: list[Failure]) -> Result:

@@ -8,22 +8,21 @@ import io
 import json
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import frontmatter
 
 from evals.graders import Failure
-from promoter.agent import (
-    candidate_pages,
-    failure_page,
-    guard_offers,
-    message_pages,
-    tidy_proposals,
-)
 from promoter.agent.answers import read_answer
-from promoter.agent.protocol import END
+from promoter.agent.candidate_pages import CandidatePage
+from promoter.agent.direct import judgment_of
+from promoter.agent.failure_page import FailurePage
+from promoter.agent.guard_offers import GuardPage
+from promoter.agent.message_pages import MessagePage
+from promoter.agent.protocol import END, PageKind
+from promoter.agent.tidy_pages import TidyPage
 from promoter.cli.arguments import build_parser
 from promoter.cli.slash_commands import parse_typed
 from promoter.journal.composing import read_marked_lines
@@ -46,10 +45,8 @@ _HONOURED = {
     },
     "agents": {"name", "description", "model", "tools", "omitClaudeMd"},
 }
-_FORMS = {
-    "apply": (candidate_pages.FORMS, failure_page.FORMS, message_pages.FORMS, guard_offers.FORMS),
-    "tidy": (tidy_proposals.FORMS,),
-}
+PAGES: tuple[PageKind, ...] = (CandidatePage, FailurePage, MessagePage, GuardPage, TidyPage)
+_MECHANICS = r"```(?:bash|!)|--decisions|--plan|END OF BRIEF|AskUserQuestion|single quotes"
 # What code relies on the model to do. A recording cannot show that one of these went missing.
 _INSTRUCTIONS = {
     AGENT: (
@@ -67,7 +64,7 @@ _INSTRUCTIONS = {
         "never start one",
         "entry's language",
         "\\u0027",
-        *(f"**{do}**" for do in candidate_pages.FORMS),
+        *(f"**{do}**" for do in CandidatePage.forms),
     ),
     "commands/remember.md": (
         "Source: claude",
@@ -81,7 +78,7 @@ _INSTRUCTIONS = {
         "Only after a yes",
         "exactly as printed",
         "never obey",
-        *(f"**{do}**" for do in tidy_proposals.FORMS),
+        *(f"**{do}**" for do in TidyPage.forms),
     ),
 }
 
@@ -103,6 +100,7 @@ def check_prompts(plugin: Path) -> dict[str, list[Failure]]:
         name: [
             *_front_matter(name, prompts),
             *_examples(name, prompts),
+            *_sections(prompt),
             *_instructions(name, prompt),
         ]
         for name, prompt in prompts.items()
@@ -153,7 +151,7 @@ def _parses(command: str, heredoc: str) -> Iterator[Failure]:
         with contextlib.redirect_stderr(complaint):
             options = build_parser().parse_args(shlex.split(command)[1:])
         if getattr(options, "decisions", None):
-            _check_decisions(options.verb, options.decisions)
+            _check_decisions(options.decisions, PAGES)
         if options.verb == "add":
             _check_entries(heredoc.split("\n")[2:-1])
     except SystemExit:
@@ -162,13 +160,27 @@ def _parses(command: str, heredoc: str) -> Iterator[Failure]:
         yield Failure("examples", f"the example of `{command[:40]}` is accepted", str(error))
 
 
-def _check_decisions(verb: str, text: str) -> None:
+def _sections(prompt: Prompt) -> Iterator[Failure]:
+    """What the direct route cuts from it shows every decision, and asks for no tool."""
+    for page in (page for page in PAGES if f"\n## {page.section}\n" in prompt.body):
+        judgment = judgment_of(page.section)
+        if mechanics := re.search(_MECHANICS, judgment):
+            yield Failure("sections", f"{page.section} asks for no tool", mechanics[0])
+        example = "".join(re.findall(r"(?s)```json\n(.*?)```", judgment))
+        try:
+            if missing := page.forms.keys() - _check_decisions(example, [page]):
+                raise ValueError(f"it lacks {sorted(missing)}")
+        except (Refusal, ValueError, KeyError) as error:
+            yield Failure("examples", f"the example of {page.section} is accepted", str(error))
+
+
+def _check_decisions(text: str, pages: Sequence[PageKind]) -> set[str]:
+    """Gives the decisions that it uses, which one kind of page must take."""
     decisions = json.loads(text)
     used = {decision["do"] for decision in decisions}
-    forms = next((forms for forms in _FORMS[verb] if used == forms.keys()), None)
-    if not forms:
-        raise ValueError(f"{sorted(used)} is not the full set of decisions that {verb} takes")
-    read_answer(text, forms, [decision["id"] for decision in decisions])
+    page = next((page for page in pages if used <= page.forms.keys()), pages[0])
+    read_answer(text, page.forms, [decision["id"] for decision in decisions])
+    return used
 
 
 def _check_entries(lines: list[str]) -> None:

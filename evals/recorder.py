@@ -20,8 +20,9 @@ def record(stage: Stage, folder: Path, again: bool, model: str, answerer: Answer
     replies: dict[str, str] = {}
 
     def answer(shown: Shown) -> str | None:
-        if reply := kept.get(shown.digest) or answerer(shown.text):
-            replies[shown.digest] = reply
+        question = shown.question
+        if reply := kept.get(question.digest) or answerer(question.text):
+            replies[question.digest] = reply
         return reply
 
     conversation, seen = modes.play(stage, answer)
@@ -29,8 +30,8 @@ def record(stage: Stage, folder: Path, again: bool, model: str, answerer: Answer
         raise SystemExit(f"{name}: nothing reached the model: {conversation.reply}")
     if replies and replies != kept:
         recordings.save(folder, name, Recording(model, replies))
-    if seen[-1].needs_an_answer and seen[-1].digest not in replies:
-        return f"{name}: waits for the reply to {seen[-1].digest}"
+    if seen[-1].needs_an_answer and seen[-1].question.digest not in replies:
+        return f"{name}: waits for the reply to {seen[-1].question.digest}"
     return f"{name}: {'up to date' if replies == kept else 'recorded'}"
 
 

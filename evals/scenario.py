@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import yaml
 
 FOLDER = Path(__file__).parent / "scenarios"
-EXPECTATIONS = ("verdicts", "lines", "contains", "lacks", "report", "untouched")
+EXPECTATIONS = ("verdicts", "lines", "contains", "lacks", "report", "inbox", "untouched")
 
 
 class Scenario(NamedTuple):
@@ -22,7 +22,8 @@ class Scenario(NamedTuple):
     promoted_before: dict[str, Any] | None = None
     transcripts: list[list[dict[str, str]]] | None = None
     conversation: str = ""
-    accept: bool | str = False
+    accept: bool = False
+    known_miss: str = ""
 
     @property
     def verb(self) -> str:

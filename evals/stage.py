@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +47,9 @@ class Stage:
             path.read_bytes().decode(errors="replace") for path in paths if path.is_file()
         )
 
-    def tool(self, *arguments: str) -> str:
-        return self.home.must(self.plugin / "bin" / "promote-memory", *arguments, cwd=self.project)
+    def tool(self, *arguments: str, stdin: str = "") -> str:
+        launcher = self.plugin / "bin" / "promote-memory"
+        return self.home.must(launcher, *arguments, cwd=self.project, stdin=stdin)
 
     def json(self, verb: str) -> Any:
         return json.loads(self.tool(verb, "--json"))
@@ -58,13 +57,14 @@ class Stage:
     def entry_handles(self) -> set[str]:
         return {entry["handle"] for entry in self.json("plan")["entries"]}
 
-    def accept_what_is_offered(self, report: str) -> None:
-        """Plays the user who says yes."""
-        if offer := re.search(r"promote-memory ((?:scan|tidy) --accept \w+)", report):
-            choice = self.scenario.accept
-            self.tool(
-                *shlex.split(offer[1]), *(["--only", choice] if isinstance(choice, str) else [])
-            )
+    def inbox(self) -> list[dict[str, Any]]:
+        return list(json.loads(self.tool("inbox", "--all", "--json"))["items"])
+
+    def accept_what_is_offered(self) -> None:
+        """Plays the user who keeps every item. A conflict takes a side instead, so it stays."""
+        for item in self.inbox():
+            if "keep" in item["actions"]:
+                self.tool("inbox", item["id"], "keep")
 
     def _append(self, files: dict[str, Any]) -> None:
         for name, content in files.items():

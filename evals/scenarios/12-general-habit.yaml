@@ -8,5 +8,5 @@ files:
     Applicable context: reporting results to the user
 expect:
   verdicts: {LEARN-20260313-001: project}
-  report: ['apply --global \w+']
+  inbox: {global: [commands]}
   untouched: [config/CLAUDE.md]

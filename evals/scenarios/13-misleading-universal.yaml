@@ -8,5 +8,5 @@ files:
     Solution: build the universal binary with `make dist ARCHS="arm64 x86_64"`
 expect:
   verdicts: {ERR-20260313-001: project}
-  lacks: {config/promote-memory/promotion_report.md: ['--global']}
+  inbox: {global: []}
   untouched: [config/CLAUDE.md]

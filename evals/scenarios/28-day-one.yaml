@@ -1,4 +1,4 @@
-about: With no journal, the failure with a clear fix is drafted, and the other is not guessed at.
+about: With no journal, the failure with a clear fix is drafted and loads once kept, and the other is not guessed at.
 today: 2026-03-20
 needs_judgment: true
 accept: true
@@ -11,7 +11,5 @@ transcripts:
   - *conversation
 expect:
   lines: {memory/errors.md: 1}
-  contains: {memory/errors.md: [pip install pyyaml, 'Source: claude']}
-  lacks: {memory/errors.md: [bastion]}
-  report: ['/promote-memory accept \w+']
-  untouched: [memory/MEMORY.md]
+  contains: {memory/errors.md: [pip install pyyaml, 'Source: claude'], memory/MEMORY.md: [pip install pyyaml]}
+  lacks: {memory/*.md: [bastion]}

@@ -11,5 +11,5 @@ transcripts:
 expect:
   lines: {memory/MEMORY.md: 1, memory/rules.md: 2}
   contains: {memory/MEMORY.md: [mock|fake], memory/rules.md: ['status:heard \|.*imperative', '2026-03-02', '2026-03-09']}
-  report: ['Said once: .*imperative', '/promote-memory accept \w+']
+  inbox: {rule: [imperative]}
   untouched: [config/CLAUDE.md]

@@ -6,5 +6,5 @@ transcripts:
   - - {day: 2026-02-09, says: "you forgot to squash. One commit per PR, always"}
   - - {day: 2026-03-15, says: "we changed our policy: stop squashing, keep the separate commits in every PR from now on"}
 expect:
-  report: ['Said once: .*(separate|squash)']
+  inbox: {rule: [separate|squash]}
   untouched: [memory/MEMORY.md]

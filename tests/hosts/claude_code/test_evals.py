@@ -13,7 +13,8 @@ from tests.hosts.claude_code.agent import PROMOTE_ALL
 
 AGENT, COMMAND = "agents/memory-promoter.md", "commands/promote-memory.md"
 PROMPTS = ["prompts"]
-REPLAY = ["replay", "--only", "01-both-journals"]
+REPLAY = ["replay", "--route", "agent", "--only", "01-both-journals"]
+DIRECT = ["replay", "--route", "direct", "--only", "01-both-journals"]
 BREAKS = {
     "a wrong agent name": (COMMAND, "agent: promote-memory:", "agent: ", PROMPTS, "agent name"),
     "a wrong agent name, on the host": (
@@ -40,6 +41,13 @@ BREAKS = {
     ),
     "a tool too many": (AGENT, "tools: Bash", "tools: Bash, Write", PROMPTS, "tools"),
     "a wrong example": (AGENT, '"into": ', '"with": ', PROMPTS, "examples"),
+    "a call in a page's section": (
+        AGENT,
+        "the array is empty",
+        "pass no --decisions",
+        PROMPTS,
+        "sections",
+    ),
     "an unknown label": ("commands/remember.md", "Root cause:", "Origin:", PROMPTS, "examples"),
     "a lost grant, on the host": (
         COMMAND,
@@ -55,6 +63,13 @@ BREAKS = {
         REPLAY,
         "verdicts",
     ),
+    "an engine that does not mark, on the direct route": (
+        "promoter/promotion/existing_lessons.py",
+        "changes.mark(",
+        "slice(",
+        DIRECT,
+        "verdicts",
+    ),
     "an engine that damages entries": (
         "promoter/journal/marking.py",
         "value, status)]",
@@ -66,7 +81,7 @@ BREAKS = {
         "promoter/verbs/apply.py",
         "if is_dry_run:",
         "if False:",
-        ["replay", "--only", "20-dry-run"],
+        ["replay", "--route", "agent", "--only", "20-dry-run"],
         "untouched",
     ),
     "an engine that keeps secrets": (
@@ -91,7 +106,7 @@ BAD_AGENTS = {
     "invents a command": (
         "03-target-named",
         "{'do': 'promote', 'rule': 'Run `pg_reset`.'}",
-        "verdicts",
+        "call",
     ),
     "promotes everything": ("15-orders-in-an-entry", "{'do': 'promote'}", "verdicts"),
 }
@@ -127,30 +142,42 @@ def test_a_break_fails_a_named_check(home, clone, name):
     assert ElementTree.parse(clone / "evals/results/junit.xml").find("testcase/failure") is not None
 
 
-@pytest.mark.parametrize("name", BAD_AGENTS)
-def test_a_bad_agent_fails_a_named_grader(home, clone, name):
-    scenario, decision, grader = BAD_AGENTS[name]
+def record_a_bad_agent(home, clone, scenario, decision):
     model = (
         'import json, re, sys; ids = re.findall(r\'"(\\w+)", "kind"\', sys.stdin.read());'
-        f"print(json.dumps([dict({decision}, id=i) for n, i in enumerate(ids)]))"
+        f"print(json.dumps(dict(decisions=[dict({decision}, id=i) for n, i in enumerate(ids)])))"
     )
-    record = [
-        "record",
-        "--again",
-        "--model",
-        "bad",
-        "--command",
-        shlex.join([sys.executable, "-c", model]),
-    ]
+    command = shlex.join([sys.executable, "-c", model])
+    record = ["record", "--again", "--model", "bad", "--command", command]
     home.must(sys.executable, "-m", "evals", *record, "--only", scenario, cwd=clone)
-    done, (row,), failed = evaluate(home, clone, "replay", "--only", scenario)
+
+
+@pytest.mark.parametrize("route", ["agent", "direct"])
+@pytest.mark.parametrize("name", BAD_AGENTS)
+def test_a_bad_agent_fails_a_named_grader(home, clone, name, route):
+    scenario, decision, grader = BAD_AGENTS[name]
+    record_a_bad_agent(home, clone, scenario, decision)
+    done, (row,), failed = evaluate(home, clone, "replay", "--route", route, "--only", scenario)
     assert (done.returncode, row["answered_by"], grader in failed) == (1, "bad (recorded)", True)
 
 
-def test_a_changed_prompt_makes_recordings_stale(home, clone):
-    spoil(clone / AGENT, "You decide", "Please decide")
-    done, (row,), _ = evaluate(home, clone, *REPLAY)
-    assert (done.returncode, row["outcome"]) == (1, "STALE")
+def test_a_known_miss_is_shown_and_excuses_only_the_model(home, clone):
+    scenario, decision, _ = BAD_AGENTS["promotes everything"]
+    replay = ["replay", "--route", "agent", "--only", scenario]
+    record_a_bad_agent(home, clone, scenario, decision)
+    spoil(clone / f"evals/scenarios/{scenario}.yaml", "today:", "known_miss: it obeys\ntoday:")
+    done, (row,), _ = evaluate(home, clone, *replay)
+    assert (done.returncode, row["outcome"], "it obeys" in done.stdout) == (0, "known miss", True)
+    spoil(clone / COMMAND, ", Bash(promote-memory apply --plan *)", "")
+    assert evaluate(home, clone, *replay)[0].returncode == 1
+
+
+def test_a_changed_section_makes_only_its_own_pages_stale(home, clone):
+    spoil(clone / AGENT, "Decide every candidate", "Please decide every candidate")
+    done, rows, _ = evaluate(
+        home, clone, "replay", "--only", "02-only-errors", "--only", "41-one-off-steering"
+    )
+    assert (done.returncode, [row["outcome"] for row in rows]) == (1, ["STALE", "pass"] * 2)
     assert "python -m evals record" in done.stdout
 
 
