@@ -10,10 +10,11 @@ from promoter.agent.guard_offers import checked_guard
 from promoter.agent.protocol import Answers
 from promoter.agent.tidy_subjects import Subjects
 from promoter.editing.line_change import LineChange
-from promoter.hosts.claude_code.names import FEEDBACK
+from promoter.hosts.claude_code.names import FEEDBACK, USER_FILE_IN_FULL
 from promoter.lessons.lesson import GLOBAL, PROJECT
 from promoter.text.live_markup import with_markup_of
 from promoter.text.secrets import MASK
+from promoter.text.shorten import shortened
 
 FORMS: dict[str, tuple[set[str], set[str]]] = {
     "conflict": ({"with"}, {"quote", "with_quote", "rule", "with_rule"}),
@@ -27,6 +28,7 @@ FORMS: dict[str, tuple[set[str], set[str]]] = {
 }
 _REACH = {"managed": 3, "user": 3, "global": 3, "parent": 2, "project": 1, "team": 1}
 _LEAST_QUOTED = 8
+_QUOTED_LENGTH = 300
 _BULLET = r"\s*(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)]) +)*(?:\[[ xX]\] +)?"
 _LEADING_LINK = r"(?:\[[^\]]*\]\\?\([^)]*\) *[—–:-] *)?"
 _IMPORT = r"(?<!\S)@([\w~./-]*\.md)\b"
@@ -127,7 +129,8 @@ class _Checker:
         if do == "move" and name in self.lines:
             return [self._move(name, decision)]
         if do == "global" and name in self.lessons:
-            move = Proposal(f"Move {name} to CLAUDE.md", name, LessonChange("global", name))
+            summary = f"Move {name} to {USER_FILE_IN_FULL}"
+            move = Proposal(summary, name, LessonChange("global", name))
             return [move] if self.lessons[name].target != GLOBAL else []
         raise BadAnswer(f'"{do}" cannot be done to {name}')
 
@@ -284,7 +287,7 @@ class _Checker:
 
     def _quoted(self, name: str) -> str:
         text = self.lines[name].text.strip() if name in self.lines else self.lessons[name].text
-        return f'{self._place(name)} "{text[:300]}"'
+        return f'{self._place(name)} "{shortened(text, _QUOTED_LENGTH)}"'
 
 
 def _bars(row: str) -> int:

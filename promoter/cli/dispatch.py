@@ -17,6 +17,7 @@ from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
 from promoter.text.inert import printable
 from promoter.verbs import door
+from promoter.verbs.shared.hints import for_a_shell
 from promoter.verbs.table import REMOTE_VERBS, VERBS
 
 
@@ -65,22 +66,29 @@ def _run(options: argparse.Namespace, words: list[str], turn: str, nonce: str) -
     try:
         result = result_of(context, options, words)
     except Refusal as refusal:
-        return _refuse(options, refusal)
+        return _refuse(context, options, refusal)
     if options.json:
         terminal.print_json(result)
     elif text := verb.module.as_text(result):
-        print(printable(text))
+        print(printable(_with_hints_that_work(context, text)))
     exit_status = getattr(verb.module, "exit_status", None)
     if not exit_status:
         return 0
     return int(exit_status(verb.module.Request(**arguments_in(options, verb)), result))
 
 
-def _refuse(options: argparse.Namespace, refusal: Refusal) -> int:
+def _with_hints_that_work(context: Context, text: str) -> str:
+    """An agent's commands stay as they are: its permissions and our hooks go by their words."""
+    launcher = context.variables.get("PROMOTER_CALLED_AS")
+    return for_a_shell(text, launcher) if launcher and context.caller == "user" else text
+
+
+def _refuse(context: Context, options: argparse.Namespace, refusal: Refusal) -> int:
     if refusal.code == "usage":
         options.usage_error(str(refusal))
     if options.json:
         terminal.print_json({"error": refusal.message, "hint": refusal.hint, "code": refusal.code})
     else:
-        print(printable(f"promote-memory: {refusal}"), file=sys.stderr)
+        text = _with_hints_that_work(context, f"promote-memory: {refusal}")
+        print(printable(text), file=sys.stderr)
     return 1

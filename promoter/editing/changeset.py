@@ -30,6 +30,8 @@ from promoter.text.document import Splice
 from promoter.text.secrets import masked
 from promoter.workspace.workspace import Workspace
 
+_UNDO = "`promote-memory undo`"
+
 
 class Changeset:
     def __init__(self, workspace: Workspace) -> None:
@@ -281,7 +283,7 @@ class Changeset:
     def _tell_if_edited(self, target: Target, placement: Placement) -> None:
         if placement.is_edited:
             line = masked(target.lines[placement.row][:600])
-            self.messages.append(f"This edited line goes, and `undo` brings it back: {line}")
+            self.messages.append(f"This edited line goes, and {_UNDO} brings it back: {line}")
 
     def _remove_row(
         self,
@@ -300,7 +302,7 @@ class Changeset:
                 self.rewrite(target.path, shorter.document.text)
                 words = masked(" ".join(target.lines[row].strip() for row in attached))[:600]
                 self.messages.append(
-                    f"What stood under it goes, and `undo` brings it back: {words}"
+                    f"What stood under it goes, and {_UNDO} brings it back: {words}"
                 )
         elif placement:
             self.messages.append(

@@ -22,12 +22,12 @@ def lesson_to_guard(workspace: Workspace, name: str) -> Lesson:
     file, colon, number = name.rpartition(":")
     if not (colon and number.isdecimal()):
         return lesson_named(name, workspace.groups())
-    rule = _rule_at(workspace, file, int(number))
+    rule = rule_at(workspace, file, int(number))
     same = (one for one in carriers if (one.their_file, one.rule) == (rule.file, rule.text))
     return next(same, None) or _carrier(workspace, rule)
 
 
-def _rule_at(workspace: Workspace, file: str, line: int) -> Rule:
+def rule_at(workspace: Workspace, file: str, line: int) -> Rule:
     project = workspace.project
     starts = ("", project.tree, project.memory_dir, project.config)
     paths = [os.path.realpath(workspace.context.absolute(file, start)) for start in starts]

@@ -17,9 +17,12 @@ from promoter.store.plan import Event, EventAction, Hold
 from promoter.text.document import BOM, line_ending
 from promoter.text.inert import inert, inert_title, link_target
 from promoter.text.secrets import masked
+from promoter.text.shorten import shortened
+from promoter.workspace.short_paths import short_path
 from promoter.workspace.workspace import Workspace
 
 _NOTE_LINK = r"\]\(([^()\s]+\.md)\)"
+_TOLD_LENGTH = 200
 _ACTIONS: dict[str, EventAction] = {"reword": "reworded", "remove": "removed", "move": "moved"}
 
 
@@ -60,7 +63,7 @@ def _change_file(changes: Changeset, path: str, wanted: list[LineChange]) -> Non
     replaced: dict[int, list[str]] = {}
     removed: set[int] = set()
     for change in sorted(wanted, key=lambda one: -one.line):
-        place = f"{os.path.basename(path)}:{change.line}"
+        place = f"{short_path(changes.workspace.project, path)}:{change.line}"
         rows = range(change.line - 1, change.last or change.line)
         if change.do == "remove":
             rows = extents.whole(rows.start)
@@ -87,7 +90,9 @@ def _change_file(changes: Changeset, path: str, wanted: list[LineChange]) -> Non
             changes.warn(f"The text at {place} goes into a note, so it no longer loads.")
         else:
             replaced[rows.start] = [change.text]
-        changes.events.append(Event(place, _ACTIONS[change.do], masked(old[0])[:200]))
+        words = masked(change.text if change.do == "reword" else old[0]).strip()
+        told = shortened(re.sub(r"^[-*+] +", "", words), _TOLD_LENGTH)
+        changes.events.append(Event(place, _ACTIONS[change.do], told))
     replaced = {**{row: [] for row in extents.emptied_lead_ins(removed)}, **replaced}
     changes.rewrite(path, BOM * text.startswith(BOM) + _with_rows(lines, replaced))
 

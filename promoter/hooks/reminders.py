@@ -44,7 +44,7 @@ def _upkeep(project: Project, known: dict[str, Any]) -> str:
     """The same reminder comes at most once a day, and the one to tidy once a week."""
     if archived := [name for name in known["archived"] if _is_due(project, name, ANNOUNCED_DAYS)]:
         names = ", ".join(archived[:3]) + (f" and {len(archived) - 3} more" if archived[3:] else "")
-        return f"promote-memory: archived as untouched: {names}; see `promote-memory status`."
+        return f"promote-memory: archived as untouched: {names}; see /promote-memory status."
     subject, days = "", 1
     if known["moved"]:
         text = known["moved"][0]
@@ -88,7 +88,7 @@ def at_stop(event: HookEvent, project: Project, settings: dict[str, Any]) -> str
                 return (
                     f"promote-memory: “{as_quoted(name)}” has failed in {count} conversations and "
                     "is not recorded. /remember its cause and fix to have it handed back next "
-                    "time, or silence it with `promote-memory mute WORDS`."
+                    "time, or silence it with `/promote-memory mute WORDS`."
                 )
     finally:
         failures.close()

@@ -10,13 +10,20 @@ from promoter.hosts.claude_code.project import Project
 from promoter.review.moves import moves, stranded_memory
 from promoter.review.usage import reason_to_tidy
 from promoter.verbs.prime import prime
+from promoter.verbs.shared.hints import for_claude_code
 from promoter.workspace.open_work import archived_entries
+from promoter.workspace.rules_in_force import rules_in_force
 from promoter.workspace.workspace import Workspace
+
+WAY_TO_RULES = (
+    "If asked to reword, retire or guard a rule, first run `promote-memory show ITS WORDS`."
+)
 
 
 def start_index(project: Project) -> dict[str, Any]:
     workspace = Workspace(project)
     is_counted = workspace.settings["hooks"]["reminders"] and not was_told_of_ready_entries(project)
+    way_to_rules = WAY_TO_RULES if rules_in_force(workspace.lines) else ""
     return {
         **(_ready_entries(workspace) if is_counted else {"ready": 0, "repeated": []}),
         "archived": [
@@ -25,11 +32,11 @@ def start_index(project: Project) -> dict[str, Any]:
             if clock.days_between(day, workspace.today) < ANNOUNCED_DAYS
         ],
         "moved": [
-            f"{one.message}; if it moved here, run `{one.fix}`."
+            f"{one.message}; if it moved here, run `{for_claude_code(one.fix)}`."
             for one in moves(workspace, stranded_memory(workspace.project))
         ],
         "tidy": reason_to_tidy(workspace),
-        "prime": prime(workspace),
+        "prime": "\n".join(filter(None, (prime(workspace), way_to_rules))),
     }
 
 

@@ -122,7 +122,8 @@ class NewLessons:
                 entry = best.lead.entry
                 self.changes.messages.append(
                     f'{entry.name} outranks "{weakest.title}". To swap them: promote-memory retire '
-                    f"{weakest.id} --reason 'made room' && promote-memory apply {entry.handle}"
+                    f"{weakest.id} --reason 'made room'\n"
+                    f"and then: promote-memory apply {entry.handle}"
                 )
 
     @cached_property

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterator
 from datetime import datetime, timezone
 
@@ -53,7 +52,7 @@ def of_setup(workspace: Workspace) -> Iterator[Finding]:
         place = project.settings.memory_switch() or (None, None)
         yield Finding("memory_off", None, message, MEMORY_ON_HINT, *place)
     for path in project.shadowing_files():
-        fix = f"mv {shlex.quote(path)} {shlex.quote(path + '.off')}"
+        fix = f"rename it to {os.path.basename(path)}.off"
         yield Finding("shadowed", None, f"the older plugin's {path} shadows ours", fix, path)
     for hook, message in faults.latest(project.state_dir).items():
         if message != faults.NOT_SET_UP:

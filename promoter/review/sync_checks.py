@@ -57,7 +57,7 @@ def advice_on_sync(workspace: Workspace) -> Iterator[Finding]:
     for one in row["withheld"]:
         yield Finding("not_synced", None, one, "mend that, then: promote-memory sync")
     for one in row["waiting"]:
-        fix = "promote-memory sync shows all that waits, and then --accept takes it"
+        fix = "look with `promote-memory sync`, then take it with `promote-memory sync --accept`"
         yield Finding("sync_waiting", None, f"from another machine: {one}", fix)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import closing
+from typing import TypedDict
 
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.transcripts import Transcript, find_transcripts
@@ -11,6 +12,27 @@ from promoter.store import identity
 from promoter.store.history import History
 
 _OPENING_BYTES = 2**16
+_INDEXING_SECONDS = 0.1
+
+
+class Unread(TypedDict):
+    """The messages of `uncounted_conversations` are not in `messages` yet."""
+
+    messages: int
+    uncounted_conversations: int
+
+
+def unread_messages(project: Project) -> Unread:
+    """Indexes only for a moment, so after many new conversations it takes several calls."""
+    from promoter.review.conversation_index import ConversationIndex
+
+    index = ConversationIndex(project, _INDEXING_SECONDS)
+    with closing(History(project.context)) as history:
+        readings = history.readings(identity.id_of(project.context, project.root))
+    return {
+        "messages": len(index.places().keys() - {reading.message for reading in readings}),
+        "uncounted_conversations": len({index.files[p].conversation for p in index.unindexed}),
+    }
 
 
 def count_unread(project: Project, enough: int) -> int:

@@ -36,7 +36,7 @@ def judge(
     if "said_again" in entry.fields:
         return QUALIFIED, "you said it in two conversations or more"
     if entry.status == "heard":
-        return "heard", "you said it once; it waits for a repeat, or for you to name it"
+        return "heard", "you said it once; it is promoted when you say it again, or keep it"
     if entry.status == "unknown":
         word = entry.written_status
         return (

@@ -72,7 +72,7 @@ def keep(
     if replaced:
         path = os.path.join(state_dir, "kept", "replaced-by-sync.txt")
         files.write_private(path, b"".join([disk.read(path) or b"", *replaced]), is_durable=True)
-    way_back = "" if plan.undo == IS_UNDO else " `undo` gives it back."
+    way_back = "" if plan.undo == IS_UNDO else " `promote-memory undo` gives it back."
     if lossy and is_sync:
         return [f"All that was replaced is kept in {os.path.join(state_dir, 'kept')}.{way_back}"]
     return [

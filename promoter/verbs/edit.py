@@ -60,8 +60,11 @@ def _plan(workspace: Workspace, request: Request) -> Plan:
     if request.unpin if lesson.pinned else request.pin:
         after = changes.lessons[lesson.id]._replace(pinned=request.pin)
         changes.annotate(after, "pinned" if request.pin else "unpinned", "")
-    actions = ", ".join(event.action for event in changes.events) or "nothing to change"
-    changes.messages.append(f"{lesson.id} ({actions}): {changes.lessons[lesson.id].text}")
+    actions = " and ".join(dict.fromkeys(event.action for event in changes.events))
+    done = (
+        f"{actions.capitalize()} {lesson.id}" if actions else f"{lesson.id} has nothing to change"
+    )
+    changes.messages.append(f"{done}: {changes.lessons[lesson.id].text}")
     return changes.plan("edit")
 
 

@@ -50,7 +50,8 @@ def run(context: Context, project: Project, request: Request) -> Result:
             with closing(Failures(context)) as failures:
                 names += [sighting[0] for sighting in failures.sightings(project_id)]
             name = _named(words, names, "failure", "`promote-memory scan` lists those that recur.")
-            messages += [f"Muted: {name}", "`mute --off` with the same words takes that back."]
+            way_back = "`promote-memory mute --off` with the same words takes that back."
+            messages += [f"Muted: {name}", way_back]
         carry_out(project, lambda: _plan(Workspace(project), name, not request.off))
         project_id = identity.id_of(context, project.root)
     return {"messages": messages, "muted": muted.signatures(context, project_id)}

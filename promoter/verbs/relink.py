@@ -65,7 +65,7 @@ def _plan(workspace: Workspace, old_root: str) -> Plan:
         memory_dir_once_of(project, old_root),
     )
     if not (old_id or disk.names(folder)):
-        hint = "Give the path that the project's folder had; `status --all` lists the known ones."
+        hint = "Give the folder's earlier path. `promote-memory status --all` lists the known ones."
         raise Refusal(f"No memory is kept for {old_root}", hint, "not_found")
     changes.messages.append(f"Relinked {old_root} to {project.root}.")
     is_one_folder = os.path.realpath(folder) == os.path.realpath(project.memory_dir)

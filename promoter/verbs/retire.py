@@ -59,7 +59,10 @@ def _retire(changes: Changeset, lesson: Lesson, reason: str) -> None:
         changes.messages.append(f"{lesson.id} is retired, since {lesson.retired}.")
         return
     changes.retire(lesson, reason)
-    changes.messages += [f"Retired {lesson.id}: {lesson.text}", f"Its note stays at {lesson.path}"]
+    changes.messages += [
+        f"Retired {lesson.id}: {lesson.text}",
+        f"Its note stays. To bring it back: promote-memory edit {lesson.id} --restore",
+    ]
 
 
 def _close(changes: Changeset, entry: Entry, reason: str, status: str) -> None:

@@ -1,27 +1,48 @@
-"""Shows one lesson: its evidence, and what was seen before and since its promotion.
+"""Shows one rule: your words that led to it, its evidence, whether it worked, and the commands
+that reword, retire and guard it. When several rules have the words, it lists them.
 
-promote-memory show ERR-20260301-001"""
+  promote-memory show ERR-20260301-001
+  promote-memory show force push
+  promote-memory show ./CLAUDE.md:12"""
 
 from __future__ import annotations
 
-from typing import Annotated, NamedTuple, TypedDict
+import re
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.context import Context
+from promoter.editing.guarding import rule_at
 from promoter.hosts.claude_code.project import Project
+from promoter.lessons.lesson import Lesson
+from promoter.refusal import Refusal
 from promoter.review.guard_checks import guard_rows
 from promoter.review.outcomes import outcomes
+from promoter.review.rule_finder import rules_with_words
 from promoter.review.said_again import times_said_again
+from promoter.rules.titles import topic
+from promoter.text import words
+from promoter.text.secrets import masked
+from promoter.text.shorten import sentences
 from promoter.verbs.shared.options import Word
-from promoter.workspace.lookup import lesson_named
+from promoter.verbs.shared.show_text import render_lesson, render_rules
+from promoter.workspace.lesson_quotations import quotations_of
+from promoter.workspace.lookup import by_name, lesson_named, open_work_named
+from promoter.workspace.rules_in_force import Rule
+from promoter.workspace.short_paths import short_path
 from promoter.workspace.workspace import Workspace
 
 
 class Request(NamedTuple):
-    id: Annotated[str, Word("a lesson, or its entry", "ID")]
+    id: Annotated[
+        str, Word("a lesson, its entry, FILE:LINE, or words of a rule", "ID", is_phrase=True)
+    ]
 
 
 class Result(TypedDict):
-    """`counts` has a pair for each sign: before the promotion, and since."""
+    """`counts` has a pair for each sign: before the promotion, and since.
+
+    `heading` and `details` are the title and the evidence, less what the rule says already.
+    """
 
     id: str
     title: str
@@ -33,16 +54,70 @@ class Result(TypedDict):
     note: str
     evidence: dict[str, str]
     counts: dict[str, list[int]]
+    text: str
+    heading: str
+    details: dict[str, str]
+    quotations: list[dict[str, str]]
+    place: str
 
 
-def run(context: Context, project: Project, request: Request) -> Result:
-    workspace = Workspace(project)
+class FoundRule(TypedDict):
+    """The `id` of a line that is no lesson is its FILE:LINE."""
+
+    id: str
+    text: str
+    is_lesson: bool
+
+
+class Rules(TypedDict):
+    """One line of the user's, or the rules that the words may mean."""
+
+    rules: list[FoundRule]
+    is_certain: bool
+
+
+def run(context: Context, project: Project, request: Request) -> Result | Rules:
+    workspace, name = Workspace(project), request.id.strip()
     groups = workspace.groups()
-    lesson = lesson_named(request.id, groups)
+    if name.lower() in by_name(groups):
+        return _of_lesson(workspace, lesson_named(name, groups))
+    if entry := open_work_named(name, workspace):
+        raise Refusal(
+            f"{name} is a {entry.kind}, not a rule", f"It is at {entry.file}:{entry.line}."
+        )
+    if place := re.fullmatch(r"(.+\.\w+):(\d{1,9})", name):
+        rules, is_certain = [rule_at(workspace, place[1], int(place[2]))], True
+    else:
+        rules, is_certain = rules_with_words(workspace, name)
+    if not rules:
+        raise Refusal(
+            f"No entry or lesson is called {name}, and no rule that loads has these words",
+            "Try other words. `promote-memory search WORDS` also looks in entries and notes.",
+            "not_found",
+        )
+    if is_certain and rules[0].lesson:
+        return _of_lesson(workspace, rules[0].lesson)
+    return Rules(rules=[_found(project, rule) for rule in rules], is_certain=is_certain)
+
+
+def as_text(result: Any) -> str:
+    return render_rules(result) if "rules" in result else render_lesson(result)
+
+
+def _found(project: Project, rule: Rule) -> FoundRule:
+    name = rule.lesson.id if rule.lesson else f"{short_path(project, rule.file)}:{rule.line}"
+    return {"id": name, "text": masked(rule.text), "is_lesson": bool(rule.lesson)}
+
+
+def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
     outcome = outcomes(workspace, [lesson])[lesson.id]
+    groups = workspace.groups()
     was_said = (g for g in groups if g.name == lesson.id and g.members and lesson.kind == "rule")
     said_again = times_said_again(workspace).get(lesson.id, ())
     fires = sum(row["fires"] or 0 for row in guard_rows(workspace) if row["id"] == lesson.id)
+    placement = workspace.lines.placement(lesson)
+    file = short_path(workspace.project, workspace.lines.target_of(lesson).path)
+    is_echoed = lesson.rule.startswith(lesson.title.rstrip("…"))
     return {
         "id": lesson.id,
         "title": lesson.title,
@@ -58,15 +133,24 @@ def run(context: Context, project: Project, request: Request) -> Result:
             "corrections": [sum(group.occurrences() for group in was_said), len(said_again)],
             "guard_fires": [0, fires],
         },
+        "text": lesson.text,
+        "heading": topic(lesson.rule) if is_echoed else lesson.title,
+        "details": _details(lesson),
+        "quotations": [
+            {"at": one.at, "text": one.text} for one in quotations_of(lesson, workspace)
+        ],
+        "place": f"{file}:{placement.row + 1}" if placement else "",
     }
 
 
-def as_text(result: Result) -> str:
-    state = f"retired {result['retired']}" if result["retired"] else result["target"]
-    lines = [f"{result['id']} ({state}) {result['title']}: {result['rule']}"]
-    lines += [f"  {name}: {text}" for name, text in result["evidence"].items()]
-    lines += [
-        f"{name.replace('_', ' ')}: {before} before {result['promoted']}, {since} since"
-        for name, (before, since) in result["counts"].items()
-    ]
-    return "\n".join([*lines, f"Its note: {result['note']}"])
+def _details(lesson: Lesson) -> dict[str, str]:
+    said = {words.key(one) for text in (lesson.title, lesson.rule) for one in sentences(text)}
+    details = {}
+    for name, text in lesson.evidence.items():
+        own = sentences(text)
+        for sentence in (one for one in own if words.key(one) in said):
+            text = text.replace(sentence, "", 1)
+        said.update(map(words.key, own))
+        if text.strip():
+            details[name] = text.strip()
+    return details

@@ -1,5 +1,5 @@
-"""Shows what Claude Code loads and what that costs, the lessons and whether they worked, and
-what needs attention, each with the command that mends it.
+"""Shows what needs attention, each with the command that mends it; then the lessons and whether
+they worked; then what Claude Code loads and what that costs.
 
   promote-memory status --check   for scripts: exit 1 if there is a finding
   promote-memory status --all     every project, and the lessons that they share"""
@@ -22,6 +22,7 @@ from promoter.review.moves import stranded_memory
 from promoter.review.outcomes import outcomes
 from promoter.review.said_again import times_said_again
 from promoter.review.sync_checks import SyncRow, sync_row
+from promoter.review.unread_conversations import Unread, unread_messages
 from promoter.store import agents_seen
 from promoter.store.plan import Verdict
 from promoter.store.settings import settings_path
@@ -30,6 +31,7 @@ from promoter.verbs.shared.options import Flag
 from promoter.verbs.shared.overview import Overview, overview
 from promoter.verbs.shared.status_text import render_overview, render_status
 from promoter.workspace.open_work import archived_entries
+from promoter.workspace.short_paths import short_path
 from promoter.workspace.team_lessons import TeamLesson, team_lessons
 from promoter.workspace.workspace import Workspace
 
@@ -66,6 +68,8 @@ class Result(Overview):
     agents: dict[str, str]
     candidates: list[dict[str, str]]
     memory_index: dict[str, int]
+    unread: Unread
+    short_paths: dict[str, str]
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
@@ -100,6 +104,11 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
         for one in workspace.loaded.files
     ]
     texts = ("\n".join(one.lines.values()) for one in workspace.loaded.files)
+    findings, advice = audit.findings(workspace, live, records, stranded), audit.advice(workspace)
+    paths = {one.file for one in (*findings, *advice) if one.file} | {one.file for one in warnings}
+    paths |= {one.file for one in workspace.loaded.files}
+    paths |= {*workspace.journals, project.claude_md, project.state_dir}
+    learns = workspace.settings["learn_from_conversations"]
     return {
         "project": project.root,
         "project_id": None if workspace.project_id == ascii(project.root) else workspace.project_id,
@@ -149,14 +158,18 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
             {"id": entry.name, "text": inert(" ".join(entry.title.split())), "on": day}
             for entry, day in archived_entries(workspace)
         ],
-        "findings": [_as_json(one) for one in audit.findings(workspace, live, records, stranded)],
-        "advice": [_as_json(one) for one in audit.advice(workspace)],
+        "findings": [_as_json(one) for one in findings],
+        "advice": [_as_json(one) for one in advice],
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
         "sync": sync_row(workspace),
         "candidates": _candidates(verdicts),
         "memory_index": usage.index_size(workspace),
         "agents": agents_seen.seen(project.context),
+        "unread": unread_messages(project)
+        if learns
+        else Unread(messages=0, uncounted_conversations=0),
+        "short_paths": {path: short_path(project, path) for path in sorted(paths)},
     }
 
 

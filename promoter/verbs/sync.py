@@ -120,7 +120,7 @@ def _settings_plan(changes: Changeset, request: Request, url: str) -> Plan:
         changes.rewrite(path, after.as_text())
     if is_link := after.links != before.links:
         changes.events.append(Event("memory", "paired", f"linked this project to {request.link}"))
-        changes.messages.append(f"Linked to {request.link}. `undo` takes the link back.")
+        changes.messages.append(f"Linked to {request.link}. `promote-memory undo` unlinks it.")
     # Before its first run a project has no id, so the probe's edit differs from the real one.
     plan_id = digest(before.as_text(), project.root, repr(request), after.remote, length=10)
     return changes.plan("sync", PLAIN if is_link else PASSED_OVER)._replace(given_id=plan_id)

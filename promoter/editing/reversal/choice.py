@@ -41,7 +41,7 @@ class _Choice:
         told = self._later_runs_elsewhere(run.id if run else 0)
         if runs and runs[-1].undo == WHEN_NAMED:
             names = ", ".join(event.subject for event in self._events_of(runs[-1]))
-            told.insert(0, f"{names} stays recorded; `undo ID` takes an entry out.")
+            told.insert(0, f"{names} stays recorded; `promote-memory undo ID` takes an entry out.")
         if not run:
             return Plan("undo", messages=("Nothing to undo in this project.", *told))
         plan = run_taken_back(self.workspace, self.history, run, self._events_of(run))
@@ -76,7 +76,7 @@ class _Choice:
         }
         return [
             f"A later run touched this project: the `{run.verb}` of {run.day} in "
-            f"{run.root}. It stays; `undo` in that folder takes it back."
+            f"{run.root}. It stays; `promote-memory undo` in that folder takes it back."
             for run in sorted(later)
             if run in self.history.runs_in_force(run.root)
         ]

@@ -26,7 +26,7 @@ def entry_taken_out(
     ]
     if not runs:
         message = f"{entry.name} was not filed here, and has no lesson to take back"
-        raise Refusal(message, "`log` shows what was done.")
+        raise Refusal(message, "`promote-memory log` shows what was done.")
     for run in reversed(runs):
         edits = history.edits(run.id)
         if removal := _removal(workspace, entry, edits):

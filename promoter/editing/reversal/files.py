@@ -74,7 +74,8 @@ class FileReversal:
             return sides
         copy = copies.path_of(edit, self.state_dir)
         message = f"{edit.path} has changed since, and its copy {copy} is gone"
-        raise Refusal(message, "Put the copy back, or take out one lesson with `undo ID`.")
+        hint = "Put the copy back, or take out one lesson with `promote-memory undo ID`."
+        raise Refusal(message, hint)
 
     def _by_blocks(self, path: str, now: str, before: str, after: str) -> Reversed:
         from promoter.text.block_merge import merge_blocks

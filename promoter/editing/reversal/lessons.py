@@ -7,7 +7,7 @@ import os
 from promoter.editing import budget
 from promoter.editing.changeset import Changeset
 from promoter.journal.entry import Entry
-from promoter.lessons.lesson import Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
 from promoter.lessons.note import own_lines, plain_lines, read_note
 from promoter.lessons.target import Target
 from promoter.refusal import Refusal
@@ -16,7 +16,14 @@ from promoter.store.edit import Edit
 from promoter.store.history import History
 from promoter.store.plan import Event, Hold, Mark
 
-_HELD = "undone; name it to promote it again"
+_HELD = "you undid this. To bring it back: promote-memory apply {}"
+_LINE_IS_BACK = {
+    "reworded": "has its earlier words again",
+    "removed": "is back",
+    "moved": "is back in its place",
+    "linked": "is no longer linked",
+}
+_LOADS_FOR = {PROJECT: "this project", GLOBAL: "every project", TEAM: "the team"}
 
 
 class LessonReversal:
@@ -33,6 +40,10 @@ class LessonReversal:
             self.changes.events.append(
                 Event(event.subject, "undone", f"no longer {event.action}", handle=event.handle)
             )
+            state = "is open again" if event.action == "closed" else "is no longer held back"
+            self.changes.messages.append(f"{event.subject} {state}.")
+        elif not event.after and event.action in _LINE_IS_BACK and self.is_intact:
+            self.changes.messages.append(f"{event.subject} {_LINE_IS_BACK[event.action]}.")
         if event.after and not self._restore(event, event.after):
             return False
         for mark in event.marks:
@@ -43,7 +54,9 @@ class LessonReversal:
             earlier = {source.handle for source in event.before.sources} if event.before else set()
             handles = {source.handle for source in event.after.sources} - earlier
             statuses = {mark.handle: mark.status for mark in event.marks}
-            self.changes.holds += [Hold(h, statuses.get(h, ""), _HELD) for h in sorted(handles)]
+            self.changes.holds += [
+                Hold(h, statuses.get(h, ""), _HELD.format(h)) for h in sorted(handles)
+            ]
         return True
 
     def restore_edited_lines(self, edit: Edit, events: list[Event]) -> None:
@@ -108,18 +121,21 @@ class LessonReversal:
             return False
         if not before and len(current.sources) > len(after.sources):
             changes.messages.append(
-                f"Kept {current.id}: later entries rest on it. `retire` takes it out."
+                f"Kept {current.id}: later entries rest on it. "
+                f"To take it out: promote-memory retire {current.id}"
             )
             return False
         try:
             if not before and not self.is_intact and self._holds_other_text(current):
                 changes.retire(current, "undone")
                 changes.messages.append(
-                    f"- {current.id}: its note holds other text too, and stays."
+                    f"{current.id} no longer loads. Its note holds other text too, and stays."
                 )
             elif not before:
                 changes.drop(current, "taken back")
-                changes.messages.append(f"- {current.id}: {current.text}")
+                changes.messages.append(
+                    f"Took back {current.id}, which no longer loads: {current.text}"
+                )
             elif before.retired:
                 changes.remove_line(current)
                 changes.annotate(before, "undone", "taken back")
@@ -130,6 +146,8 @@ class LessonReversal:
         except budget.OverBudget as refusal:
             changes.messages.append(f"Kept {current.id} as it is: {refusal.message}.")
             return False
+        if before and (news := _what_is_back(before, current)):
+            changes.messages.append(f"{current.id} {news}")
         return True
 
     def _unmark(self, mark: Mark, subject: str) -> None:
@@ -155,6 +173,26 @@ class LessonReversal:
             for member in group.members if group.name == lesson_id else ():
                 was = group.edited.get(member.entry.handle)
                 if was and was.handle == mark.handle:
-                    self.changes.holds.append(Hold(member.entry.handle, mark.status, _HELD))
+                    handle = member.entry.handle
+                    self.changes.holds.append(Hold(handle, mark.status, _HELD.format(handle)))
                     return member.entry
         return None
+
+
+def _what_is_back(before: Lesson, current: Lesson) -> str:
+    """The rest of a sentence about the lesson. Empty if only its bookkeeping changes."""
+    changes = (
+        (before.retired and not current.retired, "is retired again"),
+        (current.retired and not before.retired, "loads again"),
+        (before.target != current.target, f"is a lesson for {_LOADS_FOR[before.target]} again"),
+        (before.line != current.line, "has its earlier words again"),
+        (
+            before.guard != current.guard,
+            "has its earlier guard" if before.guard else "has no guard now",
+        ),
+        (
+            before.pinned != current.pinned,
+            "is pinned again" if before.pinned else "is no longer pinned",
+        ),
+    )
+    return next((f"{what}: {before.text}" for differs, what in changes if differs), "")

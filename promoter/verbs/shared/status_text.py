@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from promoter.hosts.claude_code.names import USER_FILE
+from promoter.hosts.claude_code.names import USER_FILE, USER_FILE_IN_FULL
 from promoter.review.said_again import in_conversations
 
 _ARCHIVED_LISTED = 5
@@ -19,29 +18,48 @@ _ADVICE_LISTED = 9
 
 
 def render_status(result: Mapping[str, Any]) -> str:
-    cost = result["cost"]
-    entries = (f"{count} {code.replace('_', ' ')}" for code, count in result["entries"].items())
-    room = (
-        f"{r['used']:,} of {r['limit']:,} {name.replace('_', ' ')}"
-        for name, r in result["room"].items()
+    parts = (
+        _opening(result),
+        _lessons(result),
+        _guards(result["guards"]),
+        _others(result),
+        _facts(result),
     )
-    facts = {
-        "Project": result["project"],
-        "Memory": result["memory_dir"],
-        USER_FILE: result["claude_md"],
-        "State": result["state_dir"],
-        "Journals": f"\n{'':11}".join(result["journals"]) or "none; start one with /remember",
-        "Entries": ", ".join(entries) or "none to promote",
-        "Used": ", ".join(room),
-        "Cost": f"{cost['total_characters']:,} characters "
-        f"(about {cost['total_tokens']:,} tokens) per conversation, "
-        f"{min(cost['characters'], cost['total_characters']):,} of them in lessons",
-    }
-    if agents := result["agents"]:
-        facts["Agents"] = ", ".join(f"{name} (seen {day})" for name, day in agents.items())
-    lines = [f"{name:11}{value}" for name, value in facts.items()]
-    lines += _loaded(result)
-    lines += ["", f"Lessons: {len(result['lessons'])} live, {len(result['retired'])} retired"]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _opening(result: Mapping[str, Any]) -> list[str]:
+    lines = [*_waiting(result), *_attention(result)]
+    lines += [f"  Warning: {_placed(one, result)}" for one in result["warnings"]]
+    lines += [f"  Consider /tidy-memory: {result['tidy']}."] if result["tidy"] else []
+    if lines:
+        return ["Needs attention:", *lines]
+    unseen = "Code cannot see most conflicts between lines; /tidy-memory looks for them."
+    return ["Nothing needs attention.", *[unseen] * bool(result["loaded"])]
+
+
+def _waiting(result: Mapping[str, Any]) -> list[str]:
+    lines = []
+    messages, uncounted = result["unread"]["messages"], result["unread"]["uncounted_conversations"]
+    unread = [_counted(messages, "message", "messages")] if messages else []
+    if uncounted:
+        more = "more " * bool(messages)
+        unread.append(_counted(uncounted, f"{more}conversation", f"{more}conversations"))
+    if unread:
+        lines.append(f"  Unread: {' and '.join(unread)}. Run /promote-memory in Claude Code.")
+    if ready := result["entries"].get("ready"):
+        lines.append(
+            f"  {_counted(ready, 'entry is', 'entries are')} ready to promote: promote-memory apply"
+        )
+    return lines
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def _lessons(result: Mapping[str, Any]) -> list[str]:
+    lines = [f"Lessons: {len(result['lessons'])} live, {len(result['retired'])} retired"]
     for lesson in result["lessons"]:
         flags = [lesson["target"], *(flag for flag in ("edited", "pinned") if lesson[flag])]
         flags += [] if lesson["loaded"] else ["not loaded"]
@@ -49,26 +67,49 @@ def render_status(result: Mapping[str, Any]) -> str:
         lines += [f"      {lesson['outcome']}"] if lesson["outcome"] else []
         if count := lesson["said_again"]:
             lines.append(f"      {in_conversations(count)} since promotion")
-    lines += _guards(result["guards"])
+    return lines
+
+
+def _others(result: Mapping[str, Any]) -> list[str]:
+    lines = []
     if sync := result["sync"]:
         last = f"last at {sync['last'][:16].replace('T', ' ')} UTC" if sync["last"] else "not yet"
         state = "this project is left out" if sync["is_left_out"] else last
-        lines += ["", f"Sync with {sync['remote']}: {state}"]
+        lines.append(f"Sync with {sync['remote']}: {state}")
     if archived := result["archived"]:
-        lines += ["", f"Archived as untouched: {len(archived)}. To take one up, `add` it again."]
+        how = "To take one up: promote-memory add 'TASK: …'"
+        lines.append(f"Archived as untouched: {len(archived)}. {how}")
         lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]
-    is_well = not (result["findings"] or result["advice"])
-    lines += ["", "Nothing needs attention." if is_well else "Needs attention:"]
-    if is_well and result["loaded"] and not result["tidy"]:
-        lines.append("Code cannot see most conflicts between lines; /tidy-memory looks for them.")
-    lines += _attention(result)
-    lines += [f"Warning: {w['file']}:{w['line']}: {w['message']}" for w in result["warnings"]]
-    lines += [f"Consider /tidy-memory: {result['tidy']}."] if result["tidy"] else []
-    return "\n".join(lines)
+    return lines
+
+
+def _facts(result: Mapping[str, Any]) -> list[str]:
+    cost, below = result["cost"], f"\n{'':11}"
+    entries = (f"{count} {code.replace('_', ' ')}" for code, count in result["entries"].items())
+    room = (
+        f"{r['used']:,} of {r['limit']:,} {name.replace('_', ' ')}"
+        for name, r in result["room"].items()
+    )
+    journals = (_short(path, result) for path in result["journals"])
+    facts = {
+        "Project": result["project"],
+        "Memory": result["memory_dir"],
+        USER_FILE: result["claude_md"],
+        "State": result["state_dir"],
+        "Journals": below.join(journals) or "none; start one with /remember",
+        "Entries": ", ".join(entries) or "none to promote",
+        "Used": below.join(room),
+        "Cost": f"{cost['total_characters']:,} characters "
+        f"(about {cost['total_tokens']:,} tokens) per conversation,{below}"
+        f"{min(cost['characters'], cost['total_characters']):,} of them in lessons",
+    }
+    if agents := result["agents"]:
+        facts["Agents"] = ", ".join(f"{name} (seen {day})" for name, day in agents.items())
+    return [*(f"{name:11}{value}" for name, value in facts.items()), *_loaded(result)]
 
 
 def _guards(guards: list[Mapping[str, Any]]) -> list[str]:
-    lines = ["", f"Guards: {sum(one['running'] for one in guards)} running"] if guards else []
+    lines = [f"Guards: {sum(one['running'] for one in guards)} running"] if guards else []
     for one in guards:
         fires = {None: "fires unknown", 1: "1 fire"}.get(one["fires"], f"{one['fires']} fires")
         state = fires if one["running"] else f"not running, {fires}"
@@ -80,16 +121,19 @@ def _loaded(result: Mapping[str, Any]) -> list[str]:
     """File by file. When they are many, a folder of rules is one row, and the smallest go."""
     groups: dict[str, list[Mapping[str, Any]]] = {}
     for one in result["loaded"]:
-        head, rules, _ = one["file"].partition(f"{os.sep}rules{os.sep}")
+        path = _short(one["file"], result)
+        head, rules, _ = path.partition("/rules/")
         is_folded = rules and len(result["loaded"]) > _FILES_LISTED
-        groups.setdefault(head + rules if is_folded else one["file"], []).append(one)
+        groups.setdefault(head + rules if is_folded else path, []).append(one)
     sizes = {name: sum(one["characters"] for one in files) for name, files in groups.items()}
     largest = sorted(sizes, key=lambda name: -sizes[name])[:_FILES_LISTED]
     lines = []
     for name, files in groups.items():
-        label = f"{name} ({len(files)} files)" if len(files) > 1 else files[0]["file"]
+        label = (
+            f"{name} ({len(files)} files)" if len(files) > 1 else _short(files[0]["file"], result)
+        )
         if name in largest:
-            lines.append(f"{sizes[name]:>9,}  {files[0]['scope']:8}{_short(label, result)}")
+            lines.append(f"{sizes[name]:>9,}  {files[0]['scope']:8}{label}")
     if rest := [name for name in groups if name not in largest]:
         lines.append(
             f"{sum(map(sizes.__getitem__, rest)):>9,}  in {len(rest)} more; --json lists all"
@@ -124,13 +168,18 @@ def _attention(result: Mapping[str, Any]) -> list[str]:
 def _placed(finding: Mapping[str, Any], result: Mapping[str, Any]) -> str:
     place = _short(finding["file"] or "", result)
     place += f":{finding['line']}" if finding["line"] else ""
-    message = finding["message"].removeprefix(f"{place} ")
+    message = _with_short_paths(finding["message"], result).removeprefix(f"{place} ")
     return f"{place}: {message}" if place else str(message)
 
 
 def _short(path: str, result: Mapping[str, Any]) -> str:
-    """The memory directory is named at the top."""
-    return path.removeprefix(result["memory_dir"] + os.sep)
+    return str(result["short_paths"].get(path, path))
+
+
+def _with_short_paths(message: str, result: Mapping[str, Any]) -> str:
+    for path in sorted(result["short_paths"], key=len, reverse=True):
+        message = message.replace(f" {path}:", f" {_short(path, result)}:")
+    return message
 
 
 def render_overview(result: Mapping[str, Any]) -> str:
@@ -142,7 +191,7 @@ def render_overview(result: Mapping[str, Any]) -> str:
         name = f"{row['project']} ({row['error']})" if "error" in row else row["project"]
         lines.append(f"{row['lessons']:7}  {ready:>5}  {findings:>8}  {advice:>6}  {name}")
     for proposal in result["proposals"]:
-        lines += ["", f"Proposed for CLAUDE.md: {proposal['text']}"]
+        lines += ["", f"Proposed for {USER_FILE_IN_FULL}: {proposal['text']}"]
         lines += [f"  {copy['project']}: {copy['text']}" for copy in proposal["evidence"]]
         lines.append(f"  To accept: {proposal['fix']}")
     return "\n".join(lines)
