@@ -44,7 +44,9 @@ def run(context: Context, project: Project, request: Request) -> Result:
         targets = {MEMORY_FILE: shop.memory_md, USER_FILE_IN_FULL: shop.claude_md}
         files = {name: disk.read_text(path) for name, path in targets.items()}
         said = [one for one in example["said"] if any(q in one[1] for q in example["quotes"])]
-        return {**result, "said": said, "report": report.render(result), "files": files}
+        # The log goes with the temporary folder.
+        text = report.render({**result, "log": None})
+        return {**result, "said": said, "report": text, "files": files}
 
 
 def as_text(result: Result) -> str:

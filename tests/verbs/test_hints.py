@@ -1,6 +1,9 @@
+import shlex
+
 import pytest
 
 from promoter.verbs.shared.hints import for_a_shell, for_claude_code
+from tests.world import LAUNCHER
 
 
 @pytest.mark.parametrize(
@@ -36,3 +39,11 @@ def test_a_shell_gets_the_launcher_as_it_was_called():
     text = "Try `promote-memory token list`, or /promote-memory undo"
     expected = "Try `'/my tools/promote-memory' token list`, or /promote-memory undo"
     assert for_a_shell(text, "/my tools/promote-memory") == expected
+
+
+def test_the_launcher_names_itself_only_where_it_is_not_on_the_path(home, world):
+    def hint(**variables):
+        return home.run(LAUNCHER, "edit", "L-1", "--pin", cwd=world.root, **variables).stderr
+
+    assert f"`{shlex.quote(str(LAUNCHER))} plan`" in hint()
+    assert "`promote-memory plan`" in hint(PATH=f"{LAUNCHER.parent}:{home.environment['PATH']}")

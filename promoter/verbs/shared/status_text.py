@@ -41,12 +41,12 @@ def _opening(result: Mapping[str, Any]) -> list[str]:
 def _waiting(result: Mapping[str, Any]) -> list[str]:
     lines = []
     messages, uncounted = result["unread"]["messages"], result["unread"]["uncounted_conversations"]
-    unread = [_counted(messages, "message", "messages")] if messages else []
-    if uncounted:
-        more = "more " * bool(messages)
-        unread.append(_counted(uncounted, f"{more}conversation", f"{more}conversations"))
-    if unread:
-        lines.append(f"  Unread: {' and '.join(unread)}. Run /promote-memory in Claude Code.")
+    if messages:
+        count = "At least " * bool(uncounted) + _counted(messages, "message is", "messages are")
+        lines.append(f"  {count} unread; /promote-memory learns from what you said.")
+    elif uncounted:
+        count = _counted(uncounted, "conversation", "conversations")
+        lines.append(f"  {count} may hold unread messages; /promote-memory reads them.")
     if ready := result["entries"].get("ready"):
         lines.append(
             f"  {_counted(ready, 'entry is', 'entries are')} ready to promote: promote-memory apply"
