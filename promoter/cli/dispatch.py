@@ -17,7 +17,7 @@ from promoter.hosts.process import this_process
 from promoter.refusal import Refusal
 from promoter.text.inert import printable
 from promoter.verbs import door
-from promoter.verbs.shared.hints import for_a_shell
+from promoter.verbs.shared import hints
 from promoter.verbs.table import REMOTE_VERBS, VERBS
 
 
@@ -70,6 +70,8 @@ def _run(options: argparse.Namespace, words: list[str], turn: str, nonce: str) -
     if options.json:
         terminal.print_json(result)
     elif text := verb.module.as_text(result):
+        if _is_for_the_agent_to_pass_on(options, result):
+            text = hints.for_claude_code(text)
         print(printable(_with_hints_that_work(context, text)))
     exit_status = getattr(verb.module, "exit_status", None)
     if not exit_status:
@@ -77,10 +79,16 @@ def _run(options: argparse.Namespace, words: list[str], turn: str, nonce: str) -
     return int(exit_status(verb.module.Request(**arguments_in(options, verb)), result))
 
 
+def _is_for_the_agent_to_pass_on(options: argparse.Namespace, result: Any) -> bool:
+    return options.verb == "apply" and options.decisions is not None and "brief" not in result
+
+
 def _with_hints_that_work(context: Context, text: str) -> str:
     """An agent's commands stay as they are: its permissions and our hooks go by their words."""
+    if context.caller != "user" or context.typed_turn:
+        return hints.for_another_terminal(text, context.variables)
     launcher = context.variables.get("PROMOTER_CALLED_AS")
-    return for_a_shell(text, launcher) if launcher and context.caller == "user" else text
+    return hints.for_a_shell(text, launcher) if launcher else text
 
 
 def _refuse(context: Context, options: argparse.Namespace, refusal: Refusal) -> int:

@@ -21,7 +21,7 @@ from promoter.verbs.table import VERBS, Verb
 
 _USAGE = (
     "Use: /promote-memory [--dry-run] [--global|--local|--team ID] [ID] | undo [ID] | status | "
-    "search WORDS | log [ID]"
+    "inbox | show WORDS | edit ID | retire ID | guard ID | search WORDS | log [ID]"
 )
 
 
@@ -67,6 +67,10 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
         words = ["brief", *words]
     verb, parser = VERBS[words[0]], _Typed(add_help=False, allow_abbrev=False)
     add_options(parser, verb)
+    if words[1:] == ["--help"]:
+        parser.prog, parser.description = f"promote-memory {verb.name}", verb.module.__doc__
+        parser.formatter_class = argparse.RawDescriptionHelpFormatter
+        raise Refusal(parser.format_help().strip(), _USAGE)
     return verb, arguments_in(parser.parse_intermixed_args(words[1:]), verb, as_text=True)
 
 

@@ -17,6 +17,7 @@ from promoter.promotion.selection import Selection
 from promoter.verbs.apply import promote
 from promoter.verbs.plan import by_rule
 from promoter.verbs.shared import report
+from promoter.verbs.shared.hints import for_claude_code
 from promoter.verbs.shared.options import Diff, DryRun, Ids, Journals, ToGlobal, ToLocal, ToTeam
 
 _REPORT_LIMIT = limits.COMMAND_OUTPUT - 4000
@@ -51,7 +52,7 @@ def as_text(result: Result) -> str:
 
 
 def to_pass_on(text: str) -> str:
-    return f"REPORT\n{text[:_REPORT_LIMIT]}\n{END}"
+    return f"REPORT\n{for_claude_code(text)[:_REPORT_LIMIT]}\n{END}"
 
 
 def _brief(project: Project, selection: Selection, is_dry_run: bool, shows_diff: bool) -> str:

@@ -74,7 +74,7 @@ def as_text(result: dict[str, Any]) -> str:
             f"  failed:      {one['failed']}",
             f"  worked next: {one['worked_next'] or '(nothing seen)'}",
         ]
-    lines += ["", "--json lists the rest."] if len(recurring) > _LISTED else []
+    lines += ["", "In a shell, --json lists the rest."] if len(recurring) > _LISTED else []
     lines += ["", *(f"Muted: {name}" for name in result["muted"])] if result["muted"] else []
     lines += _message_lines(result["messages"], result["message_count"])
     return "\n".join([*lines, "", "Record a lesson with /remember, or with `promote-memory add`."])
@@ -88,4 +88,4 @@ def _message_lines(messages: list[dict[str, Any]], count: int) -> list[str]:
         text = " ".join(printable(one["text"]).split())
         cut = "…" if len(text) > _MESSAGE_WIDTH else ""
         lines.append(f"  {printable(one['at'][:10]):10}  {text[:_MESSAGE_WIDTH]}{cut}")
-    return [*lines, "/promote-memory reads them for lasting rules; --json lists them all."]
+    return [*lines, "/promote-memory reads them for lasting rules. In a shell, --json lists them."]

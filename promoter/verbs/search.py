@@ -42,5 +42,5 @@ def as_text(result: Result) -> str:
         for r in results[:_LISTED]
     ]
     if len(results) > _LISTED:
-        lines.append(f"… and {len(results) - _LISTED} more; --json lists all.")
+        lines.append(f"… and {len(results) - _LISTED} more; in a shell, --json lists all.")
     return "\n".join(lines) or "Nothing found."

@@ -4,26 +4,43 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from promoter.hosts.claude_code.names import SLASH_COMMAND
 from promoter.store.gate import NOT_TYPED
 from promoter.verbs.table import VERBS
 
+_PROGRAM = "promote-memory"
+# How a hint says that its command is for the user's own terminal.
+_IN_A_TERMINAL = r"(?:shell|terminal)(?: of (?:your|their) own)?: (?:cd .+? && )?"
+_HUNK_OF_A_DIFF = r"^@@.*(?:\n[-+ \\].*)*"
+
 
 def for_claude_code(text: str) -> str:
-    """A command after `cd … &&` is meant for a terminal, and stays."""
+    """For text that the user reads there. A command that is meant for a terminal stays."""
     typed = (name for name in VERBS if name not in NOT_TYPED)
-    return _respelled(text, SLASH_COMMAND, (*typed, "--help"), unless_after="(?<!&& )")
+    kept = f"{_HUNK_OF_A_DIFF}|{_IN_A_TERMINAL}{_PROGRAM}"
+    return _respelled(text, SLASH_COMMAND, (*typed, "--help"), kept)
 
 
 def for_a_shell(text: str, launcher: str) -> str:
     """For a shell that does not find `promote-memory`, and called it as `launcher`."""
-    return _respelled(text, shlex.quote(launcher), (*VERBS, "serve", "mcp", "--help"))
+    verbs = (*VERBS, "serve", "mcp", "--help")
+    return _respelled(text, shlex.quote(launcher), verbs, _HUNK_OF_A_DIFF)
 
 
-def _respelled(text: str, program: str, verbs: Iterable[str], unless_after: str = "") -> str:
-    """The lines of a diff are the user's text, so they are matched first and kept."""
-    hunk = r"^@@.*(?:\n[-+ \\].*)*"
-    hint = rf"(?<![\w/.\\-]){unless_after}promote-memory(?= (?:{'|'.join(verbs)})(?![\w-]))"
-    return re.sub(f"(?m)({hunk})|{hint}", lambda found: found[1] or program, text)
+def for_another_terminal(text: str, variables: Mapping[str, str]) -> str:
+    """An agent's shell has the plugin on its PATH, and the user's own terminal does not."""
+
+    def with_its_path(found: re.Match[str]) -> str:
+        import shutil
+
+        launcher = shutil.which(_PROGRAM, path=variables.get("PATH", "")) or _PROGRAM
+        return found[1] or found[2] + shlex.quote(launcher)
+
+    return re.sub(f"(?m)({_HUNK_OF_A_DIFF})|({_IN_A_TERMINAL}){_PROGRAM}(?= )", with_its_path, text)
+
+
+def _respelled(text: str, program: str, verbs: Iterable[str], kept: str) -> str:
+    hint = rf"(?<![\w/.\\-]){_PROGRAM}(?= (?:{'|'.join(verbs)})(?![\w-]))"
+    return re.sub(f"(?m)({kept})|{hint}", lambda found: found[1] or program, text)

@@ -50,7 +50,7 @@ def render_rules(result: Mapping[str, Any]) -> str:
     lines = ["These rules may be meant. Put the first word of the right one in place of ID."]
     lines += [f"  {one['id']}  {shortened(one['text'], _LISTED_LENGTH)}" for one in listed]
     if more := len(rules) - len(listed):
-        lines.append(f"… and {more} more. Give more words, or use --json for all.")
+        lines.append(f"… and {more} more. Give more words to narrow them down.")
     lines += ["", *(_to_change("ID") if any(one["is_lesson"] for one in listed) else ())]
     if not all(one["is_lesson"] for one in listed):
         lines.append("To reword or remove a FILE:LINE, edit that line of the file.")

@@ -136,7 +136,7 @@ def _loaded(result: Mapping[str, Any]) -> list[str]:
             lines.append(f"{sizes[name]:>9,}  {files[0]['scope']:8}{label}")
     if rest := [name for name in groups if name not in largest]:
         lines.append(
-            f"{sum(map(sizes.__getitem__, rest)):>9,}  in {len(rest)} more; --json lists all"
+            f"{sum(map(sizes.__getitem__, rest)):>9,}  in {len(rest)} more; in a shell, --json lists all"
         )
     return lines
 
@@ -161,7 +161,7 @@ def _attention(result: Mapping[str, Any]) -> list[str]:
                 lines += [f"  {one['code']}: {_placed(one, result)}", f"      fix: {one['fix']}"]
     if left_out:
         counts = ", ".join(f"{count:,} {code}" for code, count in left_out.items())
-        lines.append(f"  … and more: {counts}. --json lists all.")
+        lines.append(f"  … and more: {counts}. In a shell, --json lists all.")
     return lines
 
 
