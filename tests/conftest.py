@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, settings
 from evals.rig.home import Home, copy_of_plugin
 from tests.world import World
 
-if sys.version_info < (3, 10):  # The server extra needs 3.10, and the newer Python runs these.
-    collect_ignore = ["web", "mcp", "hosts/codex/test_handoff.py"]
+if sys.version_info < (3, 10):  # The server extra needs 3.10, and the terminal UI is slow to start.
+    collect_ignore = ["web", "mcp", "terminal", "hosts/codex/test_handoff.py"]
 
 settings.register_profile(
     "seeded",

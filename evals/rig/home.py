@@ -15,6 +15,7 @@ from evals.rig.api import Request, Script, serving, text_in, turns
 REPOSITORY = Path(__file__).resolve().parents[2]
 TOOLS = REPOSITORY / ".tools"
 CLAUDE = TOOLS / "host" / "node_modules" / ".bin" / "claude"
+CLAUDE_BEFORE_MODS = TOOLS / "older-host" / "node_modules" / ".bin" / "claude"
 _NOT_SHIPPED = (".git", ".tools", "__pycache__", ".*_cache", ".hypothesis", "results", ".venv")
 _QUIET = {
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",

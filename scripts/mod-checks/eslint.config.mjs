@@ -1,0 +1,9 @@
+import js from '@eslint/js'
+import typescript from 'typescript-eslint'
+
+export default [
+  {ignores: ['.claude-plugin/types/']},
+  js.configs.recommended,
+  ...typescript.configs.recommendedTypeChecked,
+  {languageOptions: {parserOptions: {project: 'tsconfig.json', tsconfigRootDir: import.meta.dirname}}},
+]
