@@ -25,12 +25,14 @@ from promoter.agent.protocol import END, PageKind
 from promoter.agent.tidy_pages import TidyPage
 from promoter.cli.arguments import build_parser
 from promoter.cli.slash_commands import parse_typed
+from promoter.hosts.claude_code.events import COMMAND_NAMES
 from promoter.journal.composing import read_marked_lines
 from promoter.journal.vocabulary import Vocabulary
 from promoter.refusal import Refusal
 from promoter.store.settings_schema import parse_settings
 
 AGENT = "agents/memory-promoter.md"
+MAIN_COMMAND = "commands/promote.md"
 _HONOURED = {
     "commands": {
         "name",
@@ -111,8 +113,8 @@ def _front_matter(name: str, prompts: dict[str, Prompt]) -> Iterator[Failure]:
     head, path = prompts[name].head, Path(name)
     if ignored := set(head) - _HONOURED[path.parent.name]:
         yield Failure("front matter", "keys that the host honours", ", ".join(sorted(ignored)))
-    if head.get("name") != path.stem:
-        yield Failure("front matter", f"name: {path.stem}", str(head.get("name")))
+    if head.get("name") != (expected := COMMAND_NAMES.get(path.stem, path.stem)):
+        yield Failure("front matter", f"name: {expected}", str(head.get("name")))
     agents = [
         f"promote-memory:{p.head.get('name')}"
         for file, p in prompts.items()
@@ -122,9 +124,7 @@ def _front_matter(name: str, prompts: dict[str, Prompt]) -> Iterator[Failure]:
         yield Failure("agent name", " or ".join(agents), str(head.get("agent")))
     if path.parent.name == "agents" and head.get("tools") != "Bash":
         yield Failure("tools", "Bash alone", str(head.get("tools", "every tool")))
-    for usage in (
-        head.get("argument-hint", "").split("|") if name == "commands/promote-memory.md" else ()
-    ):
+    for usage in head.get("argument-hint", "").split("|") if name == MAIN_COMMAND else ():
         try:
             parse_typed(usage.replace("[", "").replace("]", "").split())
         except Refusal as refusal:
@@ -132,7 +132,7 @@ def _front_matter(name: str, prompts: dict[str, Prompt]) -> Iterator[Failure]:
 
 
 def _examples(name: str, prompts: dict[str, Prompt]) -> Iterator[Failure]:
-    caller = prompts["commands/promote-memory.md" if name == AGENT else name]
+    caller = prompts[MAIN_COMMAND if name == AGENT else name]
     grants = re.findall(r"Bash\((.*?)\)", caller.head.get("allowed-tools", ""))
     for example in re.findall(r"(?s)```(?:!|bash)\n(.*?)\n```", prompts[name].body):
         command, _, heredoc = example.partition(" <<")

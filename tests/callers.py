@@ -39,14 +39,14 @@ def as_claude(world, words, stdin="", turn="turn1", says_yes=True):
     return Outcome(question, result.out + result.err)
 
 
-def type_command(world, command, words, turn="turn1"):
-    name = f"promote-memory:{command}"
+def type_command(world, stem, words, turn="turn1"):
+    name = f"promote-memory:{stem}"
     world.hook("typed", session_id="s1", prompt_id=turn, command_name=name, command_args=words)
 
 
 def typed(world, words):
     """What /promote-memory prints, when the user types it with these words."""
-    type_command(world, "promote-memory", words)
+    type_command(world, "promote", words)
     with mock.patch.dict(os.environ, INSIDE):
         return world.ok("brief", stdin=f"{world.root}\n{words}\n")
 

@@ -74,7 +74,7 @@ def test_a_typed_guard_starts_and_is_the_users(taught):
 def test_a_typed_command_covers_only_its_own_words_and_only_once(taught):
     words = f"guard {RULE} --command=docker"
     with mock.patch.dict(os.environ, INSIDE):
-        type_command(taught, "promote-memory", "status")
+        type_command(taught, "promote", "status")
         taught.ok("brief", stdin=words)
         assert not has_a_guard(taught)
         typed(taught, words)

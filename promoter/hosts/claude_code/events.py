@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 _EVENT_NAMES = {"failure": "PostToolUseFailure", "start": "SessionStart"}
 _INTERRUPTED = ("130", "143")
 # The permission modes in which a hook's `ask` is put to a person.
+# By file stem, which is all that a hook is told. Autocomplete puts the shortest stem first.
+COMMAND_NAMES = {"promote": "promote-memory"}
 _PROMPTING_MODES = ("default", "acceptEdits", "plan", "auto", "bypassPermissions")
 
 
@@ -33,9 +35,9 @@ class HookEvent:
         return str(self.tool_input.get("command", "")) if is_shell else ""
 
     def typed_command(self) -> tuple[str, str]:
-        """The file stem of the slash command that was typed, and its arguments."""
-        name = str(self._payload.get("command_name") or "").rpartition(":")[2]
-        return name, str(self._payload.get("command_args") or "")
+        """The name of the slash command that was typed, and its arguments."""
+        stem = str(self._payload.get("command_name") or "").rpartition(":")[2]
+        return COMMAND_NAMES.get(stem, stem), str(self._payload.get("command_args") or "")
 
     def failed_command(self) -> tuple[str, str]:
         """The shell command and its error; both empty for any other failure."""

@@ -11,7 +11,7 @@ from evals.rig.api import serving
 from evals.rig.home import CLAUDE, TOOLS, copy_of_plugin
 from tests.hosts.claude_code.agent import PROMOTE_ALL
 
-AGENT, COMMAND = "agents/memory-promoter.md", "commands/promote-memory.md"
+AGENT, COMMAND = "agents/memory-promoter.md", "commands/promote.md"
 PROMPTS = ["prompts"]
 REPLAY = ["replay", "--route", "agent", "--only", "01-both-journals"]
 DIRECT = ["replay", "--route", "direct", "--only", "01-both-journals"]
