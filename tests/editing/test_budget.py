@@ -15,7 +15,7 @@ def test_forty_lessons_by_default_and_the_log_is_whole(world):
     report = world.ok("apply")
     assert "MEMORY.md: 40 entries" in report
     assert "Out of room: 5 entries" in report
-    assert "… and 15 more" in report
+    assert "… and 32 more" in report
     assert world.read(world.state / "promotion_report.md").count("ERR-2026") == 45
     assert world.read(world.errors).count("status:new") == 5
 
@@ -60,7 +60,7 @@ def test_a_better_lesson_is_offered_a_swap_but_not_with_a_pinned_one(world):
     assert "swap" not in world.ok("apply")
     world.ok("edit", "ERR-20260301-001", "--unpin")
 
-    for command in world.ok("apply").rpartition("To swap them: ")[2].split("&&"):
+    for command in world.ok("apply").rpartition("To swap them: ")[2].split("and then: "):
         world.ok(*shlex.split(command)[1:])
     assert ["worker2" in line for line in world.lines()] == [True]
 

@@ -139,7 +139,7 @@ def test_an_entry_edited_before_the_undo_can_be_promoted_again(world, note):
 
 def test_undo_can_be_previewed(world, note):
     before, (line,) = world.snapshot(), world.lines()
-    assert f"\n-{line}\n" in world.ok("undo", "--dry-run")
+    assert f"\n-{line}\n" in world.ok("undo", "--dry-run", "--diff")
     assert world.snapshot() == before
 
 

@@ -41,7 +41,7 @@ def test_a_promotion_writes_note_line_mark_and_report(world):
     )
 
 
-@pytest.mark.parametrize("verb", [["plan"], ["apply", "--dry-run"]])
+@pytest.mark.parametrize("verb", [["plan"], ["apply", "--dry-run", "--diff"]])
 def test_a_dry_run_writes_nothing_and_never_says_promoted(world, verb):
     world.write(world.errors, error())
     before = world.snapshot()

@@ -273,7 +273,7 @@ def test_six_months_in_three_projects(home):
                 project.errors, distinct_errors(2, 100 * number + 10 * month, priority=priority)
             )
             report = project.on(f"2026-{month + 3:02}-01").ok("apply")
-            for command in re.findall(r"promote-memory (retire [^&]*|apply \w+$)", report, re.M):
+            for command in re.findall(r"promote-memory (retire .*|apply \S+$)", report, re.M):
                 project.ok(*shlex.split(command))
             ever |= {lesson["id"] for lesson in project.json("status")["lessons"]}
         upsets.get(month, list)()

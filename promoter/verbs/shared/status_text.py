@@ -43,10 +43,12 @@ def _waiting(result: Mapping[str, Any]) -> list[str]:
     messages, uncounted = result["unread"]["messages"], result["unread"]["uncounted_conversations"]
     if messages:
         count = "At least " * bool(uncounted) + _counted(messages, "message is", "messages are")
-        lines.append(f"  {count} unread; /promote-memory learns from what you said.")
+        rest = _counted(uncounted, "conversation", "conversations")
+        to_count = f", with {rest} still to count" * bool(uncounted)
+        lines.append(f"  {count} unread{to_count}. To learn from them: /promote-memory")
     elif uncounted:
         count = _counted(uncounted, "conversation", "conversations")
-        lines.append(f"  {count} may hold unread messages; /promote-memory reads them.")
+        lines.append(f"  {count} may hold unread messages. To learn from them: /promote-memory")
     if ready := result["entries"].get("ready"):
         lines.append(
             f"  {_counted(ready, 'entry is', 'entries are')} ready to promote: promote-memory apply"
@@ -135,9 +137,8 @@ def _loaded(result: Mapping[str, Any]) -> list[str]:
         if name in largest:
             lines.append(f"{sizes[name]:>9,}  {files[0]['scope']:8}{label}")
     if rest := [name for name in groups if name not in largest]:
-        lines.append(
-            f"{sum(map(sizes.__getitem__, rest)):>9,}  in {len(rest)} more; in a shell, --json lists all"
-        )
+        size = sum(sizes[name] for name in rest)
+        lines.append(f"{size:>9,}  in {len(rest)} more; in a shell, --json lists all")
     return lines
 
 
