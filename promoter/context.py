@@ -30,7 +30,8 @@ class Context:
 
     In a dry run the writer only gathers plans in `previewed`. A probe is the dry run by which the
     hook finds the gate's question, and it keeps nothing at all. `checkout` has the `branch` and
-    `commit` of a caller who works in a clone on another machine.
+    `commit` of a caller who works in a clone on another machine. With `has_pane`, the call comes
+    from the mod, which shows the inbox itself.
     """
 
     def __init__(
@@ -55,7 +56,7 @@ class Context:
         self.read_input, self.progress = read_input, progress
         self.origin = self.claudes_turn = self.typed_turn = self.nonce = self.agreed_plan = ""
         self.words: list[str] = []
-        self.is_dry_run = self.is_probe = False
+        self.is_dry_run = self.is_probe = self.has_pane = False
         self.previewed: list[Any] = []
         self.token: Any = None
         self.checkout: Mapping[str, str] = {}

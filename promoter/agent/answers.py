@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
+from promoter.lessons.lesson import GLOBAL, TEAM, Scope
 from promoter.refusal import Refusal
 from promoter.text.inert import inert
 from promoter.text.secrets import masked
@@ -37,16 +38,20 @@ class BadAnswer(Refusal):
         super().__init__(f"The decisions are refused: {problem}", hint, "bad_answer")
 
 
-def read_answer(text: str, forms: Forms, known: Collection[str]) -> dict[str, dict[str, Any]]:
-    """The decisions by id."""
+def decisions_of(text: str) -> list[dict[str, Any]]:
     try:
         decisions = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadAnswer(f"they are not valid JSON ({error})") from error
     if not isinstance(decisions, list) or not all(isinstance(one, dict) for one in decisions):
         raise BadAnswer("they must be a JSON array of objects")
+    return decisions
+
+
+def read_answer(text: str, forms: Forms, known: Collection[str]) -> dict[str, dict[str, Any]]:
+    """The decisions by id."""
     by_id: dict[str, dict[str, Any]] = {}
-    for decision in decisions:
+    for decision in decisions_of(text):
         name, action = decision.get("id"), decision.get("do")
         if not isinstance(name, str) or name not in known:
             raise BadAnswer(f"{inert(str(name)[:60])} is not an id in the brief")
@@ -71,6 +76,11 @@ def check_grounded(name: str, wording: str, evidence: str) -> None:
         for part in re.findall(r"-{0,2}\w[\w./:-]*\w", re.sub(r"<[^<>]*>", "", code) or literal):
             if part.lower() not in known:
                 raise BadAnswer(f"the wording of {name} has `{part}`, which its evidence does not")
+
+
+def suggestion_in(decision: dict[str, Any]) -> Scope | None:
+    """The wider target that the model thinks would suit."""
+    return GLOBAL if decision.get("global") else TEAM if decision.get("team") else None
 
 
 def for_a_shell(value: object) -> str:

@@ -7,7 +7,10 @@ from typing import Any
 from promoter.agent.answers import Forms, check_grounded, read_answer
 from promoter.agent.protocol import Answers, sections
 from promoter.agent.rule_cards import nearest_rules, worded_cards
+from promoter.agent.salvage import is_refused
 from promoter.review.recurring_failures import Recurring
+from promoter.store.offers import Offer, item_id
+from promoter.store.plan import Reading
 from promoter.text.document import digest
 from promoter.text.inert import inert
 from promoter.workspace.rules_in_force import rules_in_force
@@ -46,7 +49,15 @@ class FailurePage:
             check_grounded(name, decision.get("solution", ""), evidence)
         return given
 
-    def drafts(self, answers: Answers) -> list[dict[str, Any]]:
+    def offers(self, answers: Answers) -> list[Offer]:
+        drafts = self._drafts(answers)
+        return [Offer(item_id("f", one["fields"]["signature"]), "fix", one) for one in drafts]
+
+    def readings(self, answers: Answers) -> list[Reading]:
+        read = (one for name, one in self.failures.items() if not is_refused(answers, name))
+        return [Reading(reading_id(one["signature"])) for one in read]
+
+    def _drafts(self, answers: Answers) -> list[dict[str, Any]]:
         return [
             {
                 "title": decision["title"],

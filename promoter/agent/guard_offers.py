@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from promoter.agent.answers import BadAnswer, clipped, read_answer
 from promoter.agent.protocol import Answers, sections
+from promoter.editing.anchors import anchor_of_rule
 from promoter.editing.line_change import subject_of
 from promoter.lessons import guard as guards
 from promoter.lessons.guard import Guard
@@ -15,6 +16,7 @@ from promoter.lessons.lesson import GLOBAL
 from promoter.review.guard_replay import replay, replay_text
 from promoter.review.outcomes import outcomes
 from promoter.review.said_again import times_said_again
+from promoter.store.offers import Offer, item_id
 from promoter.store.plan import Reading
 from promoter.text.document import digest
 from promoter.text.secrets import masked
@@ -103,19 +105,26 @@ def checked_guard(broken: Broken, given: object) -> Guard:
     return {**guard, "ask": True} if re.search(_HAS_EXCEPTIONS, broken.rule.text) else guard
 
 
-def offer_of(workspace: Workspace, broken: Broken, guard: Guard) -> str:
+class GuardOffer(NamedTuple):
+    """`text` is for a report that no pane follows."""
+
+    offer: Offer
+    text: str
+
+
+def offer_of(workspace: Workspace, broken: Broken, guard: Guard) -> GuardOffer:
     rule = broken.rule
     since = rule.lesson.promoted if rule.lesson else ""
-    tried = replay(workspace.project, guard, rule.scope == GLOBAL, since)
+    tried = replay_text(replay(workspace.project, guard, rule.scope == GLOBAL, since))
+    anchor = anchor_of_rule(workspace, rule)
+    facts = {"rule": anchor._asdict(), "guard": guard, "replay": tried}
     command = shlex.join(["promote-memory", "guard", broken.name, *guards.as_flags(guard)])
     effect = "ask you about" if guard.get("ask") else "deny"
-    return "\n".join(
-        [
-            f'"{rule.text}" loads, and is still broken. A guard would {effect} such calls.',
-            replay_text(tried),
-            f"To start it, tell Claude to run this, and confirm: {command}",
-        ]
+    text = (
+        f'"{rule.text}" loads, and is still broken. A guard would {effect} such calls.\n'
+        f"{tried}\nTo start it: {command}"
     )
+    return GuardOffer(Offer(item_id("g", anchor.subject), "guard", facts), text)
 
 
 def _card(broken: Broken) -> dict[str, Any]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from promoter.agent.answers import suggestion_in
 from promoter.agent.guard_offers import subject_of_rule
 from promoter.agent.message_pages import Messages
 from promoter.agent.protocol import Answers
+from promoter.editing.anchors import anchor_of_rule
 from promoter.journal.entry import Entry
 from promoter.lessons.quotation import Quotation, quotation_of
 from promoter.promotion import heard_rules
@@ -25,8 +27,9 @@ class Hearing:
         self.readings = [self._reading(name) for name in read]
         for name, one in answers.items():
             if one["do"] == "rule":
+                quotes = [self._quote(name, one["quote"])]
                 self.rules[name] = HeardRule(
-                    one["title"], one["rule"], [self._quote(name, one["quote"])]
+                    one["title"], one["rule"], quotes, suggests=suggestion_in(one)
                 )
         for name, one in answers.items():
             if one["do"] == "again":
@@ -78,11 +81,8 @@ class Hearing:
             )
         else:
             # The two must not load side by side, so the new one is only offered.
-            self.rules[name] = new._replace(is_contested=True)
-            way_out = f"promote-memory retire {lesson.id}" if lesson else "/tidy-memory, or edit it"
-            self.remarks.append(
-                f'You later said otherwise than {of} "{rule.text}". To end it: {way_out}'
-            )
+            self.rules[name] = new._replace(against=anchor_of_rule(self._workspace, rule))
+            self.remarks.append(f'You later said otherwise than {of} "{rule.text}".')
 
     def _drop(self, name: str, rule: HeardRule) -> None:
         self.rules.pop(name, None)

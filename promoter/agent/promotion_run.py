@@ -6,23 +6,26 @@ from contextlib import closing
 from functools import cached_property
 from typing import Any
 
-from promoter.agent import failure_page
+from promoter.agent import failure_page, kept_answers
+from promoter.agent.answers import suggestion_in
 from promoter.agent.candidate_pages import CandidatePage, candidate_pages
 from promoter.agent.failure_page import FailurePage
 from promoter.agent.guard_offers import GuardPage, broken_rules, offer_of
 from promoter.agent.hearing import Hearing
 from promoter.agent.message_pages import MESSAGES_A_RUN, MessagePage, Messages, paged
-from promoter.agent.offers import offer
 from promoter.agent.protocol import Answers, Brief, Page
+from promoter.agent.salvage import REFUSED, is_refused
 from promoter.hosts.claude_code import limits
 from promoter.hosts.claude_code.project import Project
-from promoter.promotion.heard_rules import learned
+from promoter.lessons.quotation import SEPARATOR
+from promoter.promotion.heard_rules import HeardRule, learned
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
 from promoter.refusal import Refusal
 from promoter.review.recurring_failures import scan
 from promoter.review.typed_messages import TypedMessages
 from promoter.store.history import History
+from promoter.store.offers import Offer
 from promoter.store.plan import Plan, Reading
 from promoter.text.document import digest
 from promoter.workspace.workspace import Workspace
@@ -48,7 +51,7 @@ class AgentRun:
         ids = self._shown.get("messages", [])
         found = self._typed.read(ids) if ids else []
         self.messages = Messages(self.workspace, ids, found)
-        if ids and from_conversations is None:
+        if ids and "pages" not in self._shown:
             self._shown["pages"] = paged(self.messages)
         pages: list[Page] = [*candidate_pages(self.promotion)]
         if self._shown.get("failures"):
@@ -73,25 +76,28 @@ class AgentRun:
             return self.by_rule
         decisions: dict[str, Decision] = {}
         readings: list[Reading] = []
-        drafts, remarks = [], []
+        offers: list[Offer] = []
+        remarks: list[str] = []
         for page, answers in zip(self.brief.pages, self.brief.answers):
             if isinstance(page, CandidatePage):
-                decisions.update((name, _decision(one)) for name, one in answers.items())
+                passed = ((name, one) for name, one in answers.items() if one["do"] != REFUSED)
+                decisions.update((name, _decision(one)) for name, one in passed)
             elif isinstance(page, FailurePage):
-                drafts, remarks = page.drafts(answers), page.held(answers)
-                signatures = (failure["signature"] for failure in page.failures.values())
-                readings = [Reading(failure_page.reading_id(name)) for name in signatures]
+                offers += page.offers(answers)
+                readings += page.readings(answers)
+                remarks += page.held(answers)
             elif isinstance(page, GuardPage):
                 readings += [broken.reading for broken in page.broken.values()]
-                remarks += [
-                    offer_of(self.workspace, page.broken[name], one["guard"])
-                    for name, one in answers.items()
-                    if "guard" in one
-                ]
+                for name in (name for name in answers if "guard" in answers[name]):
+                    proposed = offer_of(self.workspace, page.broken[name], answers[name]["guard"])
+                    offers.append(proposed.offer)
+                    remarks += [] if self.workspace.context.has_pane else [proposed.text]
+        remarks += self._refused()
         if not (self._shown.get("messages") or readings):
-            return Promotion(self.workspace, self._selection, decisions).plan()
+            plan = Promotion(self.workspace, self._selection, decisions).plan()
+            return plan._replace(messages=(*remarks, *plan.messages))
         hearing = self._hearing(self.brief.answers)
-        plan, heard_once = learned(
+        plan, heard = learned(
             self.workspace,
             self._selection,
             decisions,
@@ -99,16 +105,25 @@ class AgentRun:
             hearing.reversed_entries,
             hearing.reversed_lessons,
         )
-        offers = offer(self.workspace.project, heard_once, drafts, self._is_dry_run)
-        said = (*self._progress(hearing.count), *offers, *hearing.remarks, *remarks, *plan.messages)
+        would_wait = _would_wait(heard, offers) if self._is_dry_run else []
+        said = (*self._progress(hearing.count), *would_wait, *hearing.remarks, *remarks)
         return plan._replace(
-            messages=tuple(dict.fromkeys(said)), readings=(*readings, *hearing.readings)
+            messages=tuple(dict.fromkeys((*said, *plan.messages))),
+            readings=(*readings, *hearing.readings),
+            offers=(*offers, *plan.offers),
+            new_items=(*(offer.id for offer in offers), *plan.new_items),
         )
+
+    def _refused(self) -> list[str]:
+        count = sum(one["do"] == REFUSED for page in self.brief.answers for one in page.values())
+        later = "What they were about is left for the next run."
+        return [f"{count} of the model's decisions did not pass the checks. {later}"] * bool(count)
 
     def _hearing(self, answers: list[Answers]) -> Hearing:
         answered = [pair for pair in zip(self._pages, answers) if isinstance(pair[0], MessagePage)]
-        read = [name for page, _ in answered for name in getattr(page, "names", ())]
-        return Hearing(self.messages, read, {k: v for _, one in answered for k, v in one.items()})
+        given = {name: one for _, page in answered for name, one in page.items()}
+        names = (name for page, _ in answered for name in getattr(page, "names", ()))
+        return Hearing(self.messages, [n for n in names if not is_refused(given, n)], given)
 
     def _guard_page(self, answers: list[Answers]) -> GuardPage | None:
         if any(self._selection) or not self.workspace.settings["hooks"]["guards"]:
@@ -135,6 +150,10 @@ class AgentRun:
         unread = [message_id for message_id in typed.ids if message_id not in read]
         shown: dict[str, Any] = {"messages": unread[:MESSAGES_A_RUN], "unread": len(unread)}
         shown["unindexed"] = typed.unindexed_conversations
+        # One more message would shift every page, and with it lose the answers that were kept.
+        earlier = kept_answers.recent_facts(project).get("shown", {})
+        if earlier.get("messages") and {*earlier["messages"]} <= {*unread}:
+            shown.update(messages=earlier["messages"], pages=earlier["pages"])
         if not any(member.gist.is_error for member in workspace.members):
             recurring = scan(project, seconds=1, keeps_counts=not self._is_dry_run).recurring
             shown["failures"] = failure_page.unread(recurring, read)
@@ -152,9 +171,25 @@ class AgentRun:
         if not self._shown.get("messages"):
             return []
         waiting, unindexed = self._shown["unread"] - read, self._shown["unindexed"]
+        if not (waiting or unindexed):
+            return ["Read your new message." if read == 1 else f"Read all {read} new messages."]
         more = f", and {unindexed} conversations not looked at yet," if unindexed else ""
-        rest = f"{waiting}{more} wait for the next run" if waiting or more else "none wait"
-        return [f"Read {read} of your messages; {rest}."]
+        return [f"Read {read} of your messages; {waiting}{more} wait for the next run."]
+
+
+def _would_wait(heard: list[HeardRule], offers: list[Offer]) -> list[str]:
+    """A dry run puts nothing into the inbox, so its report lists what would go there."""
+    lines = [
+        f"Said {'once' if rule.conversations == 1 else 'more than once'}: {rule.rule}\n"
+        f"    {SEPARATOR.join(quote.shown for quote in rule.all_quotes)}"
+        for rule in heard
+    ]
+    lines += [
+        f"Keeps failing: {offer.facts['title']}\n    {offer.facts['fields']['solution']}"
+        for offer in offers
+        if offer.kind == "fix"
+    ]
+    return ["\n".join(["These would wait for your decision:", *lines])] if lines else []
 
 
 def _decision(answer: dict[str, Any]) -> Decision:
@@ -162,7 +197,7 @@ def _decision(answer: dict[str, Any]) -> Decision:
         answer["do"],
         answer.get("title", ""),
         answer.get("rule", ""),
-        answer.get("global", False),
+        suggestion_in(answer),
         answer.get("into", ""),
         answer.get("reason", ""),
     )

@@ -8,10 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-from promoter.agent.answers import Forms, for_a_shell
+from promoter.agent import kept_answers
+from promoter.agent.answers import BadAnswer, Forms, for_a_shell
+from promoter.agent.salvage import REFUSED, good_part
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
 from promoter.store import tickets
+from promoter.text.document import digest
+from promoter.text.secrets import masked
 
 END = "END OF BRIEF"
 Answers = dict[str, dict[str, Any]]
@@ -51,6 +55,8 @@ class Brief:
         self.facts, self._pages, self._last_page = facts, list(pages), last_page
         ticket = tickets.load(project.context, ticket_id, purpose) or {}
         self.answers: list[Answers] = ticket.get("answers", [])
+        self._kept = kept_answers.load(project) if purpose == "promotion" else {}
+        self._catch_up()
 
     @property
     def pages(self) -> list[Page]:
@@ -83,16 +89,37 @@ class Brief:
             raise Refusal(
                 f"Page {number} is not the next", f"Answer page {expected}.", "bad_answer"
             )
-        earlier = self.answers[: (number or expected) - 1]
-        page = self.pages[len(earlier)]
-        self.answers = [*earlier, page.read(answer, _joined(earlier))]
+        self._take(self.answers[: (number or expected) - 1], answer, False)
+        self._catch_up()
+
+    def salvage(self, answer: str) -> None:
+        """Answers the next page with those decisions that pass. What the rest is about waits."""
+        self._take(self.answers, answer, True)
+        self._catch_up()
 
     def keep(self) -> None:
         tickets.save(self.project, self.id, self.purpose, {**self.facts, "answers": self.answers})
+        if self.purpose == "promotion":
+            kept_answers.save(self.project, self.facts, self._kept)
 
     def start_over(self) -> None:
-        self.answers = []
+        self.answers, self._kept = [], {}
         self.keep()
+
+    def _take(self, earlier: list[Answers], answer: str, is_salvaged: bool) -> None:
+        page, before = self.pages[len(earlier)], _joined(earlier)
+        given = good_part(page, answer, before) if is_salvaged else page.read(answer, before)
+        self._kept[digest(page.text(before))] = (masked(answer), is_salvaged)
+        self.answers = [*earlier, given]
+
+    def _catch_up(self) -> None:
+        """A page that reads as it did in a dry run, or in a broken one, has its answer already."""
+        while self._kept and not self.is_answered:
+            text = self.pages[len(self.answers)].text(self.decisions)
+            try:
+                self._take(self.answers, *self._kept[digest(text)])
+            except (KeyError, BadAnswer):
+                return
 
 
 def sections(cards: Mapping[str, Sequence[object]]) -> str:
@@ -102,4 +129,4 @@ def sections(cards: Mapping[str, Sequence[object]]) -> str:
 
 
 def _joined(answers: list[Answers]) -> Answers:
-    return {name: decision for page in answers for name, decision in page.items()}
+    return {name: one for page in answers for name, one in page.items() if one["do"] != REFUSED}

@@ -4,36 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from promoter.agent.offers import picked
 from promoter.agent.protocol import Answers, Brief
 from promoter.agent.tidy_pages import tidy_pages
-from promoter.agent.tidy_proposals import LessonChange, Proposal, proposals
+from promoter.agent.tidy_proposals import Proposal, proposals
 from promoter.agent.tidy_subjects import Subjects
-from promoter.editing import lesson_fields
+from promoter.editing import proposed_changes
 from promoter.editing.changeset import Changeset
-from promoter.editing.line_change import LineChange
-from promoter.editing.rewording import reword
-from promoter.editing.their_lines import change_lines, decline
+from promoter.editing.their_lines import decline
 from promoter.hosts.claude_code.project import Project
-from promoter.lessons.lesson import GLOBAL
 from promoter.refusal import Refusal
 from promoter.store.plan import PASSED_OVER, PLAIN, Event, Plan
+from promoter.text.document import digest
 from promoter.workspace.workspace import Workspace
-
-_ORDER = ("retire", "merge", "reword", "global")
 
 
 class TidyRun:
     def __init__(self, project: Project, plan_id: str = "") -> None:
         """With a `plan_id`, the files must be as they were when that brief was made."""
         self.subjects = Subjects(Workspace(project))
-        if plan_id not in ("", self.subjects.state):
+        state, is_direct = self.subjects.state, project.context.has_pane
+        # The two routes cut their pages differently, so they share no answers.
+        brief_id = digest(state, "direct", length=len(state)) if is_direct else state
+        if plan_id not in ("", state, brief_id):
             raise Refusal(
                 "The files changed since this was proposed",
                 "Nothing was written. Run /tidy-memory again.",
                 "stale",
             )
-        self.brief = Brief(project, self.subjects.state, "tidy", {}, tidy_pages(self.subjects))
+        self.brief = Brief(project, brief_id, "tidy", {}, tidy_pages(self.subjects, is_direct))
 
     def proposals(self, decisions: Answers) -> list[Proposal]:
         return proposals(self.subjects, decisions)
@@ -41,12 +39,7 @@ class TidyRun:
     def plan(self, taken: Sequence[Proposal], declined: Sequence[Proposal] = ()) -> Plan:
         _check_fit_together(taken)
         changes = Changeset(self.subjects.workspace)
-        wanted = list(dict.fromkeys(c for one in taken for c in (one.change, one.also) if c))
-        of_lines = [change for change in wanted if isinstance(change, LineChange)]
-        change_lines(changes, of_lines)
-        of_lessons = (change for change in wanted if isinstance(change, LessonChange))
-        for change in sorted(of_lessons, key=lambda change: _ORDER.index(change.do)):
-            _change_lesson(changes, change)
+        proposed_changes.make(changes, (c for one in taken for c in (one.change, one.also) if c))
         changes.messages += [f"{e.subject} {e.action}: {e.reason}" for e in changes.events]
         decline(changes, (self.subjects.subject(proposal.changed) for proposal in declined))
         if declined:
@@ -55,6 +48,15 @@ class TidyRun:
             changes.events.append(Event("memory", "reviewed", "nothing was changed"))
         plan = changes.plan("tidy", PLAIN if taken or declined else PASSED_OVER)
         return plan._replace(is_tidy=True)
+
+
+def picked(only: str, count: int) -> list[int]:
+    """The indexes that numbers such as 1,3 stand for."""
+    numbers = dict.fromkeys([] if only == "none" else only.replace(",", " ").split())
+    if wrong := [n for n in numbers if n not in map(str, range(1, count + 1))]:
+        hint = f"Give numbers from 1 to {count}, such as 1,3."
+        raise Refusal(f"There is no number {wrong[0]}", hint, "not_found")
+    return [int(number) - 1 for number in numbers]
 
 
 def chosen(offered: list[Proposal], only: str) -> tuple[list[Proposal], list[Proposal]]:
@@ -73,20 +75,3 @@ def _check_fit_together(taken: Sequence[Proposal]) -> None:
         if proposal.keeps in gives_way:
             message = f"One change takes away what another rests on: {proposal.summary}"
             raise Refusal(message, "Nothing was written. Take only one of them.")
-
-
-def _change_lesson(changes: Changeset, change: LessonChange) -> None:
-    lesson = changes.lessons[change.id]
-    if change.do == "retire":
-        changes.retire(lesson, change.text)
-    elif change.do == "reword":
-        reword(changes, lesson, change.title, change.text, "tidied")
-    elif change.do == "global":
-        moved = lesson_fields.retargeted(changes, lesson, GLOBAL)
-        changes.put(moved, "moved", "tidied into CLAUDE.md")
-    else:
-        host = changes.lessons[change.text]
-        changes.retire(lesson, f"merged into {host.id}")
-        sources = tuple(dict.fromkeys((*host.sources, *lesson.sources)))
-        after = host._replace(sources=sources, weight=max(host.weight, lesson.weight))
-        changes.annotate(after, "merged", f"took in {lesson.id}")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from promoter.agent.answers import BadAnswer, check_grounded
 from promoter.agent.guard_offers import checked_guard
 from promoter.agent.protocol import Answers
 from promoter.agent.tidy_subjects import Subjects
 from promoter.editing.line_change import LineChange
+from promoter.editing.proposed_changes import LessonChange
 from promoter.hosts.claude_code.names import FEEDBACK, USER_FILE_IN_FULL
 from promoter.lessons.lesson import GLOBAL, PROJECT
 from promoter.text.live_markup import with_markup_of
@@ -34,15 +35,6 @@ _LEADING_LINK = r"(?:\[[^\]]*\]\\?\([^)]*\) *[—–:-] *)?"
 _IMPORT = r"(?<!\S)@([\w~./-]*\.md)\b"
 _REMOVING = ("retire", "merge")
 Decision = dict[str, Any]
-
-
-class LessonChange(NamedTuple):
-    """`text` is the new rule, the reason, or the lesson to merge into."""
-
-    do: Literal["retire", "merge", "reword", "global"]
-    id: str
-    text: str = ""
-    title: str = ""
 
 
 class Proposal(NamedTuple):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shlex
 from typing import Any, NoReturn
 
@@ -23,6 +24,8 @@ _USAGE = (
     "Use: /promote-memory [--dry-run] [--global|--local|--team ID] [ID] | undo [ID] | status | "
     "inbox | show WORDS | edit ID | retire ID | guard ID | search WORDS | log [ID]"
 )
+# The id of an offer has six characters, which may all be digits.
+_NUMBERS = r"(?:\d{1,3}(?:,|$))+"
 
 
 class _Typed(argparse.ArgumentParser):
@@ -53,9 +56,8 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
     if words and words[0] in NOT_TYPED:
         how = f"Run it in a terminal of your own: promote-memory {shlex.join(words)}"
         raise Refusal(f"`{words[0]}` is not run through /promote-memory", how)
-    if words == ["accept"]:
-        hint = "Give the id that the report printed: /promote-memory accept ID [N...]"
-        raise Refusal("`accept` needs the id of an offer", hint)
+    if words[:1] == ["accept"] and all(re.fullmatch(_NUMBERS, word) for word in words[1:]):
+        words = ["inbox", ",".join(words[1:]), "keep"] if words[1:] else ["inbox"]
     if words[:1] == ["accept"]:
         words = [
             "scan",

@@ -25,6 +25,7 @@ from promoter.store.edit import (
     edit_between,
     edit_of,
 )
+from promoter.store.offers import Offer
 from promoter.store.plan import PLAIN, Event, EventAction, Hold, Mark, NoteChange, Plan, UndoPolicy
 from promoter.text.document import Splice
 from promoter.text.secrets import masked
@@ -38,6 +39,7 @@ class Changeset:
         self.workspace = workspace
         self.events: list[Event] = []
         self.holds: list[Hold] = []
+        self.offers: list[Offer] = []
         self.messages: list[str] = []
         self.notices: list[Notice] = []
         self.evidence: list[str] = []
@@ -216,6 +218,8 @@ class Changeset:
             ),
             events=tuple(self.events),
             holds=tuple(self.holds),
+            offers=tuple(self.offers),
+            new_items=tuple(offer.id for offer in self.offers),
             evidence="\n".join(self.evidence),
             earned_global=frozenset(self.earned_global),
             notices=tuple(dict.fromkeys(self.notices)),

@@ -1,11 +1,16 @@
-"""Finds the rule that a guard is for: a lesson, or a line that is not ours."""
+"""Starts and ends the guard of a rule: a lesson, or a line that is not ours."""
 
 from __future__ import annotations
 
 import os
+import shlex
 
+from promoter.editing.changeset import Changeset
+from promoter.lessons.guard import Guard, as_flags, digest_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson, Scope
 from promoter.refusal import Refusal
+from promoter.rules.guard_matching import trigger_words
+from promoter.store.plan import Plan
 from promoter.text.document import digest
 from promoter.text.inert import inert_title
 from promoter.workspace import guards
@@ -25,6 +30,37 @@ def lesson_to_guard(workspace: Workspace, name: str) -> Lesson:
     rule = rule_at(workspace, file, int(number))
     same = (one for one in carriers if (one.their_file, one.rule) == (rule.file, rule.text))
     return next(same, None) or _carrier(workspace, rule)
+
+
+def guard_started(workspace: Workspace, lesson: Lesson, guard: Guard, tried: str) -> Plan:
+    """`tried` tells of its replay, and is shown if the user is asked."""
+    if guard == lesson.guard and guards.accepted(workspace).get(lesson.id) == digest_of(guard):
+        return Plan("guard", messages=(f"{lesson.id} has that guard already.",))
+    changes, flags = _with_line_guards(workspace), shlex.join(as_flags(guard))
+    changes.annotate(lesson._replace(guard=guard), "guarded", flags)
+    changes.accept_guard(lesson, guard, trigger_words(guard))
+    where = "every project" if lesson.target == GLOBAL else "this project"
+    effect = f"{'asks you about' if guard.get('ask') else 'denies'} such calls in {where}"
+    changes.messages.append(f"The guard of {lesson.id} is on. It {effect}: {flags}")
+    if not workspace.settings["hooks"]["guards"]:
+        changes.messages.append("But `hooks.guards` is false in your settings, so none runs.")
+    changes.evidence += [f"It {effect}.", tried]
+    return changes.plan("guard")
+
+
+def guard_ended(workspace: Workspace, lesson: Lesson) -> Plan:
+    changes = _with_line_guards(workspace)
+    if lesson.guard:
+        changes.annotate(lesson._replace(guard=None), "unguarded", "")
+    changes.withdraw_guard(lesson.id)
+    changes.messages += [] if changes.messages else [f"{lesson.id} has no guard that runs."]
+    return changes.plan("guard")
+
+
+def _with_line_guards(workspace: Workspace) -> Changeset:
+    changes = Changeset(workspace)
+    changes.include(guards.line_guards(workspace))
+    return changes
 
 
 def rule_at(workspace: Workspace, file: str, line: int) -> Rule:

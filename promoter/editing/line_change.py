@@ -34,3 +34,9 @@ class LineChange(NamedTuple):
 def subject_of(file: str, line_text: str = "") -> str:
     """Names a line, or with no text a note. What the user declined for it is held under this."""
     return digest(file, line_text.strip().lstrip("\ufeff"), length=8)
+
+
+def stretch_digest(files: ProjectFiles, change: LineChange) -> str:
+    """Of all the lines that the change names."""
+    lines = files.text(change.file).split("\n")[change.line - 1 : change.last or change.line]
+    return digest(*(line.strip() for line in lines), length=8)

@@ -12,12 +12,16 @@ MAX_RULE = 300
 MAX_TITLE = 120
 
 
-def reword(changes: Changeset, lesson: Lesson, title: str, rule: str, reason: str) -> None:
+def check_length(title: str, rule: str, what: str = "That wording") -> None:
     if len(rule) > MAX_RULE or len(title) > MAX_TITLE:
         raise Refusal(
-            f"The wording of {lesson.id} is too long to load into every conversation",
+            f"{what} is too long to load into every conversation",
             f"Keep the rule within {MAX_RULE} characters and the title within {MAX_TITLE}.",
         )
+
+
+def reword(changes: Changeset, lesson: Lesson, title: str, rule: str, reason: str) -> None:
+    check_length(title, rule, f"The wording of {lesson.id}")
     rule = rule.strip() or lesson.rule
     # A title that only echoes the old rule would go on loading it.
     title = title.strip() or (topic(rule) if echoes(lesson.title, lesson.rule) else lesson.title)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from promoter.editing.anchors import Anchor
 from promoter.editing.filing import Filing
 from promoter.journal.composing import NewEntry, compose
 from promoter.journal.entry import Entry
-from promoter.lessons.lesson import PROJECT, Lesson
+from promoter.lessons.lesson import PROJECT, Lesson, Scope
 from promoter.lessons.quotation import (
     SAID,
     SAID_AGAIN,
@@ -20,6 +21,7 @@ from promoter.lessons.quotation import (
 )
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
+from promoter.store.offers import Offer, decided, item_id
 from promoter.store.plan import Event, Plan
 from promoter.text.document import Splice
 from promoter.workspace.lesson_quotations import quotations_of
@@ -32,14 +34,16 @@ _MOST_QUOTES = 6
 class HeardRule(NamedTuple):
     """`quotes` are those of this run. `entry` is set for a rule that an earlier run filed.
 
-    `is_contested`: it contradicts a line that stays, so it is only offered.
+    `against` is a rule that it contradicts and that stays, so it is only offered. `suggests` is the
+    wider target that it would suit.
     """
 
     title: str
     rule: str
     quotes: list[Quotation]
     entry: Entry | None = None
-    is_contested: bool = False
+    against: Anchor | None = None
+    suggests: Scope | None = None
 
     @property
     def all_quotes(self) -> list[Quotation]:
@@ -55,10 +59,14 @@ class HeardRule(NamedTuple):
 
 
 class Learned(NamedTuple):
-    """`offered` are the entries that were filed as heard once."""
+    """`offered` are the rules that now wait for the user's decision."""
 
     plan: Plan
-    offered: list[Entry]
+    offered: list[HeardRule]
+
+
+def rule_item_id(entry: Entry) -> str:
+    return item_id("r", entry.handle)
 
 
 def waiting_rules(workspace: Workspace) -> dict[str, HeardRule]:
@@ -66,12 +74,18 @@ def waiting_rules(workspace: Workspace) -> dict[str, HeardRule]:
     promoted = {source.handle for lesson in workspace.lessons for source in lesson.sources}
     entries = (member.entry for member in workspace.members)
     return {
-        entry.handle: HeardRule(entry.first("context"), entry.title, [], entry)
+        entry.handle: _waiting(workspace, entry)
         for entry in entries
         if entry.status in ("heard", "new")
         and entry.handle not in promoted
         and quotations_in(entry)
     }
+
+
+def _waiting(workspace: Workspace, entry: Entry) -> HeardRule:
+    facts = next((offer.facts for offer in workspace.offers("heard", rule_item_id(entry))), {})
+    against = Anchor(**facts["against"]) if facts.get("against") else None
+    return HeardRule(entry.first("context"), entry.title, [], entry, against, facts.get("suggests"))
 
 
 def last_said(lesson: Lesson, workspace: Workspace) -> str:
@@ -106,10 +120,12 @@ def learned(
     filing = Filing(workspace, [_entry_for(rule) for rule in new], "heard")
     filing.changes.messages.clear()
     for rule in rules:
-        if rule.entry and rule.conversations > 1 and SAID_AGAIN not in rule.entry.fields:
+        if rule.entry and rule.quotes and _waits_for_the_user(workspace, rule):
+            _add_quote(filing, rule.entry, max(rule.quotes))
+        elif rule.entry and rule.conversations > 1 and SAID_AGAIN not in rule.entry.fields:
             _add_repeat(filing, rule, rule.entry)
         elif rule.entry and rule.quotes:
-            _add_date(filing, rule.entry, max(rule.quotes))
+            _add_quote(filing, rule.entry, max(rule.quotes)._replace(text=""))
     for entry in reversed_entries:
         filing.changes.events.append(
             Event(entry.name, "closed", "you later said otherwise", handle=entry.handle)
@@ -118,21 +134,38 @@ def learned(
     after = filing.workspace_after()
     groups = {(m.entry.file, m.entry.name): (m.entry, g) for g in after.groups() for m in g.members}
     filed = [*zip(new, filing.subjects), *((rule, rule.entry) for rule in rules if rule.entry)]
-    decisions, offered = dict(decisions), []
+    decisions, offered = dict(decisions), {}
     for rule, subject in filed:
         entry, group = groups[subject.file, subject.name]
-        if rule.conversations > 1 and not rule.is_contested:
-            decisions.setdefault(group.name, Decision("promote", rule.title, rule.rule))
-        elif not (rule.entry or group.lesson):
-            offered.append(entry)
+        if rule.conversations > 1 and not _waits_for_the_user(workspace, rule):
+            decision = Decision("promote", rule.title, rule.rule, rule.suggests)
+            decisions.setdefault(group.name, decision)
+        elif not group.lesson and (rule.conversations > 1 or not rule.entry):
+            offered[rule_item_id(entry)] = rule
     promotion = Promotion(after, selection, decisions, reversed_lessons=reversed_lessons)
-    return Learned(filing.followed_by(promotion.plan()), offered)
+    plan = filing.followed_by(promotion.plan())
+    offers = (*map(_offer, offered.items()), *plan.offers)
+    plan = plan._replace(offers=offers, new_items=tuple(offer.id for offer in offers))
+    return Learned(plan, list(offered.values()))
+
+
+def _waits_for_the_user(workspace: Workspace, rule: HeardRule) -> bool:
+    """Saying it again does not promote a rule that they dropped, or that has a rival."""
+    return bool(
+        rule.against or (rule.entry and decided(rule_item_id(rule.entry)) in workspace.holds)
+    )
+
+
+def _offer(named: tuple[str, HeardRule]) -> Offer:
+    name, rule = named
+    against = rule.against and rule.against._asdict()
+    return Offer(name, "heard", {"suggests": rule.suggests, "against": against})
 
 
 def _entry_for(rule: HeardRule) -> NewEntry:
     first = rule.all_quotes[0]
     here = [quote for quote in rule.all_quotes if quote.conversation == first.conversation]
-    if rule.is_contested:  # A `said_again` field would qualify it.
+    if rule.against:  # A `said_again` field would qualify it.
         here = rule.all_quotes
     elsewhere = [quote for quote in rule.all_quotes if quote not in here]
     fields = {"context": rule.title, SAID: _joined(here), SAID_AGAIN: _joined(elsewhere)}
@@ -150,12 +183,12 @@ def _add_repeat(filing: Filing, rule: HeardRule, entry: Entry) -> None:
     )
 
 
-def _add_date(filing: Filing, entry: Entry, quote: Quotation) -> None:
+def _add_quote(filing: Filing, entry: Entry, quote: Quotation) -> None:
     """A further repeat changes no verdict, but its date decides a later reversal."""
     text, quotes = filing.workspace.files.text(entry.file), entry.first(SAID_AGAIN, SAID)
     start = text.find(quotes, max(text.find(f"## {entry.id} "), 0))
     if start >= 0:
-        addition = SEPARATOR + as_field([quote._replace(text="")])
+        addition = SEPARATOR + as_field([quote])
         filing.changes.splice(entry.file, [Splice(start + len(quotes), "", addition)])
 
 

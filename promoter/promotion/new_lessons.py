@@ -23,6 +23,7 @@ from promoter.rules.wording import word
 from promoter.store import gate
 from promoter.store.effects import protection_of
 from promoter.store.memo import Memo
+from promoter.store.offers import Offer, item_id
 from promoter.store.plan import Event
 from promoter.workspace.lookup import by_name, the_one
 from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_that_may_load
@@ -104,12 +105,18 @@ class NewLessons:
         self.placed[lesson.id] = candidate
         self.rules = [rule for rule in self.rules if not replaces or rule.where != replaces.id]
         self.rules.append(rule_of(lesson))
-        is_suggested = is_suggested or bool(decision and decision.suggests_global)
-        if is_suggested and target == PROJECT and not asked:
+        wider = GLOBAL if is_suggested else decision and decision.suggests
+        if wider and target == PROJECT and not asked:
+            self._offer_wider(lesson, wider, candidate.lead.entry.handle)
+
+    def _offer_wider(self, lesson: Lesson, target: Scope, handle: str) -> None:
+        facts = {"lesson": lesson.id, "target": target}
+        self.changes.offers.append(Offer(item_id("w", lesson.id), "wider", facts))
+        if target == GLOBAL and not self.workspace.context.has_pane:
             who = "The user can" if gate.is_limited(self.workspace.context) else "To"
             self.changes.messages.append(
                 f'"{lesson.text}" may suit every project. {who} move it to CLAUDE.md: '
-                f"promote-memory apply --global {candidate.lead.entry.handle}"
+                f"promote-memory apply --global {handle}"
             )
 
     def offer_swaps(self) -> None:

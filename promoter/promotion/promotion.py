@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 
+from promoter.editing import proposed_changes
 from promoter.editing.changeset import Changeset
 from promoter.journal.entry import Notice
 from promoter.journal.vocabulary import CLOSED
@@ -34,7 +35,8 @@ class Promotion:
 
     `only` limits the run to the entries with these handles, and unlike naming overrides nothing.
     `reversed_lessons` are retired first, each for the reason given. The entries in `may_widen` go
-    where their words say although they are stamped; the gate then asks the user.
+    where their words say although they are stamped; the gate then asks the user. The changes in
+    `first` are made before all else. With `named_only`, what the selection does not name is left.
     """
 
     def __init__(
@@ -45,7 +47,10 @@ class Promotion:
         only: Set[str] | None = None,
         reversed_lessons: Mapping[str, str] | None = None,
         may_widen: Set[str] = frozenset(),
+        first: Sequence[proposed_changes.Change] = (),
+        named_only: bool = False,
     ) -> None:
+        self._first, self._named_only = first, named_only or bool(selection.ids)
         self._reversed, self._may_widen = reversed_lessons or {}, may_widen
         self._is_limited = gate.is_limited(workspace.context)
         self.workspace, self.selection, self.decisions = workspace, selection, decisions
@@ -77,6 +82,7 @@ class Promotion:
 
     def _run(self, disputes: dict[str, str]) -> dict[str, str]:
         self.changes, self.judge = Changeset(self.workspace), Judge(self.workspace)
+        proposed_changes.make(self.changes, self._first)
         for lesson_id, reason in self._reversed.items():
             self.changes.retire(self.changes.lessons[lesson_id], reason)
         self._accept_proposals()
@@ -137,7 +143,7 @@ class Promotion:
             return {
                 g.name for g in self.groups if all(m.entry.handle not in only for m in g.members)
             }
-        return {g.name for g in self.groups} - self.named if self.selection.ids else set()
+        return {g.name for g in self.groups} - self.named if self._named_only else set()
 
     def _note_as_compared(self, group: Group) -> None:
         """So that it is shown again only beside an entry that is new."""

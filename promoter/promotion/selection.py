@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from promoter.lessons.lesson import Scope
+
 
 class Selection(NamedTuple):
     """With `ids`, only those are promoted. Naming an entry in any way overrides a hold."""
@@ -21,11 +23,14 @@ class Selection(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """The agent's word on one group. `apart` is for one that it saw and found to repeat nothing."""
+    """The agent's word on one group. `apart` is for one that it saw and found to repeat nothing.
+
+    `suggests` is a wider target, which only the user can choose.
+    """
 
     do: Literal["promote", "merge", "hold", "apart"]
     title: str = ""
     rule: str = ""
-    suggests_global: bool = False
+    suggests: Scope | None = None
     into: str = ""
     reason: str = ""

@@ -17,6 +17,7 @@ from promoter.refusal import Refusal
 from promoter.store import files, identity
 from promoter.store.database import Database, DatabaseError, placeholders
 from promoter.store.edit import REWRITTEN, Edit
+from promoter.store.offers import Offer
 from promoter.store.plan import IS_UNDO, Event, Hold, Plan, Reading, UndoPolicy
 from promoter.store.records import as_record, edit_from, event_from
 from promoter.store.relocation import Relocation
@@ -32,6 +33,7 @@ CREATE TABLE IF NOT EXISTS events (run INTEGER, subject TEXT, event TEXT, action
 CREATE TABLE IF NOT EXISTS holds (run INTEGER, handle TEXT, status TEXT, reason TEXT);
 CREATE TABLE IF NOT EXISTS readings (
     run INTEGER, message TEXT, conversation TEXT, at TEXT, repeats TEXT);
+CREATE TABLE IF NOT EXISTS offers (run INTEGER, item TEXT, kind TEXT, facts TEXT);
 CREATE INDEX IF NOT EXISTS runs_by_root ON runs (root);
 CREATE INDEX IF NOT EXISTS events_by_action ON events (action, run);
 CREATE INDEX IF NOT EXISTS undoing_runs ON runs (takes_back, is_done);
@@ -111,6 +113,8 @@ class History(Database):
             self.sql.executemany("INSERT INTO holds VALUES (?, ?, ?, ?)", holds)
             readings = [(run.lastrowid, *reading) for reading in plan.readings]
             self.sql.executemany("INSERT INTO readings VALUES (?, ?, ?, ?, ?)", readings)
+            offers = [(run.lastrowid, o.id, o.kind, json.dumps(o.facts)) for o in plan.offers]
+            self.sql.executemany("INSERT INTO offers VALUES (?, ?, ?, ?)", offers)
         assert run.lastrowid
         return run.lastrowid
 
@@ -143,7 +147,7 @@ class History(Database):
 
     def forget(self, run: int) -> None:
         with self.sql:
-            for table in ("runs", "events", "holds", "readings"):
+            for table in ("runs", "events", "holds", "readings", "offers"):
                 column = "id" if table == "runs" else "run"
                 self.sql.execute(f"DELETE FROM {table} WHERE {column} = ?", (run,))
 
@@ -207,6 +211,17 @@ class History(Database):
             ids,
         )
         return {row[0]: Hold(*row) for row in rows}
+
+    def offers(self, project_id: str) -> list[Offer]:
+        ids = identity.all_ids(self._context, project_id)
+        rows = self.sql.execute(
+            "SELECT item, kind, facts FROM offers JOIN runs ON run = id "
+            f"WHERE project IN ({placeholders(ids)}) AND {_IN_FORCE} ORDER BY offers.rowid",
+            ids,
+        )
+        latest = {item: (kind, facts) for item, kind, facts in rows}
+        with self._reading():
+            return [Offer(item, kind, json.loads(facts)) for item, (kind, facts) in latest.items()]
 
     def readings(self, project_id: str) -> list[Reading]:
         ids = identity.all_ids(self._context, project_id)

@@ -9,6 +9,7 @@ from promoter.lessons.lesson import Lesson, Scope
 from promoter.lessons.note import render_note
 from promoter.rules.criteria import VerdictCode
 from promoter.store.edit import JOURNAL, NOTE, Edit, edit_between
+from promoter.store.offers import Offer
 from promoter.text.document import Document, digest
 
 VerdictAction = Literal["promote", "skip", "done"]
@@ -39,6 +40,8 @@ EventAction = Literal[
     "paired",
     "synced",
     "accepted",
+    "declined",
+    "postponed",
     "undone",
 ]
 SYNC_ACTIONS: tuple[EventAction, ...] = ("joined", "paired", "synced", "accepted")
@@ -148,6 +151,7 @@ class Plan(NamedTuple):
     `given_id` stands in for the id of a plan whose edits hold something random.
     `verb` is only shown. `is_approved`: the user said yes to this plan of an agent's.
     `is_tidy`: all of the memory was looked over, so no tidy is due for a while.
+    `new_items` are the ids of what it puts into the inbox. `run_id` is set once it has landed.
     """
 
     verb: str
@@ -168,6 +172,9 @@ class Plan(NamedTuple):
     undo: UndoPolicy = PLAIN
     is_approved: bool = False
     is_tidy: bool = False
+    offers: tuple[Offer, ...] = ()
+    new_items: tuple[str, ...] = ()
+    run_id: int = 0
 
     @property
     def id(self) -> str:
@@ -180,9 +187,13 @@ class Plan(NamedTuple):
         return self.given_id or digest(repr(parts), length=10)
 
     @property
+    def tells_history(self) -> bool:
+        return bool(self.events or self.holds or self.readings or self.offers)
+
+    @property
     def is_one_setting(self) -> bool:
         """One rename lands it and nobody undoes it, so history has no use for it."""
-        tells_nothing = not (self.events or self.holds or self.readings or self.notes)
+        tells_nothing = not (self.tells_history or self.notes)
         return self.undo == PASSED_OVER and tells_nothing and len(self.edits) == 1
 
     def steps(self) -> tuple[Edit, ...]:

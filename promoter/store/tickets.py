@@ -12,7 +12,7 @@ from promoter.hosts.claude_code.project import Project
 from promoter.store import files, identity
 
 KEPT = 100
-Purpose = Literal["promotion", "drafts", "tidy", "tidy preview"]
+Purpose = Literal["promotion", "drafts", "tidy", "tidy preview", "kept answers", "listing"]
 
 
 def save(project: Project, ticket_id: str, purpose: Purpose, facts: dict[str, Any]) -> None:

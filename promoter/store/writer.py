@@ -45,11 +45,11 @@ def carry_out(project: Project, make_plan: Callable[[], Plan], is_for_project: b
             if plan.is_approved:
                 consent.use_up(context)
             try:
-                kept = _commit(plan, history, project)
+                run_id, kept = _commit(plan, history, project)
             except files.Changed as changed:
                 busy = str(changed)
             else:
-                return plan._replace(messages=(*told, *plan.messages, *kept))
+                return plan._replace(messages=(*told, *plan.messages, *kept), run_id=run_id)
     raise Refusal(f"{busy} keeps changing", "Retry when the other writer has finished.", "busy")
 
 
@@ -57,8 +57,8 @@ def _is_undo_of(project: Project, run: Run) -> bool:
     return run.undo == IS_UNDO and run.root == storable(project.root)
 
 
-def _commit(plan: Plan, history: History, project: Project) -> list[str]:
-    """Returns the messages that name the copies that it kept."""
+def _commit(plan: Plan, history: History, project: Project) -> tuple[int, list[str]]:
+    """Returns the run, if one was recorded, and the messages that name the copies that it kept."""
     changed = {event.subject for event in plan.events if event.before}
     written = history.as_written(changed) if changed else {}
     notes = tuple(
@@ -66,15 +66,15 @@ def _commit(plan: Plan, history: History, project: Project) -> list[str]:
         for note in plan.notes
     )
     plan = plan._replace(edits=plan._replace(notes=notes).steps(), notes=())
-    if not (plan.edits or plan.events or plan.holds or plan.readings or plan.takes_back):
-        return []
+    if not (plan.edits or plan.tells_history or plan.takes_back):
+        return 0, []
     files.check_deletes_nothing_written(
         written=(edit.path for edit in plan.edits if edit.after != ABSENT),
         deleted=(edit.path for edit in plan.edits if edit.after == ABSENT),
     )
     if plan.is_one_setting:
         _write(plan.edits[0], project, 0)
-        return []
+        return 0, []
     taken_back = history.edits(plan.takes_back) if plan.takes_back else []
     kept = copies.keep(plan, written, taken_back, project.state_dir)
     run = history.begin(plan, project)
@@ -90,7 +90,7 @@ def _commit(plan: Plan, history: History, project: Project) -> list[str]:
                 error.filename = edit.path
             raise
     history.finish(run)
-    return kept
+    return run, kept
 
 
 def _settle(run: Run, history: History, project: Project) -> bool:

@@ -88,9 +88,9 @@ def run(context: Context, project: Project, request: Request) -> Result | NextPa
         brief.keep()
         return NextPage(brief=brief.page())
     named = (*selection.ids, *selection.to_global, *selection.to_local, *selection.to_team)
-    result = promote(project, make_plan, named)
+    result = promote(project, make_plan, named, tells_what_waits=bool(ticket))
     if brief and brief.answers and not request.dry_run:
-        brief.start_over()
+        brief.keep() if is_dry_run else brief.start_over()
     shows_diff = request.diff or ticket.get("shows_diff", False)
     return {**result, "shortened": True, "shows_diff": shows_diff}
 
@@ -102,12 +102,20 @@ def as_text(result: Any) -> str:
 
 
 def promote(
-    project: Project, make_plan: Callable[[], Plan], named: Sequence[str] = ()
+    project: Project,
+    make_plan: Callable[[], Plan],
+    named: Sequence[str] = (),
+    tells_what_waits: bool = False,
 ) -> report.Report:
     is_dry_run = project.context.is_dry_run
-    result = report.report_of(carry_out(project, make_plan), project, is_dry_run, named)
+    plan = carry_out(project, make_plan)
+    result = report.report_of(plan, project, is_dry_run, named)
     if is_dry_run:
         return result
+    if tells_what_waits and not project.context.has_pane:
+        from promoter.verbs.shared.waiting import what_waits
+
+        result["messages"] += what_waits(project, plan)
     report.remember_as_told(result, project)
     text = printable(report.render(result, is_whole=True))
     try:

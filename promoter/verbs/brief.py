@@ -2,7 +2,7 @@
 
 Standard input holds the project's folder on its first line, then what the user typed:
   [--dry-run] [--diff] [--global ID] [--local ID] [--team ID] [--from FILE] [ID...]
-  undo [ID]  |  status  |  search WORDS  |  log [ID]  |  accept OFFER [N...]  |  help"""
+  undo [ID]  |  status  |  search WORDS  |  log [ID]  |  inbox [N ACTION]  |  help"""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from promoter.context import Context
 from promoter.hosts.claude_code import limits
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.selection import Selection
-from promoter.verbs.apply import promote
+from promoter.verbs import apply
 from promoter.verbs.plan import by_rule
 from promoter.verbs.shared import report
 from promoter.verbs.shared.hints import for_claude_code
@@ -57,13 +57,17 @@ def to_pass_on(text: str) -> str:
 
 def _brief(project: Project, selection: Selection, is_dry_run: bool, shows_diff: bool) -> str:
     agent_run = AgentRun(project, selection, is_dry_run)
-    if agent_run.brief.pages:
-        agent_run.brief.facts["shows_diff"] = shows_diff
-        agent_run.brief.keep()
-        return agent_run.brief.page()
+    brief = agent_run.brief
+    if brief.pages:
+        brief.facts["shows_diff"] = shows_diff
+        brief.keep()
+        if not brief.is_answered:
+            return brief.page()
+        result = apply.run(project.context, project, apply.Request(plan=brief.id))
+        return to_pass_on(apply.as_text(result))
     if not agent_run.workspace.promotable_journals and not agent_run.by_rule.events:
         is_on = agent_run.workspace.settings["learn_from_conversations"]
         nothing_new = "This project's conversations hold nothing unread.\n" * is_on
         return to_pass_on(nothing_new + report.no_journal(project))
-    result = promote(project, lambda: by_rule(project, selection), selection.ids)
-    return to_pass_on(report.render(result, with_diff=shows_diff))
+    promoted = apply.promote(project, lambda: by_rule(project, selection), selection.ids, True)
+    return to_pass_on(report.render(promoted, with_diff=shows_diff))

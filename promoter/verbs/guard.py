@@ -8,26 +8,22 @@ project's past calls; see --dry-run before you start it. A seat belt, not a secu
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from promoter.context import Context
-from promoter.editing.changeset import Changeset
-from promoter.editing.guarding import lesson_to_guard
+from promoter.editing.guarding import guard_ended, guard_started, lesson_to_guard
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons import guard as guards
 from promoter.lessons.guard import Guard
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.refusal import Refusal, wrong_usage
 from promoter.review.guard_replay import Replay, replay, replay_text
-from promoter.rules.guard_matching import trigger_words
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.text.secrets import masked
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import Flag, Word
-from promoter.workspace.guards import accepted, line_guards
 from promoter.workspace.workspace import Workspace
 
 _Texts = Sequence[str]
@@ -94,23 +90,7 @@ def _checked(given: dict[str, Sequence[str]], asks: bool, lesson: Lesson) -> Gua
 
 
 def _plan(workspace: Workspace, name: str, guard: Guard | None, tried: Replay | None) -> Plan:
-    changes, lesson = Changeset(workspace), lesson_to_guard(workspace, name)
-    changes.include(line_guards(workspace))
-    if not (guard and tried):
-        if lesson.guard:
-            changes.annotate(lesson._replace(guard=None), "unguarded", "")
-        changes.withdraw_guard(lesson.id)
-        changes.messages += [] if changes.messages else [f"{lesson.id} has no guard that runs."]
-        return changes.plan("guard")
-    if guard == lesson.guard and accepted(workspace).get(lesson.id) == guards.digest_of(guard):
-        return Plan("guard", messages=(f"{lesson.id} has that guard already.",))
-    flags = shlex.join(guards.as_flags(guard))
-    changes.annotate(lesson._replace(guard=guard), "guarded", flags)
-    changes.accept_guard(lesson, guard, trigger_words(guard))
-    where = "every project" if lesson.target == GLOBAL else "this project"
-    effect = f"{'asks you about' if guard.get('ask') else 'denies'} such calls in {where}"
-    changes.messages.append(f"The guard of {lesson.id} is on. It {effect}: {flags}")
-    if not workspace.settings["hooks"]["guards"]:
-        changes.messages.append("But `hooks.guards` is false in your settings, so none runs.")
-    changes.evidence += [f"It {effect}.", replay_text(tried)]
-    return changes.plan("guard")
+    lesson = lesson_to_guard(workspace, name)
+    if guard and tried:
+        return guard_started(workspace, lesson, guard, replay_text(tried))
+    return guard_ended(workspace, lesson)

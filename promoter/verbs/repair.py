@@ -15,9 +15,7 @@ from promoter.editing.changeset import Changeset
 from promoter.editing.their_lines import change_lines, decline
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
-from promoter.review import audit
-from promoter.review.finding import Finding
-from promoter.review.outcomes import outcomes
+from promoter.review.open_repairs import open_repairs
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.verbs.shared.changes import Changes, changes_of
@@ -36,7 +34,7 @@ def run(context: Context, project: Project, request: Request) -> Changes:
     if request.ids and request.all:
         raise wrong_usage("give IDs or --all, not both")
     if not (request.ids or request.all):
-        repairs = _repairs(Workspace(project)).items()
+        repairs = open_repairs(Workspace(project)).items()
         listed = [f"{name} {finding.code}: {finding.message}" for name, (finding, *_) in repairs]
         return changes_of(Plan("repair", messages=tuple(listed) or ("Nothing to repair.",)))
     plan = carry_out(project, lambda: _plan(Workspace(project), request))
@@ -48,21 +46,8 @@ def as_text(result: Changes) -> str:
     return "\n".join([*result["messages"], result["diff"]]).rstrip()
 
 
-def _repairs(workspace: Workspace) -> dict[str, list[Finding]]:
-    """Equal lines share a name. A line with several findings gets the first one's repair."""
-    live = workspace.live_lessons
-    found = (*audit.findings(workspace, live, outcomes(workspace, live)), *audit.advice(workspace))
-    repairs: dict[str, list[Finding]] = {}
-    for finding in found:
-        if finding.repair:
-            alike = repairs.setdefault(finding.repair.subject(workspace.files), [])
-            if all((one.file, one.line) != (finding.file, finding.line) for one in alike):
-                alike.append(finding)
-    return repairs
-
-
 def _plan(workspace: Workspace, request: Request) -> Plan:
-    repairs, changes = _repairs(workspace), Changeset(workspace)
+    repairs, changes = open_repairs(workspace), Changeset(workspace)
     if unknown := [name for name in request.ids if name not in repairs]:
         hint = "Its line may have changed. `promote-memory repair` lists those that are open."
         raise Refusal(f"There is no repair {unknown[0]}", hint, "not_found")

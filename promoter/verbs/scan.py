@@ -41,7 +41,7 @@ class Result(TypedDict):
 
 def run(context: Context, project: Project, request: Request) -> Result | Changes:
     if request.accept:
-        from promoter.agent.offers import accept
+        from promoter.inbox.released_offers import accept
 
         return changes_of(accept(project, request.accept, request.only))
     index = ConversationIndex(project)

@@ -27,6 +27,7 @@ class Verb(NamedTuple):
 _ROWS = (
     Verb("plan", "show the verdicts and the diff; write nothing", front_ends=_FOR_ALL),
     Verb("apply", "promote what qualifies, or the entries named", True, _FOR_ALL),
+    Verb("inbox", "list what waits for your decision, and decide it", writes=True),
     Verb("undo", "take back the last run, or one lesson", True, _FOR_ALL),
     Verb("status", "show what needs attention, the lessons, and what loads", front_ends=_FOR_ALL),
     Verb("demo", "run a real promotion on an example, in a temporary folder"),

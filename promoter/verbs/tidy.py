@@ -13,11 +13,12 @@ from promoter import git
 from promoter.agent.guard_offers import offer_of
 from promoter.agent.protocol import END, Brief
 from promoter.agent.tidy import TidyRun, chosen
+from promoter.agent.tidy_offers import offers_of
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
 from promoter.store import tickets
-from promoter.store.plan import Plan
+from promoter.store.plan import PASSED_OVER, Plan
 from promoter.store.writer import carry_out
 from promoter.text.document import digest
 from promoter.verbs.shared.changes import Changes, changes_of
@@ -124,8 +125,19 @@ def _preview(project: Project, tidy: TidyRun) -> Preview:
     offered = tidy.proposals(decisions)
     taken, _ = chosen(offered, "")
     together = tidy.plan(taken)
-    if not offered:
-        carry_out(project, lambda: together)
+    subjects = tidy.subjects
+    guards = [
+        offer_of(subjects.workspace, subjects.broken[name], decision["guard"])
+        for name, decision in decisions.items()
+        if decision["do"] == "guard"
+    ]
+    for_inbox = (*offers_of(subjects, decisions, offered), *(one.offer for one in guards))
+    review = (
+        Plan("tidy", undo=PASSED_OVER, is_tidy=project.context.has_pane) if offered else together
+    )
+    carry_out(project, lambda: review._replace(offers=for_inbox))
+    if project.context.has_pane:
+        tidy.brief.start_over()
     token = digest(tidy.brief.id, repr(decisions), length=10)
     tickets.save(project, token, "tidy preview", {"plan": tidy.brief.id, "decisions": decisions})
     offers = []
@@ -146,14 +158,9 @@ def _preview(project: Project, tidy: TidyRun) -> Preview:
             )
         )
     shown = changes_of(together if taken else Plan("tidy"))
-    subjects = tidy.subjects
-    guards = [
-        offer_of(subjects.workspace, subjects.broken[name], decision["guard"])
-        for name, decision in decisions.items()
-        if decision["do"] == "guard"
-    ]
+    texts = [one.text for one in guards]
     return Preview(
-        **shown, proposals=offers, guards=guards, token=token, can_ask=project.context.can_ask
+        **shown, proposals=offers, guards=texts, token=token, can_ask=project.context.can_ask
     )
 
 

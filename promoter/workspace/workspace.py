@@ -21,6 +21,7 @@ from promoter.rules.groups import Group, Member, gather
 from promoter.store import identity
 from promoter.store.failures import Failures
 from promoter.store.history import History
+from promoter.store.offers import Offer, OfferKind
 from promoter.store.plan import Hold
 from promoter.store.settings import project_settings
 from promoter.workspace.files import ProjectFiles
@@ -153,6 +154,10 @@ class Workspace:
     def recurring(self) -> dict[str, int]:
         return self._state.recurring
 
+    def offers(self, kind: OfferKind, only: str = "") -> list[Offer]:
+        """What earlier runs proposed, decided or not; with `only`, for the item of that id."""
+        return [one for one in self._offers if one.kind == kind and only in ("", one.id)]
+
     def warnings(self, journals: Sequence[str]) -> list[Notice]:
         """What was not understood in these journals, in the notes and in the state."""
         return [
@@ -197,6 +202,11 @@ class Workspace:
             return _State(
                 history.holds(self.project_id), failures.recurring(self.project_id), damage
             )
+
+    @cached_property
+    def _offers(self) -> list[Offer]:
+        with closing(History(self.context)) as history:
+            return history.offers(self.project_id)
 
     def _journal(self, path: str) -> _Journal:
         if path not in self._journals:

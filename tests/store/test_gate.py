@@ -11,7 +11,7 @@ from promoter.verbs.table import VERBS
 from tests.callers import INSIDE, as_claude, in_a_shell, through_the_writer
 from tests.machines import Machines
 from tests.store.test_every_writer import timeless
-from tests.store.writing_verbs import CALLS, ERROR, LEARNING, after, furnish
+from tests.store.writing_verbs import CALLS, ERROR, LEARNING, after, decide, furnish
 
 CALLERS = {
     "user": lambda world, words: in_a_shell(world, words),
@@ -96,6 +96,10 @@ CASES = {
     "apply --decisions": (CALLS["apply --decisions"], ORDINARY),
     "brief": (CALLS["brief"], ORDINARY),
     "scan --accept": (CALLS["scan --accept"], ORDINARY),
+    "inbox keep": (decide("keep"), ORDINARY),
+    "inbox global": (decide("global"), ASKED),
+    "inbox team": (decide("team"), ASKED),
+    "inbox, a repair": (CALLS["inbox, a repair"], PROVEN),
     "edit": (after(APPLY, "edit", ERROR, "--rule", "Pass --run."), ORDINARY),
     "edit, global": (CALLS["edit"], PROTECTED),
     "edit --pin": (after(APPLY, "edit", ERROR, "--pin"), PROTECTED),

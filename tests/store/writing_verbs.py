@@ -49,6 +49,21 @@ def accept_an_offer(world, words):
     return ["scan", "--accept", re.search(r"--accept (\w+)", report)[1]]
 
 
+def decide(*action):
+    def prepare(world, words):
+        accept_an_offer(world, words)
+        item = next(one for one in world.json("inbox")["items"] if one["kind"] == "rule")
+        return ["inbox", item["id"], *(word.replace("WORDS", words) for word in action)]
+
+    return prepare
+
+
+def decide_a_repair(world, words):
+    repair(world, words)
+    item = next(one for one in world.json("inbox")["items"] if one["kind"] == "repair")
+    return ["inbox", item["id"], "keep"]
+
+
 def mark_a_repeat(world, words):
     """With nothing for the agent to judge, `brief` itself writes."""
     world.ok("apply")
@@ -106,6 +121,8 @@ CALLS = {
     "add": after(["add", "task", "Test it"], "add", "task", "Ship it WORDS"),
     "add --promote": after([], "add", "rule", "Use pnpm, not npm WORDS", "--promote"),
     "scan --accept": accept_an_offer,
+    "inbox reword": decide("reword", "--rule", "Use pnpm WORDS"),
+    "inbox, a repair": decide_a_repair,
     "mute": mute,
     "repair": repair,
     "tidy --accept": tidy,

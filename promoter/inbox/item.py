@@ -1,0 +1,57 @@
+"""One thing that waits for the user's decision."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from promoter.store.plan import Plan
+from promoter.text.document import digest
+
+Kind = Literal["rule", "fix", "conflict", "global", "team", "guard", "arrival", "tidy", "repair"]
+
+
+class Action(NamedTuple):
+    """`label` names the effect. `plan` takes the user's own wording, which may be empty.
+
+    An action that `runs_itself` is more than one plan, and has landed when `plan` returns.
+    """
+
+    label: str
+    plan: Callable[[str], Plan]
+    runs_itself: bool = False
+
+
+class Side(NamedTuple):
+    text: str
+    place: str
+
+
+class Item(NamedTuple):
+    """`heading` says what sort of thing it is, and `where` where it would go or stands.
+
+    `evidence` has the user's own words first. `wording` is what `reword` starts from, and
+    `condition` says when the rule applies.
+    `shows_diff` is set where the actions change existing text. Every item can also be dropped and
+    postponed; dropping it `declines` these subjects for tidy, repair and status as well.
+    """
+
+    id: str
+    kind: Kind
+    heading: str
+    text: str
+    evidence: list[str]
+    actions: dict[str, Action]
+    where: str = ""
+    wording: str = ""
+    suggested: str = ""
+    sides: tuple[Side, ...] = ()
+    shows_diff: bool = False
+    declines: tuple[str, ...] = ()
+    drop_label: str = "drop"
+    condition: str = ""
+
+    @property
+    def evidence_digest(self) -> str:
+        """What was dropped stays away until this changes."""
+        return digest(self.text, *self.evidence, length=8)

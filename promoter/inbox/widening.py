@@ -1,0 +1,66 @@
+"""Lessons of this project that would suit every project, or the team."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from promoter.inbox.item import Action, Item
+from promoter.inbox.places import REACH, target_name
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
+from promoter.promotion.promotion import Promotion
+from promoter.promotion.proposals import proposals
+from promoter.promotion.selection import Selection
+from promoter.store.plan import Plan
+from promoter.text.inert import as_typed
+from promoter.workspace.lesson_quotations import quotations_of
+from promoter.workspace.projects import known_projects
+from promoter.workspace.workspace import Workspace
+
+
+def suggested(workspace: Workspace, only: str) -> Iterator[Item]:
+    for offer in workspace.offers("wider", only):
+        lesson, target = workspace.lines.lessons.get(offer.facts["lesson"]), offer.facts["target"]
+        if not lesson or lesson.retired or lesson.target != PROJECT:
+            continue
+        text = as_typed(lesson.text)
+        sent = partial(_sent, workspace, lesson.id, text)
+        other = {GLOBAL: TEAM, TEAM: GLOBAL}[target]
+        yield Item(
+            offer.id,
+            target,
+            f"Would suit {REACH[target]}",
+            text,
+            [f"You said, {one.shown}" for one in quotations_of(lesson, workspace) if one.text],
+            {
+                "keep": Action(f"send it to {REACH[target]}", partial(sent, target)),
+                other: Action(REACH[other].removeprefix("the "), partial(sent, other)),
+            },
+            target_name(workspace, target),
+            drop_label="only this project",
+        )
+
+
+def learned_elsewhere_too(workspace: Workspace, only: str) -> Iterator[Item]:
+    project = workspace.project
+    for one in proposals(workspace.lines, known_projects(project)):
+        if any(copy.project.memory_dir == project.memory_dir for copy in one.copies):
+            text = as_typed(one.text)
+            plan = partial(_sent, workspace, one.id, text, GLOBAL)
+            yield Item(
+                one.id.lower(),
+                "global",
+                "Learned in several projects",
+                text,
+                [f"In {copy.project.name}: {as_typed(copy.text)}" for copy in one.copies],
+                {"keep": Action("send it to every project", plan)},
+                target_name(workspace, GLOBAL),
+                drop_label="leave it",
+            )
+
+
+def _sent(workspace: Workspace, name: str, text: str, target: Scope, wording: str) -> Plan:
+    selection = Selection(to_global=[name]) if target == GLOBAL else Selection(to_team=[name])
+    plan = Promotion(workspace, selection, named_only=True).plan()
+    said = f'Sent to {target_name(workspace, target)}: "{text}"'
+    return plan._replace(verb="inbox", verdicts=(), messages=(said, *plan.messages))
