@@ -120,7 +120,7 @@ def remember_as_told(report: Report, project: Project) -> None:
 
 def render(report: Report, is_whole: bool = False, with_diff: bool = False) -> str:
     """The news, cut to fit a screen. `is_whole` gives every verdict, and cuts nothing."""
-    names = _names(report)
+    names = _names(report, by_lesson=not (is_whole or report["dry_run"]))
     rest = "`promote-memory plan` lists all" if report["dry_run"] else "the full log has all"
 
     def section(heading: str, items: list[str], most: int) -> str:
@@ -250,12 +250,12 @@ def _lessons(plan: Plan) -> list[LoadedLesson]:
     return list(found.values())
 
 
-def _names(report: Report) -> dict[str, str]:
+def _names(report: Report, by_lesson: bool) -> dict[str, str]:
     """By handle, the one id to show: its lesson's, or its own unless another entry has that too."""
     uses = Counter((entry["id"] or "").lower() for entry in report["entries"])
 
     def name(entry: EntryVerdict) -> str:
-        if entry["action"] == "promote" and entry["group"] and not report["dry_run"]:
+        if entry["action"] == "promote" and entry["group"] and by_lesson:
             return entry["group"]
         return entry["id"] if entry["id"] and uses[entry["id"].lower()] == 1 else entry["handle"]
 
@@ -292,7 +292,7 @@ def _places(report: Report) -> dict[Scope, str]:
 
 
 def _lesson_lines(report: Report, target: Scope, names: dict[str, str]) -> list[str]:
-    """A dry run makes no lesson, so there it goes by the ids of its entries."""
+    """A dry run makes no lesson and the log accounts for entries, so both give entries' ids."""
     by_lesson: dict[str | None, dict[str, None]] = {}
     for entry in (one for one in report["entries"] if one["action"] == "promote"):
         by_lesson.setdefault(entry["group"], {})[names[entry["handle"]]] = None
