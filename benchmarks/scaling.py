@@ -76,7 +76,13 @@ def round_of_verbs(bench: Bench, number: int) -> Iterator[list[str]]:
     lesson = printed_by(bench, "status")["lessons"][0]["id"]
     rule, other = workloads.sentences(2 + number)[:2]
     yield from (["plan"], ["status"], ["status", "--all"], ["show", lesson], ["log"], ["prime"])
-    yield from (["inbox"], ["search", "package5x"], ["search", "--all", "package5x"], ["scan"], ["mute"])
+    yield from (
+        ["inbox"],
+        ["search", "package5x"],
+        ["search", "--all", "package5x"],
+        ["scan"],
+        ["mute"],
+    )
     yield from (["brief", "--dry-run"], ["tidy"], ["demo"], ["export", str(bench.home.path / "v")])
     yield from (["edit", lesson, "--rule", rule], ["guard", lesson, "--command", f"tool{number}"])
     yield from (["retire", lesson], ["add", "error", other, "--cause", other, "--solution", rule])
