@@ -82,7 +82,9 @@ class Hearing:
         else:
             # The two must not load side by side, so the new one is only offered.
             self.rules[name] = new._replace(against=anchor_of_rule(self._workspace, rule))
-            self.remarks.append(f'You later said otherwise than {of} "{rule.text}".')
+            way_out = f"promote-memory retire {lesson.id}" if lesson else "promote-memory inbox"
+            how = "" if self._workspace.context.has_pane else f" To end it: {way_out}"
+            self.remarks.append(f'You later said otherwise than {of} "{rule.text}".{how}')
 
     def _drop(self, name: str, rule: HeardRule) -> None:
         self.rules.pop(name, None)

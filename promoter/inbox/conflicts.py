@@ -58,10 +58,9 @@ def conflict(workspace: Workspace, name: str, pair: list[Anchor], ways: list[lis
 
 
 def removal_of(workspace: Workspace, anchor: Anchor, reason: str) -> Change | None:
-    """None for a pinned lesson, or a line of an administrator's."""
+    """None for a line of an administrator's."""
     if anchor.lesson:
-        is_pinned = workspace.lines.lessons[anchor.lesson].pinned
-        return None if is_pinned else LessonChange("retire", anchor.lesson, reason)
+        return LessonChange("retire", anchor.lesson, reason)
     managed = (one.file for one in workspace.loaded.files if one.scope == "managed")
     return None if anchor.file in managed else LineChange("remove", anchor.file, anchor.line)
 

@@ -122,7 +122,9 @@ def kept(
     }
     said_of_each = []
     for verdict in verdicts.values():
-        if verdict.lesson:
+        if verdict.lesson and not is_whole:
+            said_of_each.append(f"Promoted: {as_typed(verdict.lesson)}")
+        elif verdict.lesson:
             where = target_name(workspace, target)
             said_of_each.append(f'Kept in {where}: "{as_typed(verdict.lesson)}"')
         elif is_whole:

@@ -26,7 +26,7 @@ def rules(world):
 
 
 def test_a_rule_said_in_two_conversations_is_filed_with_its_quotations_and_promoted(world):
-    assert "Read 2 of your messages; none wait" in taught_twice(world)
+    assert "Read all 2 new messages." in taught_twice(world)
     assert world.lines() == [LINE]
     assert re.search(
         r'2026-03-02 23:00: "we use pnpm"\n.*2026-03-09 23:00: "npm again"', rules(world)
@@ -43,7 +43,9 @@ def test_a_dry_run_and_undo_cover_all_of_it(world, typed):
     if not typed:
         world.ok("undo")
     assert world.snapshot() == before
-    assert len(world.brief()[1]) == 2
+    assert len(world.json("scan")["messages"]) == 2
+    if not typed:
+        assert len(world.brief()[1]) == 2
 
 
 def test_twice_in_one_conversation_is_once_and_age_does_not_qualify_it(world):
@@ -69,9 +71,10 @@ def test_a_new_message_is_matched_to_a_rule_heard_before(world):
 
 @pytest.mark.parametrize(("numbers", "count"), [("", 2), ("2", 1), ("1, 2", 2)])
 def test_one_command_accepts_all_or_some(world, numbers, count):
-    say(world, "a", "03-02", "no, we use pnpm here", "keep subjects short")
+    say(world, "a", "03-02", "keep subjects short", "no, we use pnpm here")
     short = {"do": "rule", "title": "Commits", "rule": "Keep subjects short.", "quote": "short"}
     report = hear(world, lambda name: [*once(name), {"id": name("subjects"), **short}])
+    assert "2. Said once: Keep subjects short." in report
     offer = re.search(r"/promote-memory (accept \w+)", report)[1]
     assert "Promoted: Commits: Keep subjects short." in world.brief(f"{offer} {numbers}")[2]
     assert len(world.lines()) == count
@@ -203,14 +206,16 @@ def test_a_rule_against_a_line_of_your_own_keeps_its_quotations_and_is_only_offe
     say(world, "a", "03-02", "no, we use pnpm here")
     say(world, "b", "03-09", "you ran npm again")
     report = hear(world, lambda n: [{**twice(n)[0], "reverses": n("Always")}, twice(n)[1]])
-    assert "1. Said more than once: Use pnpm" in report
+    assert "1. You said otherwise than a rule that loads: Use pnpm" in report
     assert re.search(r'"we use pnpm" / .*"npm again"', rules(world))
     world.ok("apply")
     assert (world.lines(), world.codes()) == ([], ["heard"])
 
 
-def test_accept_with_no_id_says_where_to_find_one(world):
-    assert "Give the id that the report printed" in world.brief("accept")[2]
+def test_accept_with_no_id_lists_what_waits(world):
+    say(world, "a", "03-02", "no, we use pnpm here")
+    hear(world, once)
+    assert "To decide: /promote-memory inbox 1 keep" in world.brief("accept")[2]
 
 
 def test_a_repeat_in_the_same_conversation_still_dates_the_rule(world):

@@ -50,7 +50,7 @@ def test_one_message_is_one_quotation_whatever_it_holds(world, text):
     report = hear(world, lambda name: [{"id": name("pnpm"), "quote": text, **PNPM}])
     (entry,) = workspace_of(world).entries
     assert [(one.at, one.text) for one in quotations_in(entry)] == [("2026-03-02 23:00", text)]
-    assert f'Said once: Use pnpm, not npm.\n    2026-03-02 23:00: "{text}"' in report
+    assert f'Said once: Use pnpm, not npm.\n    You said, 2026-03-02 23:00: "{text}"' in report
 
 
 def test_an_entry_of_the_last_release_gives_its_quotations(world):
