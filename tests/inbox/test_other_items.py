@@ -79,7 +79,7 @@ def test_a_drafted_fix_loads_once_it_is_kept(world):
     for conversation in "abc":
         facts = {"cwd": str(world.root), "timestamp": "2026-03-02T10:00:00Z"}
         failed = bash_call(
-            "1", "cargo build", "Exit code 1\nerror: linker `cc` not found", True, **facts
+            conversation, "cargo build", "Exit code 1\nerror: linker `cc` not found", True, **facts
         )
         world.write(world.memory.parent / f"{conversation}.jsonl", failed)
     plan, cards, _ = world.brief()
