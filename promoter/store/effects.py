@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import shlex
+import json
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
@@ -135,8 +135,17 @@ def _of_guards(before: dict[str, str], after: dict[str, str], plan: Plan) -> Ite
             # It needs no proof, like the end of a guard: the user accepted this very one before.
             yield Effect("ends_guard", f"bring back the earlier guard of {rule}")
         else:
-            flags = f" ({shlex.join(as_flags(lesson.guard))})" if lesson and lesson.guard else ""
+            flags = f" ({_readable(as_flags(lesson.guard))})" if lesson and lesson.guard else ""
             yield Effect("starts_guard", f"start a guard for {rule}{flags}")
+
+
+def _readable(flags: list[str]) -> str:
+    """A shell's quoting would spell an apostrophe with five characters."""
+    parts = (flag.partition("=") for flag in flags)
+    return " ".join(
+        f"{name} {json.dumps(value, ensure_ascii=False)}" if value else name
+        for name, _, value in parts
+    )
 
 
 def _takes_back_own_work(plan: Plan, project: Project) -> bool:

@@ -179,3 +179,9 @@ def test_another_command_starts_no_interpreter(home, world):
         stdin = json.dumps(event(world, command))
         home.run(LAUNCHER, "hook", "consent", stdin=stdin, PROMOTER_PYTHON=str(python))
         assert (world.root / "python.ran").exists() == starts
+
+
+def test_a_guards_words_are_asked_about_as_they_were_written(world, name):
+    world.write("CLAUDE.md", "- Never silence the linter\n")
+    asked = hook(world, """promote-memory guard CLAUDE.md:1 --adds "don't lint" """)
+    assert """(--adds "don't lint")""" in asked["permissionDecisionReason"]

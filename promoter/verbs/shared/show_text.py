@@ -10,7 +10,11 @@ from promoter.text.shorten import shortened
 
 _RULES_LISTED = 6
 _LISTED_LENGTH = 160
-_SIGNS = {"failures": "Failed", "corrections": "You said it", "guard_fires": "Its guard fired"}
+_SIGNS = {
+    "failures": "Conversations in which it failed",
+    "corrections": "Times you said it",
+    "guard_fires": "Times its guard fired",
+}
 _LOADS_IN = {"project": "this project", "global": "every project", "team": "the team's clones"}
 
 
