@@ -19,6 +19,10 @@ def main(arguments: list[str] | None = None) -> int:
         from promoter.hooks.runner import run
 
         return run("".join(arguments[1:2]), consent=_consent)
+    if arguments == ["mod"]:
+        from promoter.keyboard import events
+
+        return events.run()
     from promoter.cli.dispatch import dispatch
 
     return dispatch(arguments)

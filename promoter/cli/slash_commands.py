@@ -47,6 +47,13 @@ def opening(context: Context, verb: Verb, arguments: dict[str, Any], directory: 
         return {"brief": to_pass_on(text) if verb.name == "brief" else text}
 
 
+def words_in(typed: str) -> list[str]:
+    try:
+        return shlex.split(typed)
+    except ValueError as error:
+        raise Refusal(f"The arguments cannot be read ({error})", _USAGE) from error
+
+
 def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
     """The verb that the words after /promote-memory ask for, and its arguments."""
     if words[:1] in (["help"], ["--help"], ["-h"]):
@@ -77,11 +84,8 @@ def parse_typed(words: list[str]) -> tuple[Verb, dict[str, Any]]:
 
 
 def _promote_memory(context: Context, flags: dict[str, Any], typed: str, directory: str) -> Any:
-    try:
-        words = shlex.split(typed)
-        verb, arguments = parse_typed(words)
-    except ValueError as error:
-        raise Refusal(f"The arguments cannot be read ({error})", _USAGE) from error
+    words = words_in(typed)
+    verb, arguments = parse_typed(words)
     context.words = words if words[:1] == [verb.name] else ["apply", *words]
     seen = None if context.claudes_turn else typed_commands.waiting(context, "promote-memory")
     if seen and seen.words == typed_commands.digest_of(typed) and not any(flags.values()):

@@ -21,6 +21,7 @@ DEFAULTS: dict[str, Any] = {
     "mark_tracked_journals": False,
     "learn_from_conversations": True,
     "learn_from_codex": False,
+    "model": "",
     "sync_at_start": False,
     "team_file": TEAM_FILE,
     "team_files": {},

@@ -38,9 +38,13 @@ class Result(TypedDict):
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
-    files = [context.absolute(file, project.directory) for file in request.files]
-    selection = Selection(*request[:-2])._replace(files=files)
+    selection = selection_of(project, request)
     return {"brief": _brief(project, selection, request.dry_run, request.diff)}
+
+
+def selection_of(project: Project, request: Request) -> Selection:
+    files = [project.context.absolute(file, project.directory) for file in request.files]
+    return Selection(*request[:-2])._replace(files=files)
 
 
 def may_ask(request: Request) -> bool:
@@ -65,9 +69,14 @@ def _brief(project: Project, selection: Selection, is_dry_run: bool, shows_diff:
             return brief.page()
         result = apply.run(project.context, project, apply.Request(plan=brief.id))
         return to_pass_on(apply.as_text(result))
+    return to_pass_on(report_without_pages(agent_run, selection, shows_diff))
+
+
+def report_without_pages(agent_run: AgentRun, selection: Selection, shows_diff: bool) -> str:
+    project = agent_run.workspace.project
     if not agent_run.workspace.promotable_journals and not agent_run.by_rule.events:
         is_on = agent_run.workspace.settings["learn_from_conversations"]
         nothing_new = "This project's conversations hold nothing unread.\n" * is_on
-        return to_pass_on(nothing_new + report.no_journal(project))
+        return nothing_new + report.no_journal(project)
     promoted = apply.promote(project, lambda: by_rule(project, selection), selection.ids, True)
-    return to_pass_on(report.render(promoted, with_diff=shows_diff))
+    return report.render(promoted, with_diff=shows_diff)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from promoter.context import Context
@@ -22,7 +23,7 @@ _EXPECTED = {str: "text", int: "a whole number", bool: "true or false"}
 
 def call(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: str = "") -> Any:
     """Without a `directory`, the project is that of the working directory."""
-    try:
+    with as_refusals(context):
         if context.caller == "client":
             _check_for_a_client(verb, arguments)
         request = _request(verb, arguments, NOT_FOR_CLIENTS * (context.caller == "client"))
@@ -34,6 +35,12 @@ def call(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: 
         if context.token:
             token_scope.check(context, project.root, verb.name, verb.writes)
         return verb.module.run(context, project, request)
+
+
+@contextmanager
+def as_refusals(context: Context) -> Iterator[None]:
+    try:
+        yield
     except Refusal as refusal:
         if context.caller == "client" and refusal.hint == USAGE_HINT:
             refusal.hint = "The description of its arguments shows how it is used."

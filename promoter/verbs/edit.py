@@ -39,13 +39,13 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         raise wrong_usage("say what to change: --rule, --title, --restore, --pin or --unpin")
     if request.pin and request.unpin:
         raise wrong_usage("--pin and --unpin do not go together")
-    return changes_of(carry_out(project, lambda: _plan(Workspace(project), request)))
+    return changes_of(carry_out(project, lambda: plan_for(Workspace(project), request)))
 
 
 as_text = changes_as_text
 
 
-def _plan(workspace: Workspace, request: Request) -> Plan:
+def plan_for(workspace: Workspace, request: Request) -> Plan:
     changes, name = Changeset(workspace), request.id
     if entry := open_work_named(name, workspace):
         raise Refusal(f"{name} is a {entry.kind}, not a lesson", f"Edit {entry.file}:{entry.line}.")

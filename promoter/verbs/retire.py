@@ -29,13 +29,13 @@ class Request(NamedTuple):
 
 
 def run(context: Context, project: Project, request: Request) -> Changes:
-    return changes_of(carry_out(project, lambda: _plan(Workspace(project), request)))
+    return changes_of(carry_out(project, lambda: plan_for(Workspace(project), request)))
 
 
 as_text = changes_as_text
 
 
-def _plan(workspace: Workspace, request: Request) -> Plan:
+def plan_for(workspace: Workspace, request: Request) -> Plan:
     changes, reason = Changeset(workspace), inert(request.reason[:500]) or "no reason given"
     if entry := open_work_named(request.id, workspace):
         _close(changes, entry, reason, "done")

@@ -81,7 +81,7 @@ def run(context: Context, project: Project, request: Request) -> Page | Preview 
     if request.page and not tidy.brief.is_answered:
         tidy.brief.keep()
         return _page(tidy.brief, request.page + 1)
-    return _preview(project, tidy)
+    return preview(project, tidy)
 
 
 def may_ask(request: Request) -> bool:
@@ -120,7 +120,7 @@ def _page(brief: Brief, number: int) -> Page:
     return Page(brief=brief.page(number), page=number, pages=len(brief.pages))
 
 
-def _preview(project: Project, tidy: TidyRun) -> Preview:
+def preview(project: Project, tidy: TidyRun) -> Preview:
     decisions = tidy.brief.decisions
     offered = tidy.proposals(decisions)
     taken, _ = chosen(offered, "")

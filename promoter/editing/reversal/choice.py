@@ -8,6 +8,7 @@ from promoter.editing.diff import render_diff
 from promoter.editing.reversal.entries import entry_taken_out
 from promoter.editing.reversal.runs import lesson_taken_back, run_taken_back
 from promoter.lessons.lesson import Lesson
+from promoter.refusal import Refusal
 from promoter.rules.groups import Group
 from promoter.store.edit import NOTE
 from promoter.store.history import History, Run, storable
@@ -21,6 +22,16 @@ def reversal(workspace: Workspace, name: str) -> Plan:
     with closing(History(workspace.context)) as history:
         choice = _Choice(workspace, history)
         plan = choice.named(name) if name else choice.last_run()
+    return _as_undo(workspace, plan)
+
+
+def reversal_of_run(workspace: Workspace, run_id: int) -> Plan:
+    """Of that very run, whatever came after it."""
+    with closing(History(workspace.context)) as history:
+        return _as_undo(workspace, _Choice(workspace, history).run(run_id))
+
+
+def _as_undo(workspace: Workspace, plan: Plan) -> Plan:
     shown = (edit for edit in plan.edits if edit.role != NOTE)
     diff = "\n".join(render_diff(edit, workspace.files.text(edit.path)) for edit in shown)
     return plan._replace(diff=diff, undo=IS_UNDO)
@@ -46,6 +57,12 @@ class _Choice:
             return Plan("undo", messages=("Nothing to undo in this project.", *told))
         plan = run_taken_back(self.workspace, self.history, run, self._events_of(run))
         return plan._replace(messages=(*told, *plan.messages))
+
+    def run(self, run_id: int) -> Plan:
+        if not (run := next((run for run in self.runs if run.id == run_id), None)):
+            hint = "`promote-memory log` tells what happened."
+            raise Refusal("That step has been taken back already", hint, "stale")
+        return run_taken_back(self.workspace, self.history, run, self._events_of(run))
 
     def named(self, name: str) -> Plan:
         groups = self.workspace.groups()

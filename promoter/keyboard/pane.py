@@ -1,0 +1,96 @@
+"""Opens the pane, and gives each key to the list that it shows.
+
+Its state has the `view`, the place in each list (`at`), the `queue` of items' ids, what was `shown`
+of the current one, the `steps` that can be taken back, and a `draft` while words are being typed.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from promoter.hosts.claude_code.project import Project
+from promoter.keyboard import inbox_view, lessons_view, screens
+from promoter.keyboard.step import ENTER, Line, State, Step
+from promoter.refusal import Refusal
+from promoter.store.writer import carry_out
+from promoter.verbs import door
+from promoter.workspace.workspace import Workspace
+
+_VIEWS: dict[str, Any] = {"inbox": inbox_view, "lessons": lessons_view}
+_MOVES = {"n": 1, "p": -1}
+
+
+def opened(project: Project, with_postponed: bool = False) -> Step:
+    workspace = Workspace(project)
+    queue = inbox_view.queue_of(workspace, with_postponed)
+    state = {"view": "inbox", "at": dict.fromkeys(_VIEWS, 0), "queue": queue, "steps": []}
+    return _drawn(workspace, {**state, "draft": None, "with_postponed": with_postponed}, [])
+
+
+def what_waits(step: Step) -> str:
+    """Empty if nothing does."""
+    if not (count := len((step["state"] or {})["queue"])):
+        return ""
+    things = "1 thing waits" if count == 1 else f"{count} things wait"
+    return f"{things} for your decision. After Esc, /promote-memory inbox opens the pane again."
+
+
+def pressed(project: Project, state: State, key: str, text: str) -> Step:
+    notice: list[Line] = []
+    if key in state["keys"]:
+        try:
+            with door.as_refusals(project.context):
+                notice = screens.news(_handled(project, state, key, text))
+        except Refusal as refusal:
+            notice = screens.refused(refusal)
+    return _drawn(Workspace(project), state, notice)
+
+
+def _handled(project: Project, state: State, key: str, text: str) -> list[str]:
+    """Changes the state, and gives what is to be said."""
+    view = state["view"]
+    if key in _MOVES:
+        state["at"][view] += _MOVES[key]
+    elif key == "f":
+        state["view"] = "lessons"
+    elif key == "i":
+        queue = inbox_view.queue_of(Workspace(project), state["with_postponed"])
+        state.update(view="inbox", queue=queue)
+    elif key == "u":
+        return _taken_back(project, state)
+    elif key == "r":
+        state["draft"] = state["shown"]["wording"]
+    else:
+        if key == ENTER:
+            # It stays in the input if it is refused.
+            state["draft"] = text = " ".join(text.split())
+        said = _VIEWS[view].decide(project, state, key, text) if text or key != ENTER else []
+        state["draft"] = None
+        return said
+    return []
+
+
+def _taken_back(project: Project, state: State) -> list[str]:
+    from promoter.editing.reversal.choice import reversal_of_run
+
+    step = state["steps"][-1]
+    try:
+        plan = carry_out(project, lambda: reversal_of_run(Workspace(project), step["run"]))
+    except Refusal as refusal:
+        if refusal.code == "stale":
+            state["steps"].pop()
+        raise
+    state["steps"].pop()
+    state["view"] = step["view"]
+    _VIEWS[step["view"]].return_to(project, state, step)
+    return ["Took that back.", *plan.messages[1:]]
+
+
+def _drawn(workspace: Workspace, state: State, notice: list[Line]) -> Step:
+    keys, lines = _VIEWS[state["view"]].drawn(workspace, state)
+    if state["draft"] is not None:
+        pane = screens.with_input(state["draft"], [*notice, *lines])
+        return {"state": {**state, "keys": [ENTER]}, "pane": pane}
+    keys = {**keys, **({"u": "take back"} if state["steps"] else {})}
+    pane = screens.with_keys(keys, [*notice, *lines])
+    return {"state": {**state, "keys": list(keys)}, "pane": pane}

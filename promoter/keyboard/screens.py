@@ -1,0 +1,108 @@
+"""Words and lays out what the pane shows. At 80 by 24 it has few rows, so none is spent on less."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from promoter.hosts.claude_code.project import Project
+from promoter.inbox.item import Item
+from promoter.keyboard.step import Line, Pane, Style
+from promoter.refusal import Refusal
+from promoter.verbs.shared.hints import for_claude_code
+from promoter.workspace.rules_in_force import short_path
+
+_LESSONS_LISTED = 5
+_SUGGESTIONS = {
+    "global": "g, since it would hold in any project",
+    "team": "t, since it is a convention of this repository",
+}
+# They shape emoji and Persian words, and do nothing to a terminal.
+_JOINERS = "\u200c\u200d"
+
+
+def with_keys(keys: dict[str, str], lines: list[Line]) -> Pane:
+    return {"keys": [{"key": key, "label": label} for key, label in keys.items()], "lines": lines}
+
+
+def with_input(draft: str, lines: list[Line]) -> Pane:
+    how = _line("Enter saves these words. With none, Enter goes back. Esc closes.", "quiet")
+    field = {"label": "Rule", "value": _as_text(draft), "submitLabel": "save"}
+    return {"keys": [], "input": field, "lines": [how, *lines]}
+
+
+def news(messages: Sequence[str]) -> list[Line]:
+    """The first message says what the key did, and the others may warn."""
+    warnings = (line for one in messages[1:] for line in for_claude_code(one).split("\n"))
+    done = [_line(f"✓ {message}", "context") for message in messages[:1]]
+    return [*done, *(_line(line, "quiet") for line in warnings)]
+
+
+def refused(refusal: Refusal) -> list[Line]:
+    hint = "Nothing was written." if refusal.code == "stale" else for_claude_code(refusal.hint)
+    return [_line(line, "warning") for line in f"{refusal.message}. {hint}".split("\n")]
+
+
+def nothing_waits() -> list[Line]:
+    return [_line("Nothing waits for your decision.", "strong"), _line("Esc closes.", "quiet")]
+
+
+def item(project: Project, one: Item, place: str, diffs: dict[str, str]) -> list[Line]:
+    """`diffs` are by the key that makes them."""
+    lines = [_line(f"{place} · {one.heading} · Esc closes", "quiet")]
+    for number, side in enumerate(one.sides, 1):
+        lines.append(_line(f"{number}  {side.text}  ({side.place})", "strong"))
+    if not one.sides:
+        lines.append(_line(f"{one.condition}: " * bool(one.condition) + one.text, "strong"))
+    lines += map(_line, one.evidence)
+    if one.where and not diffs:
+        lines.append(_line(f"Goes to {one.where}", "quiet"))
+    if one.suggested:
+        lines.append(_line(f"Suggested: {_SUGGESTIONS.get(one.suggested, one.suggested)}"))
+    for key, diff in diffs.items():
+        lines += _diff(project, key, diff)
+    return lines
+
+
+def no_lessons() -> list[Line]:
+    return [_line("No lesson is in force yet.", "strong"), _line("Esc closes.", "quiet")]
+
+
+def lessons(texts: list[str], at: int, details: list[str]) -> list[Line]:
+    """The chosen one is shown whole, among its neighbours."""
+    lines = [_line(f"{at + 1} of {len(texts)} · Lessons in force · Esc closes", "quiet")]
+    first = max(min(at - _LESSONS_LISTED // 2, len(texts) - _LESSONS_LISTED), 0)
+    for row, text in enumerate(texts[first : first + _LESSONS_LISTED], first):
+        lines.append(_line(f"> {text}", "strong") if row == at else _line(f"  {text}", "context"))
+    return [*lines, *map(_line, details)]
+
+
+def _diff(project: Project, key: str, diff: str) -> Iterator[Line]:
+    """Every changed line, with one line of context on each side."""
+    before, *files = re.split(r"(?m)^--- (.*)\n\+\+\+ (.*)(?=\n@@ |$)", diff)
+    if before.strip():
+        yield _line(f"{key}: {before.strip()}", "warning")
+    for old, new, hunks in zip(files[::3], files[1::3], files[2::3]):
+        path = short_path(project, old if new == "/dev/null" else new)
+        for number, body in re.findall(r"(?m)^@@ -(\d+).*((?:\n[-+ ].*)*)", hunks):
+            rows = body.split("\n")[1:]
+            changed = {n for n, row in enumerate(rows) if row[0] != " "}
+            line_number = max(int(number) + min(changed, default=0), 1)
+            yield _line(f"{key} changes {path}:{line_number}")
+            for n, row in enumerate(rows):
+                if n in changed:
+                    yield _line(f"{row[0]} {row[1:]}", "added" if row[0] == "+" else "removed")
+                elif changed & {n - 1, n + 1} and row.strip():
+                    yield _line(f" {row}", "context")
+
+
+def _line(text: str, style: Style = "plain") -> Line:
+    return {"text": _as_text(text), "style": style}
+
+
+def _as_text(text: str) -> str:
+    """What a terminal would act on or hide is spelled out, as `\\x1b`."""
+    return "".join(
+        one if one.isprintable() or one in _JOINERS else " " if one.isspace() else ascii(one)[1:-1]
+        for one in text.expandtabs(4)
+    )

@@ -1,0 +1,53 @@
+"""What the mod and this front end exchange: one JSON object each way, for each event.
+
+In comes `{"project", "state", "event"}`, where `state` is that of the last step, and `event` one of
+
+    {"do": "typed", "command": "promote-memory" or "tidy-memory", "words"}
+    {"do": "replied", "reply"}          the host's result for the last step's `ask`
+    {"do": "pressed", "key", "text"}    `text` comes with the key `Enter`, from the pane's input
+    {"do": "unplaced", "said"}          the host has no room for a pane; `said` is the last `say`
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Literal, TypedDict
+
+from promoter.text.inert import printable
+from promoter.verbs.shared.hints import for_claude_code
+
+State = dict[str, Any]
+Style = Literal["plain", "strong", "quiet", "context", "added", "removed", "warning"]
+ENTER = "Enter"
+
+
+class Line(TypedDict):
+    """A `context` line is cut at the pane's edge, and the others wrap."""
+
+    text: str
+    style: Style
+
+
+class Pane(TypedDict, total=False):
+    """With an `input` there are no `keys`, since letters are then text."""
+
+    keys: list[dict[str, str]]
+    input: dict[str, str]
+    lines: list[Line]
+
+
+class Step(TypedDict, total=False):
+    """`say` is Markdown for the user alone. `progress` shows until the model answers `ask`."""
+
+    state: State | None
+    say: str
+    progress: str
+    ask: dict[str, Any]
+    pane: Pane
+
+
+def saying(text: str) -> Step:
+    """In a fence, since the host would render the user's markup."""
+    text = for_claude_code(printable(text)).strip("\n") or "Done."
+    fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+    return {"state": None, "say": f"\n{fence}text\n{text}\n{fence}"}
