@@ -28,7 +28,10 @@ _DOING = {
 # Why a request failed and what to do, by HTTP status.
 _FAILURES = {
     401: ("you are not signed in", "Run /login"),
-    403: ("your account may not use this model", "Choose another with /model or our setting `model`"),
+    403: (
+        "your account may not use this model",
+        "Choose another with /model or our setting `model`",
+    ),
     404: ("there is no such model", "Choose another with /model or our setting `model`"),
     429: ("you have reached a rate or usage limit", "Wait until the limit has passed"),
     529: ("the API is overloaded", "Wait a minute"),
@@ -76,12 +79,16 @@ def _asking(project: Project, brief: Brief, state: State) -> Step:
     number = len(brief.answers) + 1
     page = brief.pages[number - 1]
     ask = direct.request_for(page, page.text(brief.decisions))
-    progress = f"{_DOING.get(page.section, 'Asking the model')}: page {number} of {len(brief.pages)}"
+    progress = (
+        f"{_DOING.get(page.section, 'Asking the model')}: page {number} of {len(brief.pages)}"
+    )
     if state.get("takes_no_schema"):
         del ask["schema"]
     if state.get("refused"):
         reply, reason = state["refused"]
-        ask["prompt"] += f"\n\nYou replied:\n{reply}\n\n{reason}\nMend that, and give the whole reply."
+        ask["prompt"] += (
+            f"\n\nYou replied:\n{reply}\n\n{reason}\nMend that, and give the whole reply."
+        )
         progress += ", second try"
     ask.update(_REQUEST, model=_model(project))
     return {"state": {**state, "page": number}, "progress": f"{progress}…", "ask": ask}

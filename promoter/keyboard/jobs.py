@@ -1,4 +1,4 @@
-"""The two commands that have pages for the model: how each makes its brief, and lands the result."""
+"""The two commands that have pages for the model: how each makes its brief, and lands it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _REVIEWED = "Reviewed all that loads here. None of your files has changed yet."
 
 
 class Job(NamedTuple):
-    """`command` starts it again. `land` is for when every page is answered, and gives the report."""
+    """`command` starts it again. Once every page is answered, `land` gives the report."""
 
     command: str
     brief: Brief

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.at_the_keyboard import Keyboard
+
+
+@pytest.fixture
+def keyboard(world):
+    return Keyboard(world)
