@@ -1,17 +1,21 @@
 // Draws, runs the launcher, and carries pages to the model. promoter/keyboard/ holds the state and
 // words every screen; step.py there describes what the two exchange.
-import type { EngineInterface, ModelCompleteRequest, Register, TextProps } from 'claude-code'
+import type { CommandRunInput, EngineInterface, ModelCompleteRequest, Register, TextProps } from 'claude-code'
 
 type Pane = {
   keys: { key: string; label: string }[]
+  idleKeys: string[]
   input?: { label: string; value: string; submitLabel: string }
   lines: { text: string; style: keyof typeof STYLES }[]
+  ifCut: string
+  ifLeft: string
 }
 type Step = { state: unknown; say?: string; progress?: string; ask?: ModelCompleteRequest; pane?: Pane }
 
 const PANE = 'promote-memory'
 const INPUT = 'Enter'
 const LONGEST_RUN_MS = 600_000
+const DOCKS_FROM_COLUMNS = 110
 const STYLES = {
   plain: {},
   strong: { weight: 'bold' },
@@ -51,13 +55,14 @@ async function carryPages($: EngineInterface, step: Step): Promise<Step> {
   }
 }
 
-async function openPane($: EngineInterface, step: Step): Promise<Step> {
+// Above the prompt it would get six rows of 24, so where it cannot dock it takes the window.
+async function openPane($: EngineInterface, e: CommandRunInput, step: Step): Promise<Step> {
+  const docks = e.presentation.isFullscreen && e.presentation.columns >= DOCKS_FROM_COLUMNS
+  const seat = docks ? { columns: 80 } : { placement: 'full' as const }
   shown = step
-  const { isPlaced } = await $.ui.open({
-    id: PANE, title: PANE, focus: true, closeOnEscape: true, rows: 20, columns: 72,
-  })
+  const opened = await $.ui.open({ id: PANE, title: 'inbox', focus: true, closeOnEscape: true, ...seat })
   $.ui.invalidate('ui.render')
-  return isPlaced ? step : send($, step.state, { do: 'unplaced', said: step.say })
+  return opened.isPlaced ? step : send($, step.state, { do: 'unplaced', said: step.say })
 }
 
 // A key counts only for the screen that it was pressed on.
@@ -77,38 +82,51 @@ async function press($: EngineInterface, seen: Step, key: string, text?: string)
 }
 
 // Without an answer, the Markdown command runs.
-async function typed($: EngineInterface, command: string, words: string) {
-  const first = await send($, null, { do: 'typed', command, words }).catch(() => undefined)
+async function typed($: EngineInterface, e: CommandRunInput, command: string) {
+  if (e.origin.kind !== 'composer') return undefined
+  const first = await send($, null, { do: 'typed', command, words: e.args }).catch(() => undefined)
   if (!first) return undefined
   const text = await carryPages($, first)
-    .then(step => (step.pane ? openPane($, step) : step))
+    .then(step => (step.pane ? openPane($, e, step) : step))
     .then(step => step.say, String)
   return { text, isTextDisplayOnly: true as const }
 }
 
+// An estimate, since the host does not say whether a pane's body overflows.
+function rowsOf(pane: Pane, columns: number): number {
+  const keys = pane.keys.map(({ key, label }) => `${key}: ${label}  `).join('')
+  const texts = pane.lines.map(({ text, style }) => (style === 'context' ? '' : text))
+  const cells = [keys, ...texts].map(text => text.replace(/[\u1100-\uffff]/g, '..').length)
+  return cells.reduce((rows, count) => rows + 1 + Math.floor(count / (columns * 0.9)), 0)
+}
+
 export const register: Register = on => {
   on('command.run', { command: 'promote-memory:promote-memory' }, async ($, e, next) =>
-    (e.origin.kind === 'composer' && (await typed($, 'promote-memory', e.args))) || next(e))
+    (await typed($, e, 'promote-memory')) ?? next(e))
 
   on('command.run', { command: 'promote-memory:tidy-memory' }, async ($, e, next) =>
-    (e.origin.kind === 'composer' && (await typed($, 'tidy-memory', e.args))) || next(e))
+    (await typed($, e, 'tidy-memory')) ?? next(e))
 
   on('ui.render', { component: 'Pane', requestId: PANE }, ($, e, next) => {
     const seen = shown
     if (!seen?.pane) return next(e)
-    const { keys, input, lines } = seen.pane
+    const { keys, idleKeys, input, lines, ifCut, ifLeft } = seen.pane
     const elements = $.ui.resolve(e)
     const { Box, Button, Text } = elements
-    // The handlers return at once: the host would hold later keys back, and give them to the next screen.
-    const buttons = keys.map(({ key, label }) =>
-      Button({ key, label, hotkey: key, plain: true, onPress: () => void press($, seen, key) }))
+    // A handler returns at once, or the host would hold later keys back for the next screen.
+    const button = (key: string, label: string) =>
+      Button({ key, label, hotkey: key, plain: true, onPress: () => void press($, seen, key) })
     const field = input && 'Input' in elements && elements.Input({
       ...input, key: INPUT, rows: 3, autoFocus: true, onSubmit: text => void press($, seen, INPUT, text),
     })
+    const isCut = rowsOf(seen.pane, e.props.bodyColumns) > e.props.scroll.bodyRows
+    const warning = e.props.isFocused ? isCut && ifCut : ifLeft
     return Box({
       flexDirection: 'column',
       children: [
-        field || Box({ flexWrap: 'wrap', columnGap: 2, children: buttons }),
+        warning && Text({ ...STYLES.warning, children: warning }),
+        field || Box({ flexWrap: 'wrap', columnGap: 2, children: keys.map(k => button(k.key, k.label)) }),
+        Box({ display: 'none', children: idleKeys.map(key => button(key, key)) }),
         ...lines.map(({ text, style }) => Text({ ...STYLES[style], children: text || ' ' })),
       ],
     })

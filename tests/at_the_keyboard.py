@@ -15,7 +15,7 @@ def run_mod(stdin):
     feed = mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
     with feed, contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main(["mod"])
-    assert "fault in promote-memory" not in out.getvalue() + err.getvalue()
+    assert "fault in promote-memory" not in out.getvalue() + err.getvalue(), out.getvalue()
     return status, out.getvalue(), err.getvalue()
 
 

@@ -88,9 +88,10 @@ def _taken_back(project: Project, state: State) -> list[str]:
 
 def _drawn(workspace: Workspace, state: State, notice: list[Line]) -> Step:
     keys, lines = _VIEWS[state["view"]].drawn(workspace, state)
+    lines = [*notice, screens.GAP, *lines]
     if state["draft"] is not None:
-        pane = screens.with_input(state["draft"], [*notice, *lines])
+        pane = screens.with_input(state["draft"], lines)
         return {"state": {**state, "keys": [ENTER]}, "pane": pane}
     keys = {**keys, **({"u": "take back"} if state["steps"] else {})}
-    pane = screens.with_keys(keys, [*notice, *lines])
+    pane = screens.with_keys(keys, lines)
     return {"state": {**state, "keys": list(keys)}, "pane": pane}

@@ -1,4 +1,4 @@
-"""Words and lays out what the pane shows. At 80 by 24 it has few rows, so none is spent on less."""
+"""Words and lays out what the pane shows, for a window as small as 80 by 24."""
 
 from __future__ import annotations
 
@@ -10,9 +10,16 @@ from promoter.inbox.item import Item
 from promoter.keyboard.step import Line, Pane, Style
 from promoter.refusal import Refusal
 from promoter.verbs.shared.hints import for_claude_code
-from promoter.workspace.rules_in_force import short_path
+from promoter.workspace.short_paths import short_path
 
-_LESSONS_LISTED = 5
+GAP: Line = {"text": "", "style": "plain"}
+_LESSONS_LISTED = 9
+_CONTEXT = 2
+_KEYS_OF_ANY_SCREEN = "krdlgt12npufxzi"
+_WARNINGS: Pane = {
+    "ifCut": "There may be more below: ↓ and ↑ scroll.",
+    "ifLeft": "Your keys now go to the prompt. Ctrl+X, then Tab, brings them back here.",
+}
 _SUGGESTIONS = {
     "global": "g, since it would hold in any project",
     "team": "t, since it is a convention of this repository",
@@ -22,13 +29,15 @@ _JOINERS = "\u200c\u200d"
 
 
 def with_keys(keys: dict[str, str], lines: list[Line]) -> Pane:
-    return {"keys": [{"key": key, "label": label} for key, label in keys.items()], "lines": lines}
+    row = [{"key": key, "label": label} for key, label in keys.items()]
+    idle = [key for key in _KEYS_OF_ANY_SCREEN if key not in keys]
+    return {"keys": row, "idleKeys": idle, "lines": lines, **_WARNINGS}
 
 
 def with_input(draft: str, lines: list[Line]) -> Pane:
-    how = _line("Enter saves these words. With none, Enter goes back. Esc closes.", "quiet")
+    how = _line("To go back without saving, empty the field and press Enter.", "quiet")
     field = {"label": "Rule", "value": _as_text(draft), "submitLabel": "save"}
-    return {"keys": [], "input": field, "lines": [how, *lines]}
+    return {"keys": [], "idleKeys": [], "input": field, "lines": [how, *lines], **_WARNINGS}
 
 
 def news(messages: Sequence[str]) -> list[Line]:
@@ -53,14 +62,15 @@ def item(project: Project, one: Item, place: str, diffs: dict[str, str]) -> list
     for number, side in enumerate(one.sides, 1):
         lines.append(_line(f"{number}  {side.text}  ({side.place})", "strong"))
     if not one.sides:
-        lines.append(_line(f"{one.condition}: " * bool(one.condition) + one.text, "strong"))
-    lines += map(_line, one.evidence)
+        lines.append(_line(one.text, "strong"))
+    lines += [_line(f"Applies to: {one.condition}")] * bool(one.condition)
+    lines += [GAP, *map(_line, one.evidence)] * bool(one.evidence)
     if one.where and not diffs:
-        lines.append(_line(f"Goes to {one.where}", "quiet"))
+        lines += [GAP, _line(f"Goes to {one.where}")]
     if one.suggested:
         lines.append(_line(f"Suggested: {_SUGGESTIONS.get(one.suggested, one.suggested)}"))
     for key, diff in diffs.items():
-        lines += _diff(project, key, diff)
+        lines += [GAP, *_diff(project, key, diff)]
     return lines
 
 
@@ -74,11 +84,11 @@ def lessons(texts: list[str], at: int, details: list[str]) -> list[Line]:
     first = max(min(at - _LESSONS_LISTED // 2, len(texts) - _LESSONS_LISTED), 0)
     for row, text in enumerate(texts[first : first + _LESSONS_LISTED], first):
         lines.append(_line(f"> {text}", "strong") if row == at else _line(f"  {text}", "context"))
-    return [*lines, *map(_line, details)]
+    return [*lines, GAP, *map(_line, details)]
 
 
 def _diff(project: Project, key: str, diff: str) -> Iterator[Line]:
-    """Every changed line, with one line of context on each side."""
+    """Every changed line, with those around it."""
     before, *files = re.split(r"(?m)^--- (.*)\n\+\+\+ (.*)(?=\n@@ |$)", diff)
     if before.strip():
         yield _line(f"{key}: {before.strip()}", "warning")
@@ -92,7 +102,7 @@ def _diff(project: Project, key: str, diff: str) -> Iterator[Line]:
             for n, row in enumerate(rows):
                 if n in changed:
                     yield _line(f"{row[0]} {row[1:]}", "added" if row[0] == "+" else "removed")
-                elif changed & {n - 1, n + 1} and row.strip():
+                elif changed & {*range(n - _CONTEXT, n + _CONTEXT + 1)} and row.strip():
                     yield _line(f" {row}", "context")
 
 

@@ -29,11 +29,18 @@ class Line(TypedDict):
 
 
 class Pane(TypedDict, total=False):
-    """With an `input` there are no `keys`, since letters are then text."""
+    """With an `input` there are no `keys`, since letters are then text.
+
+    `idleKeys` do nothing here, where the host would pass them on to the prompt. `ifCut` is shown
+    if the lines do not fit, and `ifLeft` while the keyboard is the prompt's.
+    """
 
     keys: list[dict[str, str]]
     input: dict[str, str]
     lines: list[Line]
+    idleKeys: list[str]
+    ifCut: str
+    ifLeft: str
 
 
 class Step(TypedDict, total=False):

@@ -108,7 +108,7 @@ def test_a_candidate_that_the_model_never_decides_is_not_promoted(world, keyboar
     world.write(world.errors, distinct_errors(2))
     decisions = model(keyboard.type().prompt)[:1]
     keyboard.reply(decisions).reply(decisions)
-    assert len(world.lines()) == 1
+    assert len(world.lines()) == 1, keyboard.step
 
 
 def test_two_replies_in_prose_leave_the_page_unread(world, keyboard):

@@ -40,8 +40,8 @@ def key_of(keyboard, words):
 
 
 def test_an_item_shows_the_rule_the_users_words_and_where_it_goes(pane):
-    assert pane.current.endswith(PNPM)
-    assert re.search(f'2026-03-02.*"no, {PNPM}"', pane.screen) and "MEMORY.md" in pane.screen
+    assert pane.current == PNPM
+    assert re.search(f'2026-03-02.*"{PNPM}"', pane.screen) and "MEMORY.md" in pane.screen
     assert set(pane.keys) == set("krdlgtnpf")
 
 
@@ -69,7 +69,7 @@ def test_what_was_put_off_comes_back_with_all(pane):
 
 def test_moving_decides_nothing(world, pane):
     before = world.snapshot()
-    assert [pane.press(key).current.endswith(TABS) for key in "nnnp"] == [False, True, False, True]
+    assert [pane.press(key).current == TABS for key in "nnnp"] == [False, True, False, True]
     assert world.snapshot() == before
 
 
@@ -91,7 +91,7 @@ def test_refused_words_stay_in_the_input(world, pane):
 @pytest.mark.parametrize("key", "kdlgt")
 def test_a_step_that_is_taken_back_waits_again(world, pane, key):
     pane.press(f"n{key}u")
-    assert pane.current.endswith(SMALL) and "u" not in pane.keys
+    assert pane.current == SMALL and "u" not in pane.keys
     assert waiting(world) == [PNPM, SMALL, TABS]
     assert world.lines() == world.lines(world.claude_md) == []
     pane.press("k")
@@ -99,7 +99,7 @@ def test_a_step_that_is_taken_back_waits_again(world, pane, key):
 
 
 def test_steps_are_taken_back_one_by_one(world, pane):
-    assert pane.press("kkkuu").current.endswith(SMALL)
+    assert pane.press("kkkuu").current == SMALL
     assert len(world.lines()) == 1 and waiting(world) == [SMALL, TABS]
 
 
@@ -108,7 +108,7 @@ def test_u_leaves_a_later_run_from_elsewhere_alone(world, pane):
     world.ok("add", "rule", "Never push to main", "--promote")
     pane.press("u")
     assert len(world.lines()) == 1 and "Never push" in world.lines()[0]
-    assert pane.current.endswith(PNPM)
+    assert pane.current == PNPM
 
 
 def test_u_takes_no_other_run_when_its_own_is_undone(world, pane):
@@ -122,19 +122,19 @@ def test_an_item_that_was_decided_elsewhere_is_not_acted_on(world, pane):
     world.ok("inbox", pane.step["state"]["shown"]["id"], "drop")
     pane.press("k")
     assert not world.lines() and "Nothing was written" in pane.screen
-    assert pane.current.endswith(SMALL)
+    assert pane.current == SMALL
 
 
 def test_a_key_is_for_the_evidence_that_was_shown(world, pane):
     (journal,) = (path for path in world.memory.glob("*.md") if PNPM in world.read(path))
-    world.replace(journal, f'"no, {PNPM}"', f'"maybe {PNPM}"')
+    world.replace(journal, f'"{PNPM}"', f'"maybe {PNPM}"')
     assert "has changed since it was shown" in pane.press("k").screen
     assert not world.lines()
 
 
 def test_a_conflict_shows_both_sides_and_the_diff_of_each(world, conflict):
     key = key_of(conflict, "Only push")
-    shown = f"{key} changes CLAUDE.md:3\n  - Write short subjects\n- - Push after every commit\n"
+    shown = f"{key} changes ./CLAUDE.md:3\n  ## Git\n  - Write short subjects\n- - Push after every"
     assert shown in conflict.screen and "- - Only push when I ask for it" in conflict.screen
     assert world.read("CLAUDE.md") == THEIRS
     conflict.press(key)
@@ -154,7 +154,7 @@ def test_a_key_is_for_the_diff_that_was_shown(world, conflict):
 def test_markup_and_chinese_stay_and_nothing_acts_on_the_terminal(world, keyboard):
     say(world, "a", "03-02", "no, 请用中文 **b** <b>x</b> @a\u00adb")
     keyboard.type().answer_all()
-    assert "no, 请用中文 **b** <b>x</b> @a\\xadb" in keyboard.screen
+    assert "请用中文 **b** <b>x</b> @a\\xadb" in keyboard.screen
 
 
 def test_a_lesson_is_reworded_retired_and_brought_back(world, pane):
@@ -166,7 +166,7 @@ def test_a_lesson_is_reworded_retired_and_brought_back(world, pane):
     assert "Install with pnpm" in pane.press("u").current
     pane.press("u")
     assert world.lines()[0].endswith(PNPM)
-    assert pane.press("i").current.endswith(SMALL)
+    assert pane.press("i").current == SMALL
 
 
 def test_undo_takes_the_chosen_lesson_alone(world, pane):

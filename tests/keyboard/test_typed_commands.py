@@ -20,9 +20,9 @@ def test_hints_are_spelled_as_the_slash_command(world, keyboard):
 
 
 def test_backticks_in_a_result_cannot_close_its_fence(keyboard):
-    first, *body, last = keyboard.type("'--x ```` **y**' --no").said.strip().split("\n")
+    first, *body, last = keyboard.type("'--x=````**y**'").said.strip().split("\n")
     assert (first, last) == ("`````text", "`````")
-    assert "```` **y**" in body[0]
+    assert "````**y**" in body[0]
 
 
 @pytest.mark.parametrize(
