@@ -43,7 +43,7 @@ source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
 plugin=$config/skills/promote-memory
 # Outside skills/, where Claude Code would load a half-made copy as a second plugin.
 staging=$config/.promote-memory-staging
-parts=(.claude-plugin .codex-plugin agents bin commands docs hooks launcher promoter install.sh CHANGELOG.md LICENSE README.md)
+parts=(.claude-plugin .codex-plugin agents bin commands docs hooks launcher mod promoter install.sh CHANGELOG.md LICENSE README.md)
 older_files=(commands/promote-memory.md agents/memory-promoter.md)
 aside=.before-promote-memory
 

@@ -38,6 +38,23 @@ def test_install_twice_then_uninstall_leaves_memory_and_restores_the_older_plugi
     assert world.snapshot() == before
 
 
+def test_an_upgrade_brings_the_mod_and_leaves_no_file_of_the_version_before(home, plugin):
+    installed = home.config / "skills/promote-memory"
+    home.install_by_script(plugin)
+    shutil.rmtree(installed / "mod")
+    (installed / "commands/promote.md").rename(installed / "commands/promote-memory.md")
+
+    home.install_by_script(plugin)
+
+    assert sorted(path.name for path in (installed / "commands").iterdir()) == [
+        "promote.md",
+        "remember.md",
+        "tidy-memory.md",
+    ]
+    (module,) = json.loads((installed / "hooks/hooks.json").read_text())["modules"]
+    assert (installed / "hooks" / module).is_file()
+
+
 def test_the_target_is_chosen_by_flag_or_variable(home, plugin):
     install(home, plugin, "--target", "by flag", CLAUDE_DIR=str(home.path / "unused"))
     install(home, plugin, CLAUDE_DIR=str(home.path / "by variable"))

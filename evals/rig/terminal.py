@@ -54,11 +54,11 @@ class Terminal:
 
     def write(self, text: str) -> None:
         """Types into the field that has the focus, and waits until the text's end shows."""
-        end = _letters(text)[-12:]
+        end = letters(text)[-12:]
         before = self.screen()
         # To tmux, an argument's last semicolon ends the command.
         self._tmux("send-keys", "-l", "--", re.sub(r";$", r"\\;", text))
-        self._until(lambda s: s != before and end in _letters(s), f"showed {text!r}")
+        self._until(lambda s: s != before and end in letters(s), f"showed {text!r}")
 
     def submit(self, text: str) -> None:
         self.write(text)
@@ -151,6 +151,6 @@ def _asks_for_title(request: Request) -> bool:
     return not request.get("tools") and "<session>" in text_in(request["messages"])
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     """Without the spaces and borders that wrapping puts into a text."""
     return re.sub(r"[\s│]", "", text)

@@ -3,6 +3,8 @@
 import re
 
 from evals.rig.terminal import terminal
+from tests.talking import taught_twice
+from tests.terminal.user import PNPM
 
 
 def test_the_main_command_comes_first_in_autocomplete(home, plugin, world):
@@ -13,3 +15,18 @@ def test_the_main_command_comes_first_in_autocomplete(home, plugin, world):
         ui.settle()
         ui.press("Tab")
         assert re.search(r"❯\s/promote-memory ", ui.wait(r"❯\s/\S+ +\S"))
+
+
+def test_status_and_undo_make_no_request(home, plugin, world):
+    home.install_by_script(plugin)
+    taught_twice(world)
+    assert PNPM in world.read(world.memory_md)
+
+    with terminal(home, world.root, size=(100, 60)) as ui:
+        ui.submit("/promote-memory status")
+        ui.wait("1 lesson")
+        ui.submit("/promote-memory undo")
+        ui.wait("Undid|Undone")
+        assert ui.requests == []
+
+    assert PNPM not in world.read(world.memory_md)
