@@ -1,10 +1,11 @@
 """Pages that go straight to the model are sent once."""
 
+import json
+
 from evals.rig.api import Failure, Hang
 from evals.rig.terminal import terminal
-from tests.talking import say, twice, about
+from tests.talking import about, say, twice
 from tests.terminal.user import PNPM, cards_in, correct_claude, page_in, reading, with_tools
-import json
 
 
 def test_a_run_after_a_dry_run_writes_what_was_shown_and_sends_nothing(home, plugin, world):
