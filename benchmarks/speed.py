@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import shutil
+import statistics
 import sys
 from pathlib import Path
 
@@ -164,6 +165,31 @@ def time_status(bench: Bench) -> None:
     report("status, 2,000 notes", timing, timing.ratio, 15)
 
 
+def time_keys(bench: Bench) -> None:
+    """Each key keeps one of 40 rules that were said once, and draws the next."""
+    entries = (
+        f"## RULE-20260302-{n:03} | status:heard | {rule}\nContext: Case {n}\n"
+        f'Said in conversation: 5e8f16 on 2026-03-02 10:04: "{rule}"\n'
+        for n, rule in enumerate(workloads.sentences(40), 1)
+    )
+    bench.journal.with_name("rules.md").write_text("\n".join(entries))
+    event, state, seconds, floors = {"do": "typed", "command": "promote-memory"}, None, [], []
+    for _ in range(22):
+        message = {
+            "project": str(bench.project),
+            "state": state,
+            "event": {**event, "words": "inbox"},
+        }
+        floors.append(bench.once(FLOOR).seconds)
+        timing = bench.once([LAUNCHER, "mod"], json.dumps(message))
+        event, state = {"do": "pressed", "key": "k"}, json.loads(timing.output)["state"]
+        seconds.append(timing.seconds)
+    if "Kept in" not in timing.output:
+        raise SystemExit("The key kept no rule, so its time means nothing")
+    timing = timing._replace(seconds=statistics.median(seconds[1:]))
+    report("a key in the pane", timing, timing.seconds / statistics.median(floors), 20)
+
+
 def time_sync(bench: Bench) -> None:
     """Against a fetch and a status in a plain clone of the same repository."""
     home, remote, clone = bench.home, bench.home.path / "memory.git", bench.home.path / "clone"
@@ -197,6 +223,7 @@ PARTS = {
     "plan": time_plans,
     "add": time_add,
     "status": time_status,
+    "keys": time_keys,
     "scan": time_scan,
     "sync": time_sync,
 }

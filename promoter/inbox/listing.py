@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
@@ -36,9 +37,15 @@ def waiting(workspace: Workspace) -> list[Item]:
     return [item for item in every_item(workspace) if state_of(workspace, item) == "waiting"]
 
 
-def every_item(workspace: Workspace) -> list[Item]:
+def counts_for_status(workspace: Workspace) -> dict[str, int]:
+    """By kind. `status` lists the repairs itself, and reads other projects only with `--all`."""
+    items = every_item(workspace, without=("repairs", "learned_elsewhere_too"))
+    return dict(Counter(item.kind for item in items if state_of(workspace, item) == "waiting"))
+
+
+def every_item(workspace: Workspace, without: tuple[str, ...] = ()) -> list[Item]:
     by_id: dict[str, Item] = {}
-    for item in _gathered(workspace, ""):
+    for item in _gathered(workspace, "", without):
         by_id.setdefault(item.id, item)
     return sorted(by_id.values(), key=lambda item: _ORDER.index(item.kind))
 
@@ -77,8 +84,8 @@ def _listing(project: Project) -> str:
     return digest("listing", project.root, length=12)
 
 
-def _gathered(workspace: Workspace, only: str) -> Iterator[Item]:
+def _gathered(workspace: Workspace, only: str, without: tuple[str, ...] = ()) -> Iterator[Item]:
     for letters, module, function in _SOURCES:
-        if only[:1] in letters:
+        if only[:1] in letters and function not in without:
             source = getattr(importlib.import_module(f"promoter.inbox.{module}"), function)
             yield from source(workspace, only)

@@ -46,6 +46,8 @@ def _conflict(workspace: Workspace, offer: Offer) -> Item:
     ways = offer.facts["ways"]
     pair = [_anchor(workspace, ways[0][key]) for key in ("keeps", "changed")]
     first, second, *_ = (*(_changes(workspace, way) for way in ways), [])
+    if (pair[1].file, pair[1].line) < (pair[0].file, pair[0].line):
+        return conflict(workspace, offer.id, pair[::-1], [second, first])
     return conflict(workspace, offer.id, pair, [first, second])
 
 

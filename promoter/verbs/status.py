@@ -12,6 +12,7 @@ from typing import Annotated, Any, NamedTuple
 
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
+from promoter.inbox import listing
 from promoter.lessons.lesson import TEAM
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
@@ -69,6 +70,7 @@ class Result(Overview):
     candidates: list[dict[str, str]]
     memory_index: dict[str, int]
     unread: Unread
+    inbox: dict[str, int]
     short_paths: dict[str, str]
 
 
@@ -169,6 +171,7 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
         "unread": unread_messages(project)
         if learns
         else Unread(messages=0, uncounted_conversations=0),
+        "inbox": listing.counts_for_status(workspace),
         "short_paths": {path: short_path(project, path) for path in sorted(paths)},
     }
 

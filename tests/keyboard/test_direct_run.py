@@ -106,7 +106,8 @@ def test_a_second_refusal_keeps_the_good_decisions(world, keyboard):
 
 def test_a_candidate_that_the_model_never_decides_is_not_promoted(world, keyboard):
     world.write(world.errors, distinct_errors(2))
-    decisions = model(keyboard.type().prompt)[:1]
+    first = cards_in(keyboard.type().prompt)[0]
+    decisions = [{"id": first["id"], "do": "promote", "title": "A stall", "rule": first["fix"]}]
     keyboard.reply(decisions).reply(decisions)
     assert len(world.lines()) == 1, keyboard.step
 

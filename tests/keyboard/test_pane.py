@@ -180,3 +180,10 @@ def test_a_lesson_that_changed_since_it_was_shown_stays(world, pane):
     pane.press("kf")
     world.ok("edit", pane.step["state"]["shown"]["id"], "--rule", "Use yarn")
     assert "has changed since" in pane.press("x").screen and len(world.lines()) == 1
+
+
+def test_status_opens_with_what_waits_until_it_is_decided(world, keyboard):
+    keyboard.hear("use pnpm here", "keep commits small")
+    assert world.ok("status").split("\n")[1].startswith("  Waiting for your decision: 2 rules.")
+    keyboard.press("kl")
+    assert world.json("status")["inbox"] == {}

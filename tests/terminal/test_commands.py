@@ -24,7 +24,7 @@ def test_status_and_undo_make_no_request(home, plugin, world):
 
     with terminal(home, world.root, size=(100, 60)) as ui:
         ui.submit("/promote-memory status")
-        ui.wait("1 lesson")
+        ui.wait("Lessons: 1 live")
         ui.submit("/promote-memory undo")
         ui.wait("Undid|Undone")
         assert ui.requests == []

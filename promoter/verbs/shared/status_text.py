@@ -15,6 +15,22 @@ _FILES_LISTED = 8
 _FINDINGS_OF_A_KIND = 5
 _SECRETS_LISTED = 3
 _ADVICE_LISTED = 9
+_ITEMS = {
+    "rule": ("rule", "rules"),
+    "fix": ("fix", "fixes"),
+    "conflict": ("conflict", "conflicts"),
+    "arrival": ("change from sync", "changes from sync"),
+    "guard": ("guard", "guards"),
+    "global": ("lesson for every project", "lessons for every project"),
+    "team": ("lesson for the team", "lessons for the team"),
+    "tidy": ("change from /tidy-memory", "changes from /tidy-memory"),
+}
+_ENTRY_STATES = {
+    "closed": "promoted or closed",
+    "held": "held back",
+    "heard": "said once",
+    "budget": "waiting for room",
+}
 
 
 def render_status(result: Mapping[str, Any]) -> str:
@@ -40,6 +56,8 @@ def _opening(result: Mapping[str, Any]) -> list[str]:
 
 def _waiting(result: Mapping[str, Any]) -> list[str]:
     lines = []
+    if kinds := [_counted(count, *_ITEMS[kind]) for kind, count in result["inbox"].items()]:
+        lines.append(f"  Waiting for your decision: {', '.join(kinds)}. Open: promote-memory inbox")
     messages, uncounted = result["unread"]["messages"], result["unread"]["uncounted_conversations"]
     if messages:
         count = "At least " * bool(uncounted) + _counted(messages, "message is", "messages are")
@@ -87,7 +105,10 @@ def _others(result: Mapping[str, Any]) -> list[str]:
 
 def _facts(result: Mapping[str, Any]) -> list[str]:
     cost, below = result["cost"], f"\n{'':11}"
-    entries = (f"{count} {code.replace('_', ' ')}" for code, count in result["entries"].items())
+    entries = (
+        f"{count} {_ENTRY_STATES.get(code, code.replace('_', ' '))}"
+        for code, count in result["entries"].items()
+    )
     room = (
         f"{r['used']:,} of {r['limit']:,} {name.replace('_', ' ')}"
         for name, r in result["room"].items()
@@ -96,8 +117,8 @@ def _facts(result: Mapping[str, Any]) -> list[str]:
     facts = {
         "Project": result["project"],
         "Memory": result["memory_dir"],
-        USER_FILE: result["claude_md"],
-        "State": result["state_dir"],
+        USER_FILE: _short(result["claude_md"], result),
+        "State": _short(result["state_dir"], result),
         "Journals": below.join(journals) or "none; start one with /remember",
         "Entries": ", ".join(entries) or "none to promote",
         "Used": below.join(room),
