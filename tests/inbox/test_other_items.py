@@ -50,6 +50,27 @@ def test_a_line_that_moved_under_another_heading_is_another_line(tidied):
     assert "has changed since it was shown" in tidied.refused("inbox", reword["id"], "keep")
 
 
+def test_a_move_is_refused_if_a_later_line_of_it_was_edited(owner):  # noqa: F811
+    owner.append(owner.memory_md, "Billing runs in three stages.\n\nEach retries twice.\n")
+    move = {"id": "B4", "do": "move", "quote": "Billing runs in", "through": "B6"}
+    owner.ok(*propose(owner, {**move, "title": "Billing", "rule": "its stages"}))
+    (item,) = of_kind(owner, "tidy")
+    owner.replace(owner.memory_md, "Each retries twice.", "Never bill on a Sunday.")
+    before = owner.snapshot()
+    assert "has changed since it was shown" in owner.refused("inbox", item["id"], "keep")
+    assert (owner.snapshot(), of_kind(owner, "tidy")) == (before, [])
+
+
+def test_a_number_is_refused_if_the_same_item_now_has_another_reason(owner):  # noqa: F811
+    retire = {"id": "B1", "do": "retire", "quote": "push after every"}
+    owner.ok(*propose(owner, {**retire, "reason": "It is out of date."}))
+    (listed,) = of_kind(owner, "tidy")
+    owner.ok(*propose(owner, {**retire, "reason": "A hook does it now."}))
+    assert "has changed since it was shown" in owner.refused("inbox", "1", "keep")
+    assert "push after every" in owner.read(owner.memory_md)
+    assert [item["id"] for item in of_kind(owner, "tidy")] == [listed["id"]]
+
+
 def test_what_was_left_is_not_proposed_again(tidied):
     tidied.ok("inbox", of_kind(tidied, "tidy")[-1]["id"], "drop")
     assert tidied.json(*propose(tidied, REWORD))["proposals"] == []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from promoter.hosts.claude_code import settings
 from tests.talking import PNPM, hear, say
 
 SHORT = {"do": "rule", "title": "Commits", "rule": "Keep subjects short.", "quote": "short"}
@@ -149,3 +150,14 @@ def test_a_rule_against_the_users_own_line_shows_both_sides(world, side, lines):
     world.ok("inbox", "1", side)
     assert (len(world.lines()), items(world)) == (lines, [])
     assert ("Always use npm" in world.read("CLAUDE.md")) is (side == "second")
+
+
+def test_no_action_is_offered_that_would_remove_an_administrators_line(world, monkeypatch):
+    managed = world.write(world.home.path / "managed" / "CLAUDE.md", "- Always use npm\n")
+    monkeypatch.setattr(settings, "MANAGED_DIR", str(managed.parent))
+    say(world, "a", "03-02", "no, we use pnpm here")
+    hear(world, lambda name: [pnpm(name, reverses=name("Always"))])
+    (item,) = items(world)
+    assert (item["kind"], list(item["actions"])) == ("conflict", ["second", "drop", "later"])
+    assert "`first` does not fit" in world.run("inbox", "1", "first").err
+    assert (world.read(managed), world.lines()) == ("- Always use npm\n", [])

@@ -157,6 +157,11 @@ def test_markup_and_chinese_stay_and_nothing_acts_on_the_terminal(world, keyboar
     assert "请用中文 **b** <b>x</b> @a\\xadb" in keyboard.screen
 
 
+def test_nothing_in_the_input_acts_on_the_terminal(keyboard):
+    keyboard.hear("use pnpm\u00ad here").press("r")
+    assert keyboard.step["pane"]["input"]["value"] == "use pnpm\\xad here"
+
+
 def test_a_lesson_is_reworded_retired_and_brought_back(world, pane):
     pane.press("kf")
     assert PNPM in pane.current and "MEMORY.md" in pane.screen

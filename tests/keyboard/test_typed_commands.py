@@ -25,6 +25,10 @@ def test_backticks_in_a_result_cannot_close_its_fence(keyboard):
     assert "````**y**" in body[0]
 
 
+def test_nothing_in_a_result_acts_on_the_terminal(keyboard):
+    assert "--x=red" in keyboard.type("'--x=\x1b[31mr\x07e\u202ed'").said
+
+
 @pytest.mark.parametrize(
     "words, said",
     [
