@@ -34,6 +34,7 @@ class Item(NamedTuple):
     `condition` says when the rule applies.
     `shows_diff` is set where the actions change existing text. Every item can also be dropped and
     postponed; dropping it `declines` these subjects for tidy, repair and status as well.
+    `new_texts` are the words that a change would write, where `text` has only the old ones.
     """
 
     id: str
@@ -50,8 +51,9 @@ class Item(NamedTuple):
     declines: tuple[str, ...] = ()
     drop_label: str = "drop"
     condition: str = ""
+    new_texts: tuple[str, ...] = ()
 
     @property
     def evidence_digest(self) -> str:
         """What was dropped stays away until this changes."""
-        return digest(self.text, *self.evidence, length=8)
+        return digest(self.text, *self.evidence, *self.new_texts, length=8)

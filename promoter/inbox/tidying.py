@@ -47,8 +47,9 @@ def _conflict(workspace: Workspace, offer: Offer) -> Item:
     pair = [_anchor(workspace, ways[0][key]) for key in ("keeps", "changed")]
     first, second, *_ = (*(_changes(workspace, way) for way in ways), [])
     if (pair[1].file, pair[1].line) < (pair[0].file, pair[0].line):
-        return conflict(workspace, offer.id, pair[::-1], [second, first])
-    return conflict(workspace, offer.id, pair, [first, second])
+        pair, first, second = pair[::-1], second, first
+    item = conflict(workspace, offer.id, pair, [first, second])
+    return item._replace(new_texts=tuple(change.text for change in (*first, *second)))
 
 
 def _change(workspace: Workspace, offer: Offer) -> Item:
@@ -74,6 +75,7 @@ def _change(workspace: Workspace, offer: Offer) -> Item:
         shows_diff=True,
         declines=(subject,),
         drop_label="leave it",
+        new_texts=tuple(change.text for change in wanted),
     )
 
 

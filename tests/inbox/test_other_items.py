@@ -71,6 +71,13 @@ def test_a_number_is_refused_if_the_same_item_now_has_another_reason(owner):  # 
     assert [item["id"] for item in of_kind(owner, "tidy")] == [listed["id"]]
 
 
+def test_a_number_is_refused_if_other_words_were_proposed_since(owner):  # noqa: F811
+    owner.ok(*propose(owner, REWORD))
+    assert len(of_kind(owner, "tidy")) == 1
+    owner.ok(*propose(owner, {**REWORD, "rule": "Deploy only from `main`."}))
+    assert "has changed since it was shown" in owner.refused("inbox", "1", "keep")
+
+
 def test_what_was_left_is_not_proposed_again(tidied):
     tidied.ok("inbox", of_kind(tidied, "tidy")[-1]["id"], "drop")
     assert tidied.json(*propose(tidied, REWORD))["proposals"] == []
