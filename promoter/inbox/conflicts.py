@@ -38,7 +38,7 @@ def conflict(workspace: Workspace, name: str, pair: list[Anchor], ways: list[lis
     sides = tuple(side_of(workspace, anchor) for anchor in pair)
     actions = {
         action: Action(
-            f"the {action} holds", partial(changed, workspace, way, f'"{side.text}" holds.')
+            f"the {action} holds", partial(changed, workspace, way, f'This holds: "{side.text}"')
         )
         for action, way, side in zip(SIDES, ways, sides)
         if way

@@ -9,7 +9,7 @@ from typing import Any
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
-from promoter.keyboard.step import Step, saying
+from promoter.keyboard.step import Step, headed_by, saying
 from promoter.refusal import Refusal
 from promoter.verbs import door
 
@@ -44,7 +44,7 @@ def run() -> int:
             print(refusal, file=sys.stderr)
             return 1
         step = saying(str(refusal))
-    print(json.dumps(step))
+    print(json.dumps(headed_by(event.get("words") or "", step)))
     return 0
 
 

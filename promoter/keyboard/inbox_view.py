@@ -7,6 +7,7 @@ from promoter.inbox import acting, listing
 from promoter.inbox.item import Item
 from promoter.keyboard import screens
 from promoter.keyboard.step import ENTER, Line, State
+from promoter.store.copies import COPY_IS_KEPT
 from promoter.workspace.workspace import Workspace
 
 # Any other action has its first letter.
@@ -34,6 +35,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
         "wording": item.wording,
         "evidence": item.evidence_digest,
         "diffs": digests if item.shows_diff else {},
+        "with_diff": list(diffs),
         "actions": {key: name for name, key in keys.items()},
         "lasting": [name for name, action in item.actions.items() if action.runs_itself],
     }
@@ -54,7 +56,9 @@ def decide(project: Project, state: State, key: str, text: str) -> list[str]:
         state["steps"].append({"view": "inbox", "run": plan.run_id, "id": shown["id"], "at": at})
     else:
         state["steps"].clear()
-    return list(plan.messages)
+    # Text that went in a diff that they chose is no surprise, and `u` brings it back.
+    has_seen_it = name in shown["with_diff"] and bool(state["steps"])
+    return [said for said in plan.messages if not (has_seen_it and COPY_IS_KEPT in said)]
 
 
 def return_to(project: Project, state: State, step: State) -> None:

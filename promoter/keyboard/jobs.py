@@ -14,7 +14,7 @@ from promoter.store import tickets
 from promoter.verbs import door
 from promoter.verbs.table import VERBS
 
-_REVIEWED = "Reviewed all that loads here. None of your files has changed yet."
+_REVIEWED = "Reviewed all that loads here. The review itself changed none of your files."
 
 
 class Job(NamedTuple):

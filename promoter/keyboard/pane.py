@@ -28,11 +28,11 @@ def opened(project: Project, with_postponed: bool = False) -> Step:
 
 
 def what_waits(step: Step) -> str:
-    """Empty if nothing does."""
+    """Empty if nothing does. The pane may cover it, so it must stay true after any decision."""
     if not (count := len((step["state"] or {})["queue"])):
         return ""
-    things = "1 thing waits" if count == 1 else f"{count} things wait"
-    return f"{things} for your decision. After Esc, /promote-memory inbox opens the pane again."
+    things = "1 thing" if count == 1 else f"{count} things"
+    return f"The pane opened on {things} to decide. /promote-memory inbox shows what is left."
 
 
 def pressed(project: Project, state: State, key: str, text: str) -> Step:

@@ -21,9 +21,10 @@ _WARNINGS: Pane = {
     "ifLeft": "Your keys now go to the prompt. Ctrl+X, then Tab, brings them back here.",
 }
 _SUGGESTIONS = {
-    "global": "g, since it would hold in any project",
-    "team": "t, since it is a convention of this repository",
+    "global": "press g, since it would hold in any project",
+    "team": "press t, since it is a convention of this repository",
 }
+_RETIRE_OR_UNDO = "Retire a lesson that has had its day. Undo one that should never have loaded."
 # They shape emoji and Persian words, and do nothing to a terminal.
 _JOINERS = "\u200c\u200d"
 
@@ -35,7 +36,7 @@ def with_keys(keys: dict[str, str], lines: list[Line]) -> Pane:
 
 
 def with_input(draft: str, lines: list[Line]) -> Pane:
-    how = _line("To go back without saving, empty the field and press Enter.", "quiet")
+    how = _line("Ctrl+U clears a row. Enter on an empty field goes back without saving.", "quiet")
     field = {"label": "Rule", "value": _as_text(draft), "submitLabel": "save"}
     return {"keys": [], "idleKeys": [], "input": field, "lines": [how, *lines], **_WARNINGS}
 
@@ -84,7 +85,7 @@ def lessons(texts: list[str], at: int, details: list[str]) -> list[Line]:
     first = max(min(at - _LESSONS_LISTED // 2, len(texts) - _LESSONS_LISTED), 0)
     for row, text in enumerate(texts[first : first + _LESSONS_LISTED], first):
         lines.append(_line(f"> {text}", "strong") if row == at else _line(f"  {text}", "context"))
-    return [*lines, GAP, *map(_line, details)]
+    return [*lines, GAP, *map(_line, details), GAP, _line(_RETIRE_OR_UNDO, "quiet")]
 
 
 def _diff(project: Project, key: str, diff: str) -> Iterator[Line]:
@@ -98,7 +99,7 @@ def _diff(project: Project, key: str, diff: str) -> Iterator[Line]:
             rows = body.split("\n")[1:]
             changed = {n for n, row in enumerate(rows) if row[0] != " "}
             line_number = max(int(number) + min(changed, default=0), 1)
-            yield _line(f"{key} changes {path}:{line_number}")
+            yield _line(f"Key {key} changes {path}:{line_number}")
             for n, row in enumerate(rows):
                 if n in changed:
                     yield _line(f"{row[0]} {row[1:]}", "added" if row[0] == "+" else "removed")

@@ -56,5 +56,19 @@ class Step(TypedDict, total=False):
 def saying(text: str) -> Step:
     """In a fence, since the host would render the user's markup."""
     text = for_claude_code(printable(text)).strip("\n") or "Done."
-    fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+    fence = _fence_for(text)
     return {"state": None, "say": f"\n{fence}text\n{text}\n{fence}"}
+
+
+def headed_by(typed: str, step: Step) -> Step:
+    """The host echoes a command that a mod answers without its arguments."""
+    words = printable(" ".join(typed.split()))
+    if not (words and "say" in step):
+        return step
+    fence = _fence_for(words)
+    # With no word before it, a fence would open a block.
+    return {**step, "say": f"you typed {fence} {words} {fence}{step['say']}"}
+
+
+def _fence_for(text: str) -> str:
+    return max(["``", *re.findall("`+", text)], key=len) + "`"

@@ -19,6 +19,8 @@ from promoter.store.edit import JOURNAL, NOTE, REWRITTEN, Edit, fingerprint
 from promoter.store.plan import IS_UNDO, SYNC_ACTIONS, Plan
 from promoter.text.document import Document, decode
 
+COPY_IS_KEPT = "An exact copy is kept at"
+
 
 def path_of(edit: Edit, state_dir: str) -> str:
     return os.path.join(state_dir, "kept", edit.before, os.path.basename(edit.path))
@@ -77,7 +79,7 @@ def keep(
         return [f"All that was replaced is kept in {os.path.join(state_dir, 'kept')}.{way_back}"]
     return [
         f"{edit.path} held text that may be yours. "
-        f"An exact copy is kept at {path_of(edit, state_dir)}.{way_back}"
+        f"{COPY_IS_KEPT} {path_of(edit, state_dir)}.{way_back}"
         for edit in lossy
     ]
 

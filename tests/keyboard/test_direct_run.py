@@ -24,7 +24,7 @@ def test_each_page_is_one_request_and_the_pane_follows(world, keyboard, two_page
     keyboard.answer_all(model)
     assert [("schema" in ask, ask["model"]) for ask in keyboard.asked] == [(True, "")] * 2
     assert "Pass --run to the tests." in world.read(world.memory_md)
-    assert "2 things wait" in keyboard.said and "1 of 2" in keyboard.screen
+    assert "2 things to decide" in keyboard.said and "1 of 2" in keyboard.screen
 
 
 def test_the_model_is_a_setting(world, keyboard, two_pages):

@@ -192,3 +192,11 @@ def test_status_opens_with_what_waits_until_it_is_decided(world, keyboard):
     assert world.ok("status").split("\n")[1].startswith("  Waiting for your decision: 2 rules.")
     keyboard.press("kl")
     assert world.json("status")["inbox"] == {}
+
+
+def test_a_settled_conflict_says_what_holds_and_gives_no_warning(world, conflict):
+    conflict.press(key_of(conflict, "Only push"))
+    assert '✓ This holds: "Only push when I ask for it"' in conflict.screen
+    assert "may be yours" not in conflict.screen
+    conflict.press("u")
+    assert world.read(world.root / "CLAUDE.md") == THEIRS

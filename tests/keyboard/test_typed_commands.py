@@ -20,7 +20,7 @@ def test_hints_are_spelled_as_the_slash_command(world, keyboard):
 
 
 def test_backticks_in_a_result_cannot_close_its_fence(keyboard):
-    first, *body, last = keyboard.type("'--x=````**y**'").said.strip().split("\n")
+    _typed, first, *body, last = keyboard.type("'--x=````**y**'").said.strip().split("\n")
     assert (first, last) == ("`````text", "`````")
     assert "````**y**" in body[0]
 
@@ -69,3 +69,9 @@ def test_an_agent_cannot_press_a_key(world, keyboard, monkeypatch, variable):
 def test_anything_but_an_event_is_wrong_usage(stdin):
     status, _, err = run_mod(stdin)
     assert status == 2 and "got no event" in err
+
+
+def test_an_answer_is_headed_by_what_was_typed(keyboard):
+    assert keyboard.type("status").step["say"].startswith("you typed ``` status ```\n")
+    said = keyboard.type("show a````b").step["say"]
+    assert said.startswith("you typed ````` show a````b `````\n")
