@@ -17,6 +17,7 @@ from promoter.workspace.rules_in_force import rules_in_force
 from promoter.workspace.workspace import Workspace
 
 MOST_FAILURES = 10
+_HELD_LISTED = 2
 _RULES_LIMIT = 6_000
 FORMS: Forms = {
     "draft": ({"title", "cause", "solution"}, set()),
@@ -72,11 +73,11 @@ class FailurePage:
         ]
 
     def held(self, answers: Answers) -> list[str]:
-        return [
-            f"- {self.failures[name]['signature']}: held back, {decision['reason']}"
-            for name, decision in answers.items()
-            if decision["do"] == "hold"
-        ]
+        held = {name: one["reason"] for name, one in answers.items() if one["do"] == "hold"}
+        if len(held) > _HELD_LISTED:
+            how = "`promote-memory scan` lists them."
+            return [f"No fix was drafted for {len(held)} commands that keep failing. {how}"]
+        return [f"- {self.failures[n]['signature']}: held back, {why}" for n, why in held.items()]
 
 
 def reading_id(signature: str) -> str:

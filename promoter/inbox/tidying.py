@@ -19,7 +19,7 @@ from promoter.workspace.workspace import Workspace
 
 # The heading, the label of `keep`, and what is said afterwards.
 _WORDS = {
-    "merge": ("Said twice", "merge them", "Merged"),
+    "merge": ("Two lines say the same", "merge them", "Merged"),
     "retire": ("No longer needed", "remove it", "Removed"),
     "reword": ("Could be clearer", "take the new words", "Reworded"),
     "move": ("Would fit better in a note", "move it", "Moved into a note"),
@@ -54,14 +54,16 @@ def _conflict(workspace: Workspace, offer: Offer) -> Item:
 
 def _change(workspace: Workspace, offer: Offer) -> Item:
     (way,), reason = offer.facts["ways"], as_typed(offer.facts["reason"])
-    wanted, evidence = _changes(workspace, way), [reason] if reason else []
+    wanted, evidence = _changes(workspace, way), [f"Why: {reason}"] if reason else []
     if way["changed"]:
         anchor = _anchor(workspace, way["changed"])
         side, subject = side_of(workspace, anchor), anchor.subject
     else:
         side, subject = _note(workspace, wanted[0])
     if way["keeps"]:
-        evidence.append(f'Also said: "{side_of(workspace, _anchor(workspace, way["keeps"])).text}"')
+        evidence.append(
+            f'The other line: "{side_of(workspace, _anchor(workspace, way["keeps"])).text}"'
+        )
     heading, label, done = _WORDS[offer.facts["do"]]
     actions = {"keep": Action(label, partial(changed, workspace, wanted, f'{done}: "{side.text}"'))}
     return Item(

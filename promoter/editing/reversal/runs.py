@@ -11,10 +11,13 @@ from promoter.store.history import History, Run
 from promoter.store.plan import SYNC_ACTIONS, Event, Plan
 from promoter.workspace.workspace import Workspace
 
+_RUN_NAMES = {"inbox": "your decision"}
+
 
 def run_taken_back(workspace: Workspace, history: History, run: Run, events: list[Event]) -> Plan:
     changes, edits = Changeset(workspace), history.edits(run.id)
-    changes.messages += [f"Took back the `{run.verb}` of {run.day}.", *_about_a_sync(events)]
+    name = _RUN_NAMES.get(run.verb, f"the `{run.verb}`")
+    changes.messages += [f"Took back {name} of {run.day}.", *_about_a_sync(events)]
     if filed := [event.subject for event in events if event.action == "recorded"]:
         # Their text is nowhere else, so the journal only loses its marks.
         edits = [edit for edit in edits if edit.role != JOURNAL]

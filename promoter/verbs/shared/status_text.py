@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from promoter.hosts.claude_code.names import USER_FILE, USER_FILE_IN_FULL
+from promoter.hosts.claude_code.names import USER_FILE_IN_FULL
 from promoter.review.said_again import in_conversations
 
 _ARCHIVED_LISTED = 5
@@ -117,11 +117,10 @@ def _facts(result: Mapping[str, Any]) -> list[str]:
     facts = {
         "Project": result["project"],
         "Memory": result["memory_dir"],
-        USER_FILE: _short(result["claude_md"], result),
         "State": _short(result["state_dir"], result),
         "Journals": below.join(journals) or "none; start one with /remember",
         "Entries": ", ".join(entries) or "none to promote",
-        "Used": below.join(room),
+        "Used": ", ".join(room),
         "Cost": f"{cost['total_characters']:,} characters "
         f"(about {cost['total_tokens']:,} tokens) per conversation,{below}"
         f"{min(cost['characters'], cost['total_characters']):,} of them in lessons",
