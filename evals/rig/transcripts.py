@@ -22,3 +22,9 @@ def typed(text: str, **facts: object) -> str:
     """One line: a message that the person typed, with the `facts`."""
     record = {"type": "user", **facts, "message": {"role": "user", "content": text}}
     return f"{json.dumps(record)}\n"
+
+
+def replied(text: str, **facts: object) -> str:
+    """One line: a text of Claude's, with the `facts`."""
+    message = {"role": "assistant", "content": [{"type": "text", "text": text}]}
+    return f"{json.dumps({'type': 'assistant', **facts, 'message': message})}\n"

@@ -12,6 +12,7 @@ class Message(NamedTuple):
 
     `call` is the tool call that a rejection or approval is about, in one line, and
     `call_offset` the byte from which the host's reader can read it back, or -1.
+    `before_offset` is the same for what Claude last said or did, and `before` is that, once read.
     `at` is a UTC moment in ISO form, or empty.
     """
 
@@ -24,6 +25,8 @@ class Message(NamedTuple):
     kind: MessageKind
     call: str = ""
     call_offset: int = -1
+    before: str = ""
+    before_offset: int = -1
 
 
 class ToolCall(NamedTuple):

@@ -37,6 +37,7 @@ class Place(NamedTuple):
     offset: int
     kind: MessageKind
     call_offset: int
+    before_offset: int
 
 
 class IndexedFile(NamedTuple):
@@ -147,7 +148,7 @@ class ConversationIndex:
             if not isinstance(item, Message):
                 failed.see(item)
             elif self._learns:
-                places.append(tuple(_place_of(item)))
+                places.append(tuple(place_of(item)))
         return was._replace(
             checksum=_checksum(transcript, reader.position.offset),
             position=(reader.position.offset, reader.position.line),
@@ -185,7 +186,7 @@ def short_hash(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
-def _place_of(message: Message) -> Place:
+def place_of(message: Message) -> Place:
     """A copy keeps the moment and the text, but not the conversation."""
     wording = short_hash(message.text)
     second = message.at.partition(".")[0].removesuffix("Z")
@@ -199,6 +200,7 @@ def _place_of(message: Message) -> Place:
         message.offset,
         message.kind,
         message.call_offset,
+        message.before_offset,
     )
 
 

@@ -5,15 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from promoter.hosts.claude_code import transcripts
 from promoter.hosts.claude_code.project import Project
-from promoter.hosts.conversation import MessageKind
-from promoter.review.conversation_index import ConversationIndex, messages_in, short_hash
+from promoter.hosts.claude_code.transcripts import Position, Reader, Transcript
+from promoter.hosts.conversation import Message, MessageKind
+from promoter.review.conversation_index import (
+    ConversationIndex,
+    Place,
+    messages_in,
+    place_of,
+    short_hash,
+)
 from promoter.store import cache
 from promoter.text.secrets import masked
 
+MAX_BEFORE_CHARACTERS = 240
+
 
 class TypedMessage(NamedTuple):
-    """`id` stays the same when a resumed conversation copies it. `text` and `call` are masked."""
+    """`id` stays the same when a resumed conversation copies it. All words are masked.
+
+    `before` is the end of what Claude last said or did, and is empty when there is a `call`.
+    """
 
     id: str
     conversation: str
@@ -23,6 +36,7 @@ class TypedMessage(NamedTuple):
     text: str
     kind: MessageKind
     call: str
+    before: str = ""
 
 
 class TypedMessages:
@@ -42,19 +56,7 @@ class TypedMessages:
     def read(self, ids: Sequence[str]) -> list[TypedMessage]:
         """From the transcripts, in the order given. One that is gone by now is left out."""
         places = [self._places[name] for name in ids if name in self._places]
-        return [
-            TypedMessage(
-                place.id,
-                place.conversation,
-                place.file,
-                place.line,
-                message.at,
-                masked(message.text),
-                message.kind,
-                masked(message.call) if message.call else "",
-            )
-            for place, message in messages_in(places)
-        ]
+        return [_masked_message(place, message) for place, message in messages_in(places)]
 
     def _ranked(self, project: Project) -> list[str]:
         """The words are read again whenever a message is new, so that none has to be kept."""
@@ -67,3 +69,38 @@ class TypedMessages:
 
         stamp = short_hash(" ".join(self._places))
         return list(cache.remembered(project.context, f"ranking {project.root}", stamp, rank))
+
+
+def said_since(
+    transcript_path: str, conversation: str, position: tuple[int, int]
+) -> tuple[list[TypedMessage], tuple[int, int]]:
+    """What one live transcript has gained, and where to read on. The first position is (0, 0)."""
+    reader = Reader(Transcript(transcript_path, conversation), Position(*position))
+    said = {
+        place.id: _masked_message(place, message)
+        for message in reader
+        if isinstance(message, Message)
+        for place in [place_of(message)]
+    }
+    return list(said.values()), (reader.position.offset, reader.position.line)
+
+
+def _masked_message(place: Place, message: Message) -> TypedMessage:
+    transcript = Transcript(place.file, place.conversation)
+    before = message.before or transcripts.before_at(transcript, place.before_offset)
+    return TypedMessage(
+        place.id,
+        place.conversation,
+        place.file,
+        place.line,
+        message.at,
+        masked(message.text),
+        message.kind,
+        masked(message.call) if message.call else "",
+        _end_of(masked(before)) if before else "",
+    )
+
+
+def _end_of(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= MAX_BEFORE_CHARACTERS else "…" + line[1 - MAX_BEFORE_CHARACTERS :]

@@ -9,6 +9,7 @@ from promoter.hosts.claude_code import record_parts as parts
 from promoter.hosts.claude_code import typed_text
 from promoter.hosts.claude_code.json_lines import MAX_RECORD_BYTES, Record, part_of, text_of
 from promoter.hosts.claude_code.names import SHELL_TOOLS
+from promoter.hosts.claude_code.preceding_turn import PrecedingTurn
 from promoter.hosts.claude_code.queued_messages import Queue
 from promoter.hosts.claude_code.transcript_files import Transcript
 from promoter.hosts.conversation import Message, MessageKind, ToolCall
@@ -46,7 +47,7 @@ _UNSEEN_CALL = _Call({}, -1)
 
 
 class Dialogue:
-    """`misses_a_call` is set when a record is about a call that was not among those given."""
+    """`misses_a_call` is set when a record follows on a call or turn that was not given."""
 
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
@@ -55,6 +56,7 @@ class Dialogue:
         self._unanswered: dict[str, _Call] = {}
         self._answered: set[int] = set()
         self._rejected = _NO_CALL
+        self._preceding = PrecedingTurn()
         self._queue, self._entrypoint = Queue(), ""
         self._is_scripted = self._prompt_is_due = self.misses_a_call = False
 
@@ -118,6 +120,8 @@ class Dialogue:
     def _turn(self, record: Record, place: Place) -> list[Item]:
         turn = parts.turn_in(record)
         blocks = parts.blocks_in(turn)
+        if turn is record:
+            self._preceding.see(record, blocks, place.offset)
         found: list[Item] = []
         calls, has_result, answered = 0, False, None
         for block in blocks:
@@ -143,7 +147,9 @@ class Dialogue:
             return []
         call, self._rejected = self._rejected, _NO_CALL
         kind: MessageKind = "typed" if call is _NO_CALL else "rejection"
-        return self._unless_scripted([self._message(record, place, text, kind, call)])
+        message = self._message(record, place, text, kind, call)
+        self._preceding.begin_turn()
+        return self._unless_scripted([message])
 
     def _remember(self, block: Record, record: Record, place: Place, index: int) -> None:
         call_id = text_of(block, "id")
@@ -206,7 +212,8 @@ class Dialogue:
     def _message(
         self, record: Record, place: Place, text: str, kind: MessageKind, call: _Call = _NO_CALL
     ) -> Message:
-        self.misses_a_call |= call is _UNSEEN_CALL
+        before = self._preceding.offset(kind == "queued") if call is _NO_CALL else -1
+        self.misses_a_call |= call is _UNSEEN_CALL or (call is _NO_CALL and before < 0)
         return Message(
             conversation=self._transcript.conversation,
             file=self._transcript.path,
@@ -217,6 +224,7 @@ class Dialogue:
             kind=kind,
             call=parts.in_one_line(call.block),
             call_offset=call.offset,
+            before_offset=before,
         )
 
 

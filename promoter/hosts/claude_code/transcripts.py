@@ -24,6 +24,7 @@ __all__ = [
     "Position",
     "Reader",
     "Transcript",
+    "before_at",
     "call_at",
     "find_transcripts",
     "history_messages",
@@ -146,13 +147,28 @@ def messages_at(transcript: Transcript, offset: int) -> list[Message]:
 
 def call_at(transcript: Transcript, offset: int) -> str:
     """A record can hold several calls, so a call's offset is its record's plus its index there."""
+    record, index = _record_around(transcript, offset)
+    calls = record_parts.calls_in(record)
+    return record_parts.in_one_line(calls[index]) if index < len(calls) else ""
+
+
+def before_at(transcript: Transcript, offset: int) -> str:
+    """Claude's whole text, or its call in one line, from a message's `before_offset`."""
+    record, index = _record_around(transcript, offset)
+    for block in record_parts.blocks_in(record)[index : index + 1]:
+        is_call = record_parts.is_call(block)
+        return record_parts.in_one_line(block) if is_call else text_of(block, "text")
+    return ""
+
+
+def _record_around(transcript: Transcript, offset: int) -> tuple[json_lines.Record, int]:
+    """The record, and how far into it the offset lies."""
     if offset < 0:
-        return ""
+        return {}, 0
     try:
         with open(transcript.path, "rb") as file:
             before = file.read(offset - file.seek(max(0, offset - 2**16)))
     except FileNotFoundError:
-        return ""
+        return {}, 0
     index = len(before.rpartition(b"\n")[2])
-    calls = record_parts.calls_in(json_lines.record_at(transcript.path, offset - index))
-    return record_parts.in_one_line(calls[index]) if index < len(calls) else ""
+    return json_lines.record_at(transcript.path, offset - index), index
