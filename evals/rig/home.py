@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Union
 
 from evals.rig.api import Request, Script, serving, text_in, turns
 
@@ -23,6 +23,9 @@ _QUIET = {
     "DISABLE_TELEMETRY": "1",
     "DISABLE_ERROR_REPORTING": "1",
 }
+
+# A text, or a whole record for the input stream.
+Prompt = Union[str, dict[str, Any]]
 
 
 class Conversation(NamedTuple):
@@ -97,7 +100,12 @@ class Home:
         self.must("bash", plugin / "install.sh")
 
     def converse(
-        self, prompt: str, cwd: Path, *options: str, script: Script | None = None, **variables: str
+        self,
+        prompt: Prompt,
+        cwd: Path,
+        *options: str,
+        script: Script | None = None,
+        **variables: str,
     ) -> Conversation:
         if not CLAUDE.exists():
             raise RuntimeError("The Claude Code CLI is not installed; run scripts/setup")
@@ -109,16 +117,20 @@ class Home:
     def converse_as_person(
         self, prompt: str, cwd: Path, *options: str, script: Script | None = None, **variables: str
     ) -> Conversation:
-        """As in the editor's extension. Under `-p` the host records even `cli` as a script."""
+        """As in the editor's extension, which says that the prompt is a person's."""
         editor = {"CLAUDE_CODE_ENTRYPOINT": "claude-vscode", "ANTHROPIC_AUTH_TOKEN": "dummy"}
-        variables = {**editor, **variables}
-        return self.converse(prompt, cwd, *options, script=script, **variables)
+        message = {"role": "user", "content": [{"type": "text", "text": prompt}]}
+        record = {"type": "user", "message": message, "origin": {"kind": "human"}}
+        return self.converse(record, cwd, *options, script=script, **{**editor, **variables})
 
     def ask(
-        self, claude: Path, prompt: str, cwd: Path, *options: str, **variables: str
+        self, claude: Path, prompt: Prompt, cwd: Path, *options: str, **variables: str
     ) -> Conversation:
+        given, stdin = [prompt], ""
+        if isinstance(prompt, dict):
+            given, stdin = ["--input-format", "stream-json"], json.dumps(prompt) + "\n"
         output = ("--output-format", "stream-json", "--verbose")
-        done = self.run(claude, "-p", prompt, *output, *options, cwd=cwd, **variables)
+        done = self.run(claude, "-p", *given, *output, *options, cwd=cwd, stdin=stdin, **variables)
         events = [json.loads(line) for line in done.stdout.split("\n") if line.startswith("{")]
         return Conversation(events, [], done.stderr)
 

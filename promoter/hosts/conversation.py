@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal, NamedTuple
 
-MessageKind = Literal["typed", "rejection", "approval", "queued", "history"]
+MessageKind = Literal["typed", "rejection", "approval", "queued", "answer", "history"]
 
 
 class Message(NamedTuple):
@@ -13,7 +13,9 @@ class Message(NamedTuple):
     `call` is the tool call that a rejection or approval is about, in one line, and
     `call_offset` the byte from which the host's reader can read it back, or -1.
     `before_offset` is the same for what Claude last said or did, and `before` is that, once read.
-    `at` is a UTC moment in ISO form, or empty.
+    `at` is a UTC moment in ISO form, or empty. `uuid` names the record, and `copied_from` the
+    conversation from which a fork took it. `recorded` is the text with what an editor put before
+    it, if anything.
     """
 
     conversation: str
@@ -27,6 +29,9 @@ class Message(NamedTuple):
     call_offset: int = -1
     before: str = ""
     before_offset: int = -1
+    uuid: str = ""
+    copied_from: str = ""
+    recorded: str = ""
 
 
 class ToolCall(NamedTuple):

@@ -5,7 +5,6 @@ It holds positions, hashes and masked failures, never the words of a message, an
 
 from __future__ import annotations
 
-import hashlib
 import os
 import time
 import zlib
@@ -14,34 +13,29 @@ from typing import Any, NamedTuple
 
 from promoter import disk
 from promoter.hosts.claude_code import transcripts
+from promoter.hosts.claude_code.lineage import Prompt, rewound_spans
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.prompt_history import HISTORY_FILE
 from promoter.hosts.claude_code.transcripts import Position, Reader, Transcript
 from promoter.hosts.codex import transcripts as codex
-from promoter.hosts.conversation import Message, MessageKind
+from promoter.hosts.conversation import Message
 from promoter.review.failed_commands import FailedCommands
+from promoter.review.message_places import (
+    Place,
+    place_of,
+    short_hash,
+    without_copies,
+    without_resent,
+)
 from promoter.store import cache
 from promoter.store.settings import load_settings
 
 _CHECKED_BYTES = 1024
-
-
-class Place(NamedTuple):
-    """Where a message lies. `wording` is a hash of its text."""
-
-    id: str
-    wording: str
-    conversation: str
-    file: str
-    line: int
-    offset: int
-    kind: MessageKind
-    call_offset: int
-    before_offset: int
+_REWOUND = ""
 
 
 class IndexedFile(NamedTuple):
-    """In built-in types, for the cache: `places` are `Place`s, and `failures` `Failure`s."""
+    """In built-in types, for the cache: `places` are `Place`s, and so on."""
 
     conversation: str
     stamp: tuple[int, ...] = ()
@@ -51,6 +45,14 @@ class IndexedFile(NamedTuple):
     commands: int = 0
     places: tuple[Any, ...] = ()
     failures: tuple[Any, ...] = ()
+    prompts: tuple[Any, ...] = ()
+    echoes: tuple[str, ...] = ()
+
+    def standing(self) -> list[Place]:
+        """The messages that no rewind took back."""
+        spans = rewound_spans(map(Prompt._make, self.prompts))
+        places = map(Place._make, self.places)
+        return [place for place in places if not any(place.offset in span for span in spans)]
 
 
 class ConversationIndex:
@@ -67,15 +69,22 @@ class ConversationIndex:
         self._kept = cache.load(project.context, self._name, self._learns) or {}
         known = {path: IndexedFile(*row) for path, row in self._kept.get("files", {}).items()}
         found = transcripts.find_transcripts(project)
-        if self._learns and settings["learn_from_codex"]:
+        reads_codex = self._learns and settings["learn_from_codex"]
+        if reads_codex:
             found += codex.find_transcripts(project)
-            found.sort(key=lambda transcript: disk.stamp(transcript.path), reverse=True)
+        for path in known.keys() - {transcript.path for transcript in found}:
+            transcript = Transcript(path, known[path].conversation)
+            if (reads_codex or not codex.wrote(transcript)) and _outlived_its_folder(transcript):
+                found.append(transcript)
+        found.sort(key=lambda transcript: disk.stamp(transcript.path), reverse=True)
         self.files: dict[str, IndexedFile] = {}
         self.unindexed: set[str] = set()
         self._catch_up(found, known, time.monotonic() + seconds)
         self._former_ids: dict[tuple[str, str], str] = dict(self._kept.get("former_ids", {}))
         for path in known.keys() - self.files.keys():
             for place in map(Place._make, known[path].places):
+                self._former_ids[place.conversation, place.wording] = _REWOUND
+            for place in known[path].standing():
                 self._former_ids[place.conversation, place.wording] = place.id
         self._history = IndexedFile(*self._kept.get("history", ("",)))
         if self._learns:
@@ -90,19 +99,20 @@ class ConversationIndex:
 
     def places(self) -> dict[str, Place]:
         """Each message once, by id. The prompt history stands in for a deleted transcript."""
-        places: dict[str, Place] = {}
-        for file in self.files.values():
-            for place in map(Place._make, file.places):
-                places.setdefault(place.id, place)
-        wordings = {place.wording for place in places.values()}
-        for place in map(Place._make, self._history.places):
+        history = [*map(Place._make, self._history.places)]
+        standing = (place for file in self.files.values() for place in file.standing())
+        echoes = {uuid for file in self.files.values() for uuid in file.echoes}
+        places = {place.id: place for place in without_copies(standing, echoes, history)}
+        known = {(name, one.wording) for one in places.values() for name in (one.conversation, "")}
+        for place in history:
             # Older hosts do not say in which conversation a prompt was typed.
-            may_be_known = not place.conversation and place.wording in wordings
-            if not (may_be_known or place.conversation in self._with_transcript):
+            said = place.conversation, place.wording
+            if said not in known and place.conversation not in self._with_transcript:
                 # The two files stamp a message at slightly different moments.
-                former = self._former_ids.get((place.conversation, place.wording), place.id)
-                places.setdefault(former, place._replace(id=former))
-        return places
+                former = self._former_ids.get(said, place.id)
+                if former != _REWOUND:
+                    places.setdefault(former, place._replace(id=former))
+        return {place.id: place for place in without_resent(places.values())}
 
     def _catch_up(
         self, found: Sequence[Transcript], known: dict[str, IndexedFile], deadline: float
@@ -156,6 +166,8 @@ class ConversationIndex:
             commands=failed.commands,
             places=tuple(places),
             failures=tuple(map(tuple, failed.failures)),
+            prompts=(*was.prompts, *map(tuple, reader.lineage.prompts)),
+            echoes=(*was.echoes, *reader.lineage.echoes),
         )
 
     def _save(self) -> None:
@@ -182,26 +194,11 @@ def messages_in(places: Sequence[Place]) -> Iterator[tuple[Place, Message]]:
                 break
 
 
-def short_hash(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
-
-
-def place_of(message: Message) -> Place:
-    """A copy keeps the moment and the text, but not the conversation."""
-    wording = short_hash(message.text)
-    second = message.at.partition(".")[0].removesuffix("Z")
-    name = short_hash(f"{second or message.conversation} {wording}")
-    return Place(
-        name,
-        wording,
-        message.conversation,
-        message.file,
-        message.line,
-        message.offset,
-        message.kind,
-        message.call_offset,
-        message.before_offset,
-    )
+def _outlived_its_folder(transcript: Transcript) -> bool:
+    """As when a worktree is removed, after which git no longer says whose it was."""
+    host = codex if codex.wrote(transcript) else transcripts
+    directory = os.access(transcript.path, os.R_OK) and host.starting_directory(transcript.path)
+    return bool(directory) and not os.path.exists(directory)
 
 
 def _checksum(transcript: Transcript, end: int) -> int:

@@ -6,16 +6,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from promoter.hosts.claude_code import transcripts
+from promoter.hosts.claude_code.lineage import rewound_spans
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.transcripts import Position, Reader, Transcript
 from promoter.hosts.conversation import Message, MessageKind
-from promoter.review.conversation_index import (
-    ConversationIndex,
-    Place,
-    messages_in,
-    place_of,
-    short_hash,
-)
+from promoter.review.conversation_index import ConversationIndex, messages_in
+from promoter.review.message_places import Place, place_of, short_hash
 from promoter.store import cache
 from promoter.text.secrets import masked
 
@@ -74,14 +70,18 @@ class TypedMessages:
 def said_since(
     transcript_path: str, conversation: str, position: tuple[int, int]
 ) -> tuple[list[TypedMessage], tuple[int, int]]:
-    """What one live transcript has gained, and where to read on. The first position is (0, 0)."""
-    reader = Reader(Transcript(transcript_path, conversation), Position(*position))
-    said = {
-        place.id: _masked_message(place, message)
-        for message in reader
-        if isinstance(message, Message)
-        for place in [place_of(message)]
-    }
+    """What one live transcript has gained, and where to read on. The first position is (0, 0).
+
+    A fork's marked copies are left out. Only the index knows a text that was sent again.
+    """
+    reader = Reader(Transcript(transcript_path, conversation), Position(*position), waits=True)
+    messages = [item for item in reader if isinstance(item, Message) and not item.copied_from]
+    spans = rewound_spans(reader.lineage.prompts)
+    said: dict[str, TypedMessage] = {}
+    for message in messages:
+        if not any(message.offset in span for span in spans):
+            place = place_of(message)
+            said.setdefault(place.id, _masked_message(place, message))
     return list(said.values()), (reader.position.offset, reader.position.line)
 
 

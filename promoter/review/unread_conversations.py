@@ -6,6 +6,7 @@ import re
 from contextlib import closing
 from typing import TypedDict
 
+from promoter.hosts.claude_code.authors import runs_scripts
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.transcripts import Transcript, find_transcripts
 from promoter.store import identity
@@ -49,10 +50,17 @@ def count_unread(project: Project, enough: int) -> int:
 
 
 def _what_was_read(project: Project) -> tuple[set[str], str]:
-    """A run has only a day, but it came after every message that it read."""
+    """A run has only a day, but it came after every message that it read.
+
+    Noticing looks at single messages, so it leaves their conversation unread.
+    """
     with closing(History(project.context)) as history:
+        rows = history.sql.execute(
+            "SELECT run, message FROM readings JOIN runs ON run = id WHERE actor != 'noticing'"
+        ).fetchall()
+        runs, messages = {run for run, _ in rows}, {message for _, message in rows}
         readings = history.readings(identity.id_of(project.context, project.root))
-        runs = {run for (run,) in history.sql.execute("SELECT DISTINCT run FROM readings")}
+        readings = [reading for reading in readings if reading.message in messages]
         days = [run.day for run in history.runs_in_force(project.root) if run.id in runs]
     moments = [*days, *(reading.at for reading in readings)]
     return {reading.conversation for reading in readings}, max(moments, default="")
@@ -62,5 +70,14 @@ def _is_new(transcript: Transcript, since: str) -> bool:
     with open(transcript.path, "rb") as file:
         opening = file.read(_OPENING_BYTES).decode(errors="replace")
     began = re.search(r'"timestamp": ?"([^"]+)"', opening)
-    is_scripted = re.search(r'"entrypoint": ?"sdk-cli"', opening)
-    return not is_scripted and not (began and began[1] < since)
+    return not (began and began[1] < since) and not _is_scripted(opening)
+
+
+def _is_scripted(opening: str) -> bool:
+    if re.search(r'"content": ?"<scheduled-task[ >]', opening):
+        return True
+    if re.search(r'"origin": ?\{"kind": ?"human"', opening):
+        return False
+    entrypoint = re.search(r'"entrypoint": ?"([^"]+)"', opening)
+    is_from_sdk = re.search(r'"promptSource": ?"sdk"', opening)
+    return bool(is_from_sdk or (entrypoint and runs_scripts(entrypoint[1])))

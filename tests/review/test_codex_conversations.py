@@ -3,6 +3,7 @@ import json
 import pytest
 
 from evals.rig.transcripts import typed
+from promoter.review.message_places import short_hash
 
 RULE = "Install packages with pnpm in this repository"
 ON = "learn_from_codex: true"
@@ -91,3 +92,31 @@ def test_a_failure_that_recurs_is_listed_with_what_worked_next(world):
     (found,) = world.json("scan")["recurring"]
     assert (found["conversations"], found["failed"]) == (2, "python app.py")
     assert found["worked_next"] == "uv run app.py"
+
+
+@pytest.mark.parametrize("heading", ["## My request for Codex:", "## My request:"])
+def test_the_editors_block_is_left_out_and_the_id_is_still_the_whole_texts(world, heading):
+    world.settings(ON)
+    whole = f"# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n{heading}\n{RULE}"
+    codex(world, 1, said(whole))
+    (message,) = world.json("scan")["messages"]
+    assert message["text"] == RULE
+    assert message["id"] == short_hash(f"2026-01-02T10:01:01 {short_hash(whole)}")
+
+
+def test_an_archived_conversation_is_read(world):
+    world.settings(ON)
+    path = codex(world, 1, said(RULE))
+    world.write(world.home.path / ".codex/archived_sessions" / path.name, world.read(path))
+    path.unlink()
+    assert texts(world) == [RULE]
+
+
+def test_a_message_counts_once_in_either_form_or_both(world):
+    world.settings(ON)
+    path = codex(world, 1, said(RULE))
+    for text in (RULE, "go on"):
+        payload = {"type": "user_message", "message": text}
+        record = {"timestamp": "2026-01-02T10:01:02.000Z", "type": "event_msg", "payload": payload}
+        world.append(path, json.dumps(record) + "\n")
+    assert texts(world) == [RULE, "go on"]

@@ -11,6 +11,7 @@ from promoter.review.typed_messages import TypedMessages, said_since
 SAID, RAN = replied("I will\n  install it."), bash_call("1", "npm install", "ok", False)
 NO = typed("no, pnpm")
 QUEUED = json.dumps({"type": "queue-operation", "operation": "enqueue", "content": "no, pnpm"})
+DELIVERED = json.dumps({"type": "queue-operation", "operation": "remove"})
 STOPPED = typed("[Request interrupted by user]")
 
 
@@ -30,7 +31,7 @@ def indexed(world):
         ([RAN, SAID, NO], "I will install it."),
         ([SAID, replied("A subagent's", isSidechain=True), NO], "I will install it."),
         ([SAID, RAN, STOPPED, NO], "Bash: npm install"),
-        ([SAID, RAN, QUEUED + "\n"], "Bash: npm install"),
+        ([SAID, RAN, QUEUED + "\n", DELIVERED + "\n"], "Bash: npm install"),
         ([RAN, SAID, typed("go on"), STOPPED, NO], "I will install it."),
         ([SAID, bash_call("1", "npm i", "The user doesn't want to proceed", True), NO], ""),
     ],

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from typing import NamedTuple, Union
 
+from promoter.hosts.claude_code import authors, typed_text
 from promoter.hosts.claude_code import record_parts as parts
-from promoter.hosts.claude_code import typed_text
+from promoter.hosts.claude_code.answers import typed_answers
 from promoter.hosts.claude_code.json_lines import MAX_RECORD_BYTES, Record, part_of, text_of
+from promoter.hosts.claude_code.lineage import Lineage, Prompt
 from promoter.hosts.claude_code.names import SHELL_TOOLS
 from promoter.hosts.claude_code.preceding_turn import PrecedingTurn
 from promoter.hosts.claude_code.queued_messages import Queue
@@ -19,12 +22,11 @@ Item = Union[Message, ToolCall]
 MAX_UNANSWERED = 200
 MAX_UNANSWERED_BYTES = 16 * 2**20
 MAX_ANSWERED = 50_000
-_NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly")
 _BOOKKEEPING = frozenset(
     "agent-color agent-name agent-setting ai-title attribution-snapshot content-replacement "
     "custom-title file-history-delta file-history-snapshot last-prompt mode permission-mode "
     "pr-link summary system tag worktree-state api-request api-request-blob api-request-route "
-    "api-request-shape atis-latch cost-state tools-used".split()
+    "api-request-shape atis-latch cost-state tools-used call-started".split()
 )
 
 
@@ -56,7 +58,8 @@ class Dialogue:
         self._unanswered: dict[str, _Call] = {}
         self._answered: set[int] = set()
         self._rejected = _NO_CALL
-        self._preceding = PrecedingTurn()
+        self._preceding, self.lineage = PrecedingTurn(), Lineage()
+        self._as_it_stood: dict[str, tuple[PrecedingTurn, _Call]] = {}
         self._queue, self._entrypoint = Queue(), ""
         self._is_scripted = self._prompt_is_due = self.misses_a_call = False
 
@@ -72,7 +75,7 @@ class Dialogue:
         # A script can resume a person's conversation, or a person a script's.
         left = self._queue.abandon(keeps_last=self._prompt_is_due) if self._entrypoint else []
         earlier = self._unless_scripted(left)
-        self._entrypoint, self._is_scripted = entrypoint, entrypoint == "sdk-cli"
+        self._entrypoint, self._is_scripted = entrypoint, authors.runs_scripts(entrypoint)
         items = self._items(record, place)
         return earlier + (items or []) if earlier else items
 
@@ -84,6 +87,8 @@ class Dialogue:
             return self._unless_scripted(self._attachment(record, place))
         if sort == "progress" or (sort in ("user", "assistant", "") and part_of(record, "message")):
             return self._turn(record, place)
+        if record.get("subtype") == "local_command":
+            self._open_turn(record, place, is_persons=False)
         return [] if sort in _BOOKKEEPING else None
 
     def finish(self) -> list[Item]:
@@ -112,8 +117,12 @@ class Dialogue:
         ):
             return []
         is_prompt = attached.get("commandMode", "prompt") == "prompt"
-        if is_prompt and _is_human(attached) and not record.get("isSidechain"):
-            return self._queue.attach(self._message(record, place, text, "queued"))
+        if is_prompt and authors.is_human(attached) and not record.get("isSidechain"):
+            message = self._message(record, place, text, "queued")
+            given = self._queue.attach(message)
+            if message not in given:
+                self._note_echo(record)
+            return given
         self._queue.is_new_prompt(text)
         return []
 
@@ -133,17 +142,43 @@ class Dialogue:
         if turn.get("type") != "user" or not (texts := parts.texts_in(blocks)):
             return found
         text = "\n".join(filter(None, map(typed_text.typed_words, texts)))
-        if answered and text and _is_human(turn) and not self._is_scripted:
+        if answered and text and authors.is_human(turn) and not self._is_scripted:
             found.append(self._message(record, place, text, "approval", answered))
         elif turn is record and not has_result:
+            is_persons = authors.is_human(record) and not texts[0].startswith(
+                typed_text.INTERRUPTED
+            )
+            self._open_turn(record, place, is_persons)
             found += self._typed(record, place, text)
         return found
 
+    def _open_turn(self, record: Record, place: Place, is_persons: bool) -> None:
+        if record.get("isSidechain"):
+            return
+        if is_persons:
+            self._is_scripted = authors.is_scripts_prompt(record, self._is_scripted)
+        if "parentUuid" not in record or not (uuid := text_of(record, "uuid")):
+            return
+        parent = text_of(record, "parentUuid")
+        self.lineage.prompts.append(Prompt(uuid, parent, place.offset, is_persons))
+        if is_persons:
+            # After a rewind, a prompt answers what the rewound one answered.
+            now = self._preceding, self._rejected
+            preceding, self._rejected = self._as_it_stood.setdefault(parent, now)
+            self._preceding = copy.copy(preceding)
+
+    def _note_echo(self, record: Record) -> None:
+        if uuid := text_of(record, "uuid"):
+            self.lineage.echoes.append(uuid)
+
     def _typed(self, record: Record, place: Place, text: str) -> list[Item]:
         self._prompt_is_due = False
-        if not text or not self._queue.is_new_prompt(text):
+        if not text:
             return []
-        if record.get("isSidechain") or not _is_human(record):
+        if not self._queue.is_new_prompt(text):
+            self._note_echo(record)
+            return []
+        if record.get("isSidechain") or not authors.is_human(record):
             return []
         call, self._rejected = self._rejected, _NO_CALL
         kind: MessageKind = "typed" if call is _NO_CALL else "rejection"
@@ -207,6 +242,10 @@ class Dialogue:
                 found.append(self._message(record, place, reason, "rejection", call))
             elif reason is None and self._rejected is _NO_CALL:
                 self._rejected = call
+        elif not (has_failed or self._is_scripted):
+            for question, words in typed_answers(record, call.block):
+                message = self._message(record, place, words, "answer")
+                found.append(message._replace(before=question, before_offset=-1))
         return call
 
     def _message(
@@ -225,15 +264,11 @@ class Dialogue:
             call=parts.in_one_line(call.block),
             call_offset=call.offset,
             before_offset=before,
+            uuid=text_of(record, "uuid"),
+            copied_from=text_of(part_of(record, "forkedFrom"), "sessionId"),
         )
 
 
 def _prompt(content: object) -> str:
     texts = parts.texts_in(parts.as_blocks(content))
     return "\n".join(filter(None, map(typed_text.prompt_words, texts)))
-
-
-def _is_human(record: Record) -> bool:
-    """Older hosts name no origin."""
-    is_flagged = any(record.get(flag) for flag in _NOT_TYPED)
-    return not is_flagged and part_of(record, "origin").get("kind", "human") == "human"

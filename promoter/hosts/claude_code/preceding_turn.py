@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from promoter.hosts.claude_code import record_parts as parts
 from promoter.hosts.claude_code.json_lines import Record, part_of, text_of
+from promoter.hosts.claude_code.typed_text import INTERRUPTED
 
 
 class PrecedingTurn:
@@ -18,7 +19,7 @@ class PrecedingTurn:
             return
         if record.get("type") == "user":
             texts = parts.texts_in(blocks)
-            self._was_interrupted |= any(one.startswith("[Request interrupted") for one in texts)
+            self._was_interrupted |= any(one.startswith(INTERRUPTED) for one in texts)
         # The host writes errors, and "No response requested.", in Claude's name.
         elif part_of(record, "message").get("model") != "<synthetic>":
             self._was_interrupted = False

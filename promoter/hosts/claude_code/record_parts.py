@@ -19,7 +19,7 @@ def blocks_in(turn: Record) -> list[Record]:
 
 
 def as_blocks(content: object) -> list[Record]:
-    return [{"type": "text", "text": content}] if isinstance(content, str) else _objects(content)
+    return [{"type": "text", "text": content}] if isinstance(content, str) else objects_in(content)
 
 
 def texts_in(blocks: list[Record]) -> list[str]:
@@ -44,5 +44,5 @@ def in_one_line(call: Record) -> str:
     return line
 
 
-def _objects(value: object) -> list[Record]:
+def objects_in(value: object) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -7,14 +7,16 @@ import glob
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from promoter import disk, git
-from promoter.hosts.claude_code.json_lines import records
+from promoter.hosts.claude_code.json_lines import part_of, records
 from promoter.hosts.claude_code.project import KEY_LIMIT, Project, as_host_spells, directory_key
 
 # Any other folder was named by CLAUDE_CODE_PROJECT_DIR_NAME, and may hold any project's.
 _KEY_OF_A_PATH = re.compile(r"-|[A-Za-z]--")
+_OPENING_BYTES = 2**18
 
 
 class Transcript(NamedTuple):
@@ -38,7 +40,34 @@ def find_transcripts(project: Project) -> list[Transcript]:
                 directories[one.conversation] = directory
                 if belongs(directory) if directory else name.lower() in keys:
                     found.append(one)
+        else:
+            found += _of_removed_worktree(project, os.path.join(project.projects_dir, name))
     return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
+
+
+def _of_removed_worktree(project: Project, folder: str) -> list[Transcript]:
+    """Git forgets a worktree, but the host told Claude there which memory folder was its own."""
+    paths = (os.path.join(folder, name) for name in disk.names(folder) if name.endswith(".jsonl"))
+    memory = os.path.join(project.projects_dir, directory_key(project.root), "memory")
+    with suppress(OSError):
+        directory = next(filter(None, map(starting_directory, paths)), "")
+        if not directory or os.path.exists(directory):
+            return []
+        found = list(transcripts_in(folder))
+        ours = {one.conversation for one in found if memory in _system_prompt(one.path)}
+        return [one for one in found if one.conversation in ours]
+    return []
+
+
+def _system_prompt(path: str) -> str:
+    """Empty for older hosts, which do not record it."""
+    with open(path, "rb") as file:
+        start = file.read(_OPENING_BYTES).find(b'"prompt_snapshot"')
+    if start < 0:
+        return ""
+    snapshot = part_of(next(records(path, (b'"prompt_snapshot"',)), {}), "attachment")
+    pieces = snapshot.get("systemPrompt")
+    return "\n".join(map(str, pieces if isinstance(pieces, list) else [pieces]))
 
 
 def transcripts_in(folder: str) -> Iterator[Transcript]:

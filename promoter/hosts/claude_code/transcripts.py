@@ -9,6 +9,7 @@ from typing import BinaryIO, NamedTuple
 from promoter.hosts.claude_code import json_lines, record_parts
 from promoter.hosts.claude_code.dialogue import Dialogue, Place
 from promoter.hosts.claude_code.json_lines import records, text_of
+from promoter.hosts.claude_code.lineage import Lineage
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.prompt_history import HISTORY_FILE, prompts_in
 from promoter.hosts.claude_code.transcript_files import (
@@ -52,10 +53,14 @@ class Reader:
 
     It looks back from there for the calls and the queued text that were still waiting. A file
     that has shrunk is read from its beginning. `skipped` counts broken and unknown records.
+    A reader that `waits` holds queued text back until the host has shown what became of it.
     """
 
-    def __init__(self, transcript: Transcript, start: Position = _BEGINNING) -> None:
+    def __init__(
+        self, transcript: Transcript, start: Position = _BEGINNING, waits: bool = False
+    ) -> None:
         self.transcript, self.position, self.skipped = transcript, start, 0
+        self.lineage, self._waits = Lineage(), waits
 
     def __iter__(self) -> Iterator[Message | ToolCall]:
         try:
@@ -81,7 +86,8 @@ class Reader:
             yield from items or ()
             if not dialogue.holds_messages:
                 self.position = reached
-        yield from dialogue.finish()
+        if not self._waits:
+            yield from dialogue.finish()
         self.position = reached
 
     def _records(self, file: BinaryIO) -> Iterator[tuple[json_lines.Record, Place, Position]]:
@@ -99,6 +105,7 @@ class Reader:
         """The dialogue as it stood at byte `last`, given that a reader ended at `resumed`."""
         dialogue = Dialogue(self.transcript)
         if not last:
+            dialogue.lineage = self.lineage
             return dialogue
         with open(self.transcript.path, "rb") as file:
             number = 0
@@ -110,9 +117,9 @@ class Reader:
                     break
                 number += 1
                 dialogue.read(line.record or {}, Place(line.offset, number, line.end - line.offset))
-                if line.offset < resumed.offset <= line.end:
+                if line.offset < resumed.offset <= line.end and not self._waits:
                     dialogue.finish()
-        dialogue.misses_a_call = False
+        dialogue.misses_a_call, dialogue.lineage = False, self.lineage
         return dialogue
 
 
@@ -140,6 +147,8 @@ def messages_at(transcript: Transcript, offset: int) -> list[Message]:
     record = json_lines.record_at(transcript.path, offset)
     if os.path.basename(transcript.path) == HISTORY_FILE:
         return prompts_in(record, transcript.path, offset, 0)
+    # Whether a person was there was settled when the records before it were read.
+    record.pop("entrypoint", None)
     dialogue = Dialogue(transcript)
     items = [*(dialogue.read(record, Place(offset, 0)) or ()), *dialogue.finish()]
     return [item for item in items if isinstance(item, Message)]

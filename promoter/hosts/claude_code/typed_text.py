@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 
 OUR_COMMANDS = ("promote-memory", "remember", "tidy-memory")
+INTERRUPTED = "[Request interrupted"
 
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
 _DENIED = "Permission for this tool use was denied"
 _REASON = "the user said:\n"
 _HOST_OPENINGS = (
-    "[Request interrupted",
+    INTERRUPTED,
     "Implement the following plan:",
     "Operation stopped by hook",
     "Stop hook feedback:",
@@ -26,6 +27,7 @@ _HOST_OPENINGS = (
 )
 _HOST_TAG = re.compile(
     r"<(?:(?:local-command|bash)-[a-z]+|(?:task|agent)-notification|user-memory-input|channel|tick"
+    r"|scheduled-task"
     r"|(?:teammate|agent|cross-session)-message|user-prompt-submit-hook)[ >]"
 )
 _SPAN_OPENING = re.compile(r"<(system[-_]reminder|system_instruction|pasted_content|ide_\w+)[ >]")

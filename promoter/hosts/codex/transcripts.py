@@ -2,33 +2,44 @@
 
 from __future__ import annotations
 
+import functools
 import glob
 import os
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 from urllib.parse import unquote
 
 from promoter import disk
-from promoter.hosts.claude_code.json_lines import Record, part_of, record_at, text_of
+from promoter.hosts.claude_code.json_lines import Record, part_of, record_at, records, text_of
 from promoter.hosts.claude_code.project import Project
+from promoter.hosts.claude_code.record_parts import objects_in
 from promoter.hosts.claude_code.transcript_files import Transcript, membership
 from promoter.hosts.claude_code.transcripts import Reader
 from promoter.hosts.conversation import Message, ToolCall
 
 _FILE_PREFIX = "rollout-"
+_FOLDERS = ("sessions/*/*/*", "archived_sessions", "archived_sessions/*/*/*")
+_EDITORS_BLOCK = re.compile(r"(?ms)\A(?=#).*^## My request(?: for Codex)?:")
+_MINUTE = len("2026-01-01T10:00")
 
 
 def find_transcripts(project: Project) -> list[Transcript]:
     """Newest first. All projects share the folders, so each file's first record is read."""
     context, belongs = project.context, membership(project)
     home = context.variables.get("CODEX_HOME") or os.path.join(context.home, ".codex")
-    sessions = glob.escape(os.path.join(context.directory, home, "sessions"))
+    top = glob.escape(os.path.join(context.directory, home))
+    patterns = (os.path.join(top, *one.split("/"), f"{_FILE_PREFIX}*.jsonl") for one in _FOLDERS)
     found = []
-    for path in glob.glob(os.path.join(sessions, "*", "*", "*", f"{_FILE_PREFIX}*.jsonl")):
+    for path in (path for pattern in patterns for path in glob.glob(pattern)):
         session = _session(path)
         if belongs(text_of(session, "cwd")):
             found.append(Transcript(path, text_of(session, "id") or os.path.basename(path)))
     return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
+
+
+def starting_directory(path: str) -> str:
+    return text_of(_session(path), "cwd")
 
 
 def wrote(transcript: Transcript) -> bool:
@@ -43,10 +54,20 @@ class CodexReader(Reader):
         # A script writes the prompt of `codex exec`, and a model that of a subagent.
         is_typed = source not in ("exec", "mcp") and not isinstance(source, dict)
         for record, place, reached in self._records(file):
-            if is_typed:
+            if is_typed and not self._is_also_an_item(record):
                 yield from _messages(self.transcript, record, place.offset, place.line)
             yield from _commands(self.transcript, record)
             self.position = reached
+
+    def _is_also_an_item(self, record: Record) -> bool:
+        """Some versions record a message in both forms."""
+        text = _event_text(record)
+        return bool(text) and (text, text_of(record, "timestamp")[:_MINUTE]) in self._items
+
+    @functools.cached_property
+    def _items(self) -> set[tuple[str, str]]:
+        found = records(self.transcript.path, (b'"UserMessage"',))
+        return {(_item_text(one), text_of(one, "timestamp")[:_MINUTE]) for one in found}
 
 
 def messages_at(transcript: Transcript, offset: int) -> list[Message]:
@@ -63,13 +84,23 @@ def _completed(record: Record, kind: str) -> Record:
     return item if payload.get("type") == "item_completed" and item.get("type") == kind else {}
 
 
+def _item_text(record: Record) -> str:
+    blocks = objects_in(_completed(record, "UserMessage").get("content"))
+    return "\n".join(filter(None, (text_of(block, "text").strip() for block in blocks)))
+
+
+def _event_text(record: Record) -> str:
+    payload = part_of(record, "payload")
+    is_typed = payload.get("type") == "user_message" and payload.get("kind") in (None, "plain")
+    return text_of(payload, "message").strip() if is_typed else ""
+
+
 def _messages(transcript: Transcript, record: Record, offset: int, line: int) -> Iterator[Message]:
-    content = _completed(record, "UserMessage").get("content")
-    blocks = content if isinstance(content, list) else []
-    texts = (text_of(block, "text").strip() for block in blocks if isinstance(block, dict))
-    if text := "\n".join(filter(None, texts)):
-        at = text_of(record, "timestamp")
-        yield Message(transcript.conversation, transcript.path, line, offset, at, text, "typed")
+    whole = _item_text(record) or _event_text(record)
+    if text := _EDITORS_BLOCK.sub("", whole).strip():
+        at, recorded = text_of(record, "timestamp"), whole if whole != text else ""
+        message = Message(transcript.conversation, transcript.path, line, offset, at, text, "typed")
+        yield message._replace(recorded=recorded)
 
 
 def _commands(transcript: Transcript, record: Record) -> Iterator[ToolCall]:

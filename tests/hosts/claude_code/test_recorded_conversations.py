@@ -8,13 +8,15 @@ from promoter.hosts.process import this_process
 
 def test_a_persons_prompt_is_found_and_a_scripts_is_not(home, world):
     home.converse("a nightly job", world.root)
+    editor = {"CLAUDE_CODE_ENTRYPOINT": "claude-vscode", "ANTHROPIC_AUTH_TOKEN": "dummy"}
+    home.converse("a job from the editor's shell", world.root, **editor)
     script = turns(tool("Bash", command="echo hello"))
     home.converse_as_person("use pnpm here", world.root, script=script)
 
     readers = [Reader(one) for one in find_transcripts(Project(this_process(), str(world.root)))]
-    (message, call), scripted = map(list, readers)
+    (message, call), *scripted = map(list, readers)
 
     assert (message.text, message.kind) == ("use pnpm here", "typed")
     assert (call.input["command"], call.output) == ("echo hello", "hello")
-    assert scripted == []
-    assert [reader.skipped for reader in readers] == [0, 0]
+    assert scripted == [[], []]
+    assert [reader.skipped for reader in readers] == [0, 0, 0]
