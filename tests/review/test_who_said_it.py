@@ -181,9 +181,11 @@ def test_only_the_typed_part_of_an_answer_is_read(world, answer, is_multiple, no
     ("was_indexed", "memory_of", "is_kept"),
     [(True, "", True), (False, "ours", True), (False, "another", False)],
 )
-def test_a_removed_worktrees_conversations_stay(world, was_indexed, memory_of, is_kept):
+@pytest.mark.parametrize("name", ["side", "{}-side"])
+def test_a_removed_worktrees_conversations_stay(world, name, was_indexed, memory_of, is_kept):
     world.commit()
-    tree, projects = world.root.parent / "side", world.home.config / "projects"
+    tree = world.root.parent / name.format(world.root.name)
+    projects = world.home.config / "projects"
     world.home.must("git", "worktree", "add", tree, cwd=world.root)
     memory = world.memory if memory_of == "ours" else projects / memory_of / "memory"
     told = {"type": "prompt_snapshot", "systemPrompt": [f"Your memory is in `{memory}/`."]}

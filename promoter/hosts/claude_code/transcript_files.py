@@ -32,16 +32,16 @@ def find_transcripts(project: Project) -> list[Transcript]:
     belongs = membership(project)
     found = []
     for name in disk.names(project.projects_dir):
+        folder, ours = os.path.join(project.projects_dir, name), []
         if name.lower().startswith(keys) or name == chosen or not _KEY_OF_A_PATH.match(name):
             # Subagents come after their conversation, and go with it wherever they worked.
             directories: dict[str, str] = {}
-            for one in transcripts_in(os.path.join(project.projects_dir, name)):
+            for one in transcripts_in(folder):
                 directory = directories.get(one.conversation) or starting_directory(one.path)
                 directories[one.conversation] = directory
                 if belongs(directory) if directory else name.lower() in keys:
-                    found.append(one)
-        else:
-            found += _of_removed_worktree(project, os.path.join(project.projects_dir, name))
+                    ours.append(one)
+        found += ours or _of_removed_worktree(project, folder)
     return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
 
 

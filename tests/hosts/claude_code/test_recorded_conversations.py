@@ -4,6 +4,7 @@ from evals.rig.api import tool, turns
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.transcripts import Reader, find_transcripts
 from promoter.hosts.process import this_process
+from tests.review.test_who_said_it import messages
 
 
 def test_a_persons_prompt_is_found_and_a_scripts_is_not(home, world):
@@ -20,3 +21,13 @@ def test_a_persons_prompt_is_found_and_a_scripts_is_not(home, world):
     assert (call.input["command"], call.output) == ("echo hello", "hello")
     assert scripted == [[], []]
     assert [reader.skipped for reader in readers] == [0, 0, 0]
+
+
+def test_a_worktrees_conversation_is_found_after_its_removal(home, world):
+    world.commit()
+    tree = world.root.with_name(f"{world.root.name}-side")
+    home.must("git", "worktree", "add", tree, cwd=world.root)
+    home.converse_as_person("use pnpm here", tree)
+    home.must("git", "worktree", "remove", "--force", tree, cwd=world.root)
+
+    assert [message.text for message in messages(world)] == ["use pnpm here"]
