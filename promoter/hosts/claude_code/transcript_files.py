@@ -47,16 +47,32 @@ def find_transcripts(project: Project) -> list[Transcript]:
 
 def _of_removed_worktree(project: Project, folder: str) -> list[Transcript]:
     """Git forgets a worktree, but the host told Claude there which memory folder was its own."""
-    paths = (os.path.join(folder, name) for name in disk.names(folder) if name.endswith(".jsonl"))
-    memory = os.path.join(project.projects_dir, directory_key(project.root), "memory")
     with suppress(OSError):
-        directory = next(filter(None, map(starting_directory, paths)), "")
-        if not directory or os.path.exists(directory):
-            return []
-        found = list(transcripts_in(folder))
-        ours = {one.conversation for one in found if memory in _system_prompt(one.path)}
-        return [one for one in found if one.conversation in ours]
+        stamp = disk.stamp(folder)
+        directory = _directory_of(folder, stamp)
+        if directory and not os.path.exists(directory):
+            return _by_memory_key(folder, stamp).get(directory_key(project.root), [])
     return []
+
+
+# A run over all projects asks about every folder once for each project.
+@functools.lru_cache(maxsize=4096)
+def _directory_of(folder: str, _stamp: object) -> str:
+    paths = (os.path.join(folder, name) for name in disk.names(folder) if name.endswith(".jsonl"))
+    return next(filter(None, map(starting_directory, paths)), "")
+
+
+@functools.lru_cache(maxsize=4096)
+def _by_memory_key(folder: str, _stamp: object) -> dict[str, list[Transcript]]:
+    memory = re.escape(os.path.dirname(folder)) + r"[/\\]([\w-]+)[/\\]memory"
+    keys: dict[str, str] = {}
+    found: dict[str, list[Transcript]] = {}
+    for one in transcripts_in(folder):
+        if one.conversation not in keys:
+            named = re.search(memory, _system_prompt(one.path))
+            keys[one.conversation] = named[1] if named else ""
+        found.setdefault(keys[one.conversation], []).append(one)
+    return found
 
 
 def _system_prompt(path: str) -> str:
