@@ -2,20 +2,26 @@
 // words every screen; step.py there describes what the two exchange.
 import type { CommandRunInput, EngineInterface, ModelCompleteRequest, Register, TextProps } from 'claude-code'
 
+type Key = { key: string; label: string }
 type Pane = {
-  keys: { key: string; label: string }[]
+  keys: Key[]
   idleKeys: string[]
   input?: { label: string; value: string; submitLabel: string }
   lines: { text: string; style: keyof typeof STYLES }[]
   ifCut: string
   ifLeft: string
 }
-type Step = { state: unknown; say?: string; progress?: string; ask?: ModelCompleteRequest; pane?: Pane }
+type Row = { text: string; keys: Key[]; hint: string; state: unknown }
+type Step = { state: unknown; say?: string; progress?: string; ask?: ModelCompleteRequest; pane?: Pane; row?: Row }
 
 const PANE = 'promote-memory'
 const INPUT = 'Enter'
 const LONGEST_RUN_MS = 600_000
 const DOCKS_FROM_COLUMNS = 110
+const TRANSCRIPT_LAG_MS = 400
+const ROW_LASTS_PROMPTS = 3
+// A mod cannot bind a chord, but may borrow one. This is ctrl+x b, which only the diff panel uses.
+const ROW_CHORD = 'app:cycleDiffBase'
 const STYLES = {
   plain: {},
   strong: { weight: 'bold' },
@@ -28,9 +34,15 @@ const STYLES = {
 
 let shown: Step | undefined
 let isSaving = false
+let row: Row | undefined
+let promptsLeft = 0
+let turnBegan: string | undefined
+let isBetweenTurns = true
+// The state that noticing ended with. Each turn's work waits for the one before.
+let noticing = Promise.resolve<unknown>(null)
 
-async function send($: EngineInterface, state: unknown, event: object): Promise<Step> {
-  const done = await $.process.run([`${$.plugin.root}/bin/promote-memory`, 'mod'], {
+async function send($: EngineInterface, state: unknown, event: object, ...words: string[]): Promise<Step> {
+  const done = await $.process.run([`${$.plugin.root}/bin/promote-memory`, 'mod', ...words], {
     stdin: JSON.stringify({ project: await $.session.root(), state, event }),
     // The first two mark Claude's shell, and this call is the user's.
     env: { CLAUDECODE: '', CLAUDE_CODE_ENTRYPOINT: '', CLAUDE_CODE_SESSION_ID: await $.session.id() },
@@ -41,9 +53,10 @@ async function send($: EngineInterface, state: unknown, event: object): Promise<
 }
 
 async function carryPages($: EngineInterface, step: Step): Promise<Step> {
+  const showsProgress = step.progress !== undefined
   try {
     while (step.ask) {
-      $.ui.status(step.progress)
+      if (showsProgress) $.ui.status(step.progress)
       const reply = await $.model
         .complete({ ...step.ask, model: step.ask.model || (await $.session.model()) })
         .catch((error: unknown) => ({ isAnswered: false, error: String(error) }))
@@ -51,15 +64,15 @@ async function carryPages($: EngineInterface, step: Step): Promise<Step> {
     }
     return step
   } finally {
-    $.ui.status(undefined)
+    if (showsProgress) $.ui.status(undefined)
   }
 }
 
 // Above the prompt it would get six rows of 24, so where it cannot dock it takes the window.
-async function openPane($: EngineInterface, e: CommandRunInput, step: Step): Promise<Step> {
-  const docks = e.presentation.isFullscreen && e.presentation.columns >= DOCKS_FROM_COLUMNS
+async function openPane($: EngineInterface, step: Step, docks = false): Promise<Step> {
   const seat = docks ? { columns: 80 } : { placement: 'full' as const }
   shown = step
+  row = undefined
   const opened = await $.ui.open({ id: PANE, title: 'inbox', focus: true, closeOnEscape: true, ...seat })
   $.ui.invalidate('ui.render')
   return opened.isPlaced ? step : send($, step.state, { do: 'unplaced', said: step.say })
@@ -86,10 +99,38 @@ async function typed($: EngineInterface, e: CommandRunInput, command: string) {
   if (e.origin.kind !== 'composer') return undefined
   const first = await send($, null, { do: 'typed', command, words: e.args }).catch(() => undefined)
   if (!first) return undefined
+  const docks = e.presentation.isFullscreen && e.presentation.columns >= DOCKS_FROM_COLUMNS
   const text = await carryPages($, first)
-    .then(step => (step.pane ? openPane($, e, step) : step))
+    .then(step => (step.pane ? openPane($, step, docks) : step))
     .then(step => step.say, String)
   return { text, isTextDisplayOnly: true as const }
+}
+
+function showRow($: EngineInterface, next: Row | undefined): void {
+  row = next
+  promptsLeft = next?.keys.length ? ROW_LASTS_PROMPTS : 1
+  $.ui.invalidate('ui.render')
+}
+
+async function notice($: EngineInterface, state: unknown, since: string): Promise<unknown> {
+  await $.clock.sleep(TRANSCRIPT_LAG_MS)
+  const { transcriptPath } = await $.session.info()
+  const turn = { do: 'turn', transcript: transcriptPath, conversation: await $.session.id(), since }
+  const step = await carryPages($, await send($, state, turn, 'turn'))
+  if (step.row) showRow($, step.row)
+  return step.state
+}
+
+async function choose($: EngineInterface, seen: Row, key: string): Promise<void> {
+  if (seen !== row) return
+  showRow($, undefined)
+  try {
+    const step = await send($, seen.state, { do: 'chose', key })
+    if (!step.pane) showRow($, step.row)
+    else if ((await openPane($, step)).pane?.input) await $.ui.focus({ requestId: PANE, key: INPUT })
+  } catch (error) {
+    $.ui.toast(String(error))
+  }
 }
 
 // An estimate, since the host does not say whether a pane's body overflows.
@@ -106,6 +147,45 @@ export const register: Register = on => {
 
   on('command.run', { command: 'promote-memory:tidy-memory' }, async ($, e, next) =>
     (await typed($, e, 'tidy-memory')) ?? next(e))
+
+  on('prompt.submit', ($, e, next) => {
+    if (e.origin.kind === 'composer') {
+      if (isBetweenTurns) turnBegan = new Date().toISOString()
+      isBetweenTurns = false
+      if (row && --promptsLeft <= 0) showRow($, undefined)
+    }
+    return next(e)
+  })
+
+  on('turn.complete', ($, e, next) => {
+    const since = turnBegan
+    if (since && !e.agentId) {
+      isBetweenTurns = true
+      // Not awaited, and silent if it fails: a later run reads whatever it missed.
+      noticing = noticing.then(state => notice($, state, since)).catch(() => null)
+    }
+    return next(e)
+  })
+
+  on('ui.render', { component: 'AbovePrompt' }, ($, e, next) => {
+    const seen = row
+    if (!seen || e.props.hasSurvey) return next(e)
+    const { Box, Button, Text } = $.ui.resolve(e)
+    const buttons = seen.keys.map(({ key, label }, place) => Button({
+      key, label, hotkey: key, plain: true, onPress: () => void choose($, seen, key),
+      ...(place === 0 && { action: ROW_CHORD }),
+    }))
+    const hidesKeys = e.props.isFocused === false
+    return Box({
+      flexWrap: 'wrap',
+      columnGap: 2,
+      children: [
+        Text({ children: seen.text }),
+        hidesKeys && seen.hint && Text({ ...STYLES.quiet, children: seen.hint }),
+        Box({ display: hidesKeys ? 'none' : 'flex', columnGap: 2, children: buttons }),
+      ],
+    })
+  })
 
   on('ui.render', { component: 'Pane', requestId: PANE }, ($, e, next) => {
     const seen = shown

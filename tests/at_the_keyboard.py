@@ -38,8 +38,9 @@ class Keyboard:
     def __init__(self, world):
         self.world, self.step, self.asked = world, {}, []
 
-    def send(self, **event):
-        message = {"project": str(self.world.root), "state": self.step.get("state"), "event": event}
+    def send(self, state=None, **event):
+        state = state or self.step.get("state")
+        message = {"project": str(self.world.root), "state": state, "event": event}
         status, out, err = run_mod(json.dumps(message))
         assert status == 0, err
         self.step = json.loads(out)
@@ -71,6 +72,13 @@ class Keyboard:
     def enter(self, text):
         return self.send(do="pressed", key="Enter", text=text)
 
+    def end_turn(self, conversation="a", since="2026-01-01"):
+        transcript = str(self.world.memory.parent / f"{conversation}.jsonl")
+        return self.send(do="turn", transcript=transcript, conversation=conversation, since=since)
+
+    def choose(self, key):
+        return self.send(self.step["row"]["state"], do="chose", key=key)
+
     def hear(self, *rules):
         """Each rule is said once, and the pane opens on them, in this order."""
         say(self.world, "a", "03-02", *(f"no, {rule}" for rule in reversed(rules)))
@@ -83,6 +91,10 @@ class Keyboard:
     @property
     def said(self):
         return self.step["say"]
+
+    @property
+    def row(self):
+        return self.step.get("row", {}).get("text")
 
     @property
     def keys(self):

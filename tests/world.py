@@ -57,7 +57,7 @@ class World:
         return [line for line in self.read(path or self.memory_md).split("\n") if line[:2] == "- "]
 
     def settings(self, text):
-        self.write(self.state / "settings.yaml", text)
+        return self.write(self.state / "settings.yaml", text)
 
     def on(self, day):
         os.environ["PROMOTER_TODAY"] = self.home.environment["PROMOTER_TODAY"] = day

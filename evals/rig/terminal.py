@@ -40,6 +40,10 @@ class Terminal:
     def wait_gone(self, pattern: str, seconds: float = _PATIENCE) -> str:
         return self._until(lambda s: not re.search(pattern, s), f"lost {pattern!r}", seconds)
 
+    def wait_for(self, condition: Callable[[], object]) -> None:
+        """For what happens off the screen."""
+        self._until(lambda screen: condition(), "saw that happen")
+
     def press(self, *keys: str) -> None:
         """Keys have tmux's names, such as `k`, `Enter`, `Escape` and `C-u`.
 

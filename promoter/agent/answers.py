@@ -26,6 +26,7 @@ LIMITS = {
     "solution": 400,
 }
 FLAGS = ("global", "team")
+BOOLEANS = (*FLAGS, "up_front")
 _WORDING = ("title", "rule", "with_rule", "reason", "cause", "solution")
 _LITERAL = r"`([^`]+)`|((?<![\w-])--[A-Za-z][\w-]*|https?://[^\s)`]*[\w/])"
 # For each `do`, its required and its optional keys.
@@ -108,7 +109,7 @@ def fitting(cards: list[dict[str, Any]], limit: int) -> list[dict[str, Any]]:
 def _checked(name: str, key: str, value: object) -> object:
     if key == "guard":
         return value
-    if key in FLAGS:
+    if key in BOOLEANS:
         if not isinstance(value, bool):
             raise BadAnswer(f'"{key}" of {name} must be true or false')
         return value

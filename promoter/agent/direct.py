@@ -11,11 +11,11 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from promoter.agent.answers import FLAGS, BadAnswer, Forms
+from promoter.agent.answers import BOOLEANS, BadAnswer, Forms
 from promoter.agent.protocol import PageKind
 from promoter.lessons import guard
 
-PROMPT_FILES = ("agents/memory-promoter.md", "commands/tidy-memory.md")
+PROMPT_FILES = ("agents/memory-promoter.md", "commands/tidy-memory.md", "promoter/agent/sorting.md")
 _PLUGIN = Path(__file__).parents[2]
 # A host may leave the schema out, so the shape is said in words too.
 _SHAPE = 'Reply with JSON alone, as {"decisions": [...]}, which holds the array of your decisions.'
@@ -49,7 +49,7 @@ def decisions_in(reply_text: str) -> str:
 def judgment_of(section: str) -> str:
     """The opening of the prompt file that has this section, and the section."""
     for name in PROMPT_FILES:
-        body = (_PLUGIN / name).read_text("utf-8").partition("\n---\n")[2]
+        body = (_PLUGIN / name).read_text("utf-8").split("\n---\n", 1)[-1]
         opening, *parts = re.split(r"(?m)^(?=## )", body)
         for part in parts:
             if part.startswith(f"## {section}\n"):
@@ -78,7 +78,7 @@ def _value(key: str) -> Schema:
     if key == "guard":
         lists = {name: {"type": "array", "items": {"type": "string"}} for name in guard.LISTS}
         return _object({**lists, "ask": {"type": "boolean"}}, [])
-    return {"type": "boolean" if key in FLAGS else "string"}
+    return {"type": "boolean" if key in BOOLEANS else "string"}
 
 
 def _object(properties: dict[str, Schema], required: list[str]) -> Schema:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from promoter.agent.answers import suggestion_in
 from promoter.agent.guard_offers import subject_of_rule
 from promoter.agent.message_pages import Messages
@@ -11,6 +13,7 @@ from promoter.journal.entry import Entry
 from promoter.lessons.quotation import Quotation, quotation_of
 from promoter.promotion import heard_rules
 from promoter.promotion.heard_rules import HeardRule
+from promoter.store import gate
 from promoter.store.plan import Reading
 from promoter.text.inert import inert
 from promoter.workspace.rules_in_force import Rule
@@ -23,17 +26,18 @@ class Hearing:
         self.reversed_entries: list[Entry] = []
         self.reversed_lessons: dict[str, str] = {}
         self.remarks: list[str] = []
+        self.said_again: list[Rule] = []
         self.count = len(read)
         self.readings = [self._reading(name) for name in read]
         for name, one in answers.items():
             if one["do"] == "rule":
-                quotes = [self._quote(name, one["quote"])]
+                quotes = [self._quote(name, one)]
                 self.rules[name] = HeardRule(
                     one["title"], one["rule"], quotes, suggests=suggestion_in(one)
                 )
         for name, one in answers.items():
             if one["do"] == "again":
-                self._said_again(name, one["of"], one["quote"])
+                self._said_again(name, one)
         heard = dict(self.rules)
         for name, one in answers.items():
             if "reverses" in one:
@@ -43,17 +47,20 @@ class Hearing:
         message = self._messages.message(name)
         return Reading(message.id, message.conversation, message.at, repeats)
 
-    def _quote(self, name: str, text: str) -> Quotation:
-        message = self._messages.message(name)
-        return quotation_of(message.conversation, message.at, text)
+    def _quote(self, name: str, decision: dict[str, Any]) -> Quotation:
+        message, is_up_front = self._messages.message(name), bool(decision.get("up_front"))
+        return quotation_of(message.conversation, message.at, decision["quote"], is_up_front)
 
-    def _said_again(self, name: str, of: str, quote: str) -> None:
-        messages = self._messages
+    def _said_again(self, name: str, decision: dict[str, Any]) -> None:
+        messages, of = self._messages, decision["of"]
         if of in messages.waiting:
             self.rules.setdefault(of, messages.waiting[of]._replace(quotes=[]))
         if of in self.rules:
-            self.rules[of].quotes.append(self._quote(name, quote))
+            self.rules[of].quotes.append(self._quote(name, decision))
+        elif decision.get("up_front"):
+            return  # Asking for a step beforehand does not show that Claude would have skipped it.
         elif (rule := messages.in_force.get(of)) and self._was_loaded(rule, name):
+            self.said_again.append(rule)
             self.readings.append(self._reading(name, subject_of_rule(self._workspace, rule)))
             self.remarks.append(f'Said again though it loads: {of} "{rule.text}"')
 
@@ -72,9 +79,10 @@ class Hearing:
 
     def _reverse_loaded(self, name: str, new: HeardRule, of: str, rule: Rule) -> None:
         lesson = rule.lesson
+        may_retire = gate.answer(self._workspace.context, "changes_lesson") == "yes"
         if lesson and heard_rules.last_said(lesson, self._workspace) > new.last_said:
             self._drop(name, new)
-        elif lesson and heard_rules.may_be_reversed(lesson, self._workspace):
+        elif lesson and may_retire and heard_rules.may_be_reversed(lesson, self._workspace):
             self.reversed_lessons[lesson.id] = inert(f"you later said: {new.quotes[0].text}")
             self.remarks.append(
                 f'Retired {lesson.id}, since you later said otherwise: "{rule.text}"'

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from promoter.agent.answers import (
-    FLAGS,
+    BOOLEANS,
     BadAnswer,
     Forms,
     check_grounded,
@@ -18,25 +18,37 @@ from promoter.agent.answers import (
 )
 from promoter.agent.protocol import END, Answers, sections
 from promoter.agent.rule_cards import nearest_rules, worded_cards
+from promoter.lessons.quotation import minute_of
 from promoter.promotion.heard_rules import HeardRule, waiting_rules
 from promoter.review.typed_messages import TypedMessage
+from promoter.text import words
 from promoter.text.inert import printable, without_host_tags
+from promoter.text.resemblance import Resemblance
 from promoter.text.secrets import MASK
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
 
 FORMS: Forms = {
-    "rule": ({"title", "rule", "quote"}, {"reverses", *FLAGS}),
-    "again": ({"of", "quote"}, set()),
+    "rule": ({"title", "rule", "quote"}, {"reverses", *BOOLEANS}),
+    "again": ({"of", "quote"}, {"up_front"}),
 }
 MESSAGES_A_RUN = 200
 _MOST_ON_A_PAGE = 70
-_MESSAGES_LIMIT, _HEARD_LIMIT, _RULES_LIMIT = 15_000, 6_000, 7_000
+_MESSAGES_LIMIT, _EARLIER_LIMIT = 15_000, 1_200
+_EXCERPT, _EARLIER_TEXT = 160, 140
+_RESEMBLES = 0.3
 # A long message states its rule at the start or, after pasted text, at the end.
 _HEAD, _TAIL = 500, 300
 # A second rule in message m7 goes by m7+.
 SECOND = "+"
 Card = dict[str, Any]
+
+
+class Room(NamedTuple):
+    """The characters that a page gives to the rules that its messages may repeat."""
+
+    heard: int = 5_000
+    in_force: int = 7_000
 
 
 class Messages:
@@ -63,20 +75,40 @@ class Messages:
 
     def card(self, name: str) -> Card:
         message = self.by_name[name]
-        card = {"id": name, "in": self._conversations[message.conversation], "on": message.at[:10]}
+        conversation, minute = self._conversations[message.conversation], minute_of(message.at)
+        card = {"id": name, "in": conversation, "on": minute}
         if message.call:
             about = "approved" if message.kind == "approval" else "rejected"
-            card[about] = clipped(message.call, 160)
+            card[about] = clipped(message.call, _EXCERPT)
+        elif before := plain_text(message.before):
+            card["after"] = before if len(before) <= _EXCERPT else f"…{before[-_EXCERPT:]}"
         text = plain_text(message.text)
         is_long = len(text) > _HEAD + _TAIL + 20
         return {**card, "text": f"{text[:_HEAD]} [cut] {text[-_TAIL:]}" if is_long else text}
+
+    def alike_before(self, names: Sequence[str]) -> list[str]:
+        """Those that come before these, and resemble one of them from another conversation."""
+        order = list(self.by_name)
+        conversations = [message.conversation for message in self.by_name.values()]
+        first = order.index(names[0]) if names else 0
+        scores: dict[str, float] = {}
+        for index in map(order.index, names if first else ()):
+            for score, other in self._resemblance.nearest(index, 3, _RESEMBLES, first.__gt__):
+                if conversations[other] != conversations[index]:
+                    scores[order[other]] = max(score, scores.get(order[other], 0))
+        return sorted(scores, key=lambda name: -scores[name])
+
+    @cached_property
+    def _resemblance(self) -> Resemblance:
+        terms = (words.terms(message.text[:_HEAD]) for message in self.by_name.values())
+        return Resemblance([one if len(one) > 1 else frozenset() for one in terms])
 
 
 class MessagePage:
     section, forms = "MESSAGES", FORMS
 
-    def __init__(self, messages: Messages, names: Sequence[str]) -> None:
-        self._messages = messages
+    def __init__(self, messages: Messages, names: Sequence[str], room: Room | None = None) -> None:
+        self._messages, self._room = messages, room or Room()
         self._gone = {name for name in names if name not in messages.by_name}
         self.names = [name for name in names if name in messages.by_name]
 
@@ -87,22 +119,33 @@ class MessagePage:
             {"id": handle, "rule": clipped(f"{heard.title}: {heard.rule}", 240)}
             for handle, heard in messages.waiting.items()
         ]
-        heard = fitting(worded_cards(earlier, "rule"), _HEARD_LIMIT)
-        left = _HEARD_LIMIT - sum(map(size_of, heard))
+        heard = fitting(worded_cards(earlier, "rule"), self._room.heard)
+        left = self._room.heard - sum(map(size_of, heard))
         in_force = list(messages.in_force.values())
         return sections(
             {
                 "MESSAGES": cards,
+                "EARLIER": self._earlier_cards(earlier),
                 "HEARD": [*nearest_rules([], waiting, cards, left), *heard],
                 "RULES IN FORCE": nearest_rules(
-                    in_force, worded_cards(earlier, "promote"), cards, _RULES_LIMIT
+                    in_force, worded_cards(earlier, "promote"), cards, self._room.in_force
                 ),
             }
         )
 
+    def _earlier_cards(self, earlier: Answers) -> list[Card]:
+        """A habit may show only on this page, and its first mentions should count too."""
+        names = (name for name in self._messages.alike_before(self.names) if name not in earlier)
+        cards = (self._messages.card(name) for name in names)
+        short = [
+            {"id": one["id"], "in": one["in"], "text": one["text"][:_EARLIER_TEXT]} for one in cards
+        ]
+        return fitting(short, _EARLIER_LIMIT)
+
     def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         messages = self._messages
         shown = [name + end for name in (*self.names, *self._gone) for end in ("", SECOND)]
+        shown += [card["id"] for card in self._earlier_cards(earlier)]
         given = read_answer(answer, FORMS, shown)
         if gone := [name for name in given if name.rstrip(SECOND) in self._gone]:
             raise BadAnswer(f"the conversation of {gone[0]} was deleted meanwhile; leave it out")
@@ -121,7 +164,8 @@ class MessagePage:
                 wording = f"{decision['title']} {decision['rule']}"
                 if MASK in wording:
                     raise BadAnswer(f"the wording of {name} holds {MASK}")
-                check_grounded(name, wording, " ".join(f"{m.text} {m.call}" for m in sources))
+                evidence = (f"{one.text} {one.call} {one.before}" for one in sources)
+                check_grounded(name, wording, " ".join(evidence))
         return given
 
 

@@ -142,13 +142,14 @@ class AgentRun:
         return TypedMessages(self.workspace.project, SCAN_SECONDS)
 
     def _choose(self) -> dict[str, Any]:
-        """The unread messages, best first. A run for named entries reads no conversation."""
+        """The best unread messages, by time. A run for named entries reads no conversation."""
         workspace, project = self.workspace, self.workspace.project
         if any(self._selection) or not workspace.settings["learn_from_conversations"]:
             return {}
         typed, read = self._typed, self._read
         unread = [message_id for message_id in typed.ids if message_id not in read]
-        shown: dict[str, Any] = {"messages": unread[:MESSAGES_A_RUN], "unread": len(unread)}
+        best = sorted(typed.read(unread[:MESSAGES_A_RUN]), key=lambda one: (one.at, one.line))
+        shown: dict[str, Any] = {"messages": [one.id for one in best], "unread": len(unread)}
         shown["unindexed"] = typed.unindexed_conversations
         # One more message would shift every page, and with it lose the answers that were kept.
         earlier = kept_answers.recent_facts(project).get("shown", {})

@@ -19,7 +19,7 @@ def main(arguments: list[str] | None = None) -> int:
         from promoter.hooks.runner import run
 
         return run("".join(arguments[1:2]), consent=_consent)
-    if arguments == ["mod"]:
+    if arguments in (["mod"], ["mod", "turn"]):
         from promoter.keyboard import events
 
         return events.run()

@@ -13,7 +13,7 @@ from promoter.hosts.claude_code.events import HookEvent, objection, reply
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
 from promoter.store import faults
-from promoter.store.settings import load_settings, settings_path
+from promoter.store.settings import load_settings, project_settings, settings_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def _start(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import reminders
 
     try:
-        settings = load_settings(project.context)
+        settings = project_settings(project.context, project.root)
     except ImportError:
         return reply("start", for_the_user=reminders.before_set_up(event, project))
     if settings["sync_at_start"] and event.is_new_conversation:

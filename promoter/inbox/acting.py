@@ -23,7 +23,7 @@ class _RunsItself(Exception):
 def labels_of(item: Item) -> dict[str, str]:
     """Every action that fits the item, with the words that name its effect."""
     labels = {name: action.label for name, action in item.actions.items()}
-    return {**labels, "drop": item.drop_label, "later": "later"}
+    return {**labels, "drop": labels.get("drop", item.drop_label), "later": "later"}
 
 
 def diffs_of(item: Item) -> dict[str, str]:
@@ -51,7 +51,7 @@ def act(
     def make_plan() -> Plan:
         workspace = Workspace(project)
         item = _current(workspace, item_id, evidence)
-        if name in ("drop", "later"):
+        if name in ("drop", "later") and name not in item.actions:
             return _dropped(item) if name == "drop" else _postponed(item, workspace.today)
         action = _action(item, name, wording)
         if action.runs_itself:

@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 from promoter.store.plan import Plan
 from promoter.text.document import digest
 
-Kind = Literal["rule", "fix", "conflict", "global", "team", "guard", "arrival", "tidy", "repair"]
+Kind = Literal[
+    "rule", "fix", "conflict", "global", "team", "guard", "arrival", "tidy", "repair", "setting"
+]
 
 
 class Action(NamedTuple):
@@ -35,6 +37,7 @@ class Item(NamedTuple):
     `shows_diff` is set where the actions change existing text. Every item can also be dropped and
     postponed; dropping it `declines` these subjects for tidy, repair and status as well.
     `new_texts` are the words that a change would write, where `text` has only the old ones.
+    `stands_for` is an item that is left out while this one is undecided.
     """
 
     id: str
@@ -52,6 +55,7 @@ class Item(NamedTuple):
     drop_label: str = "drop"
     condition: str = ""
     new_texts: tuple[str, ...] = ()
+    stands_for: str = ""
 
     @property
     def evidence_digest(self) -> str:

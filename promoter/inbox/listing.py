@@ -28,9 +28,13 @@ _SOURCES = (
     ("g", "guards", "not_accepted"),
     ("w", "widening", "suggested"),
     ("p", "widening", "learned_elsewhere_too"),
+    ("e", "widening", "said_elsewhere_too"),
     ("x", "repairs", "repairs"),
+    ("n", "noticing", "question"),
 )
-_ORDER = ("rule", "fix", "conflict", "arrival", "guard", "global", "team", "tidy", "repair")
+_ORDER = (
+    "rule", "fix", "conflict", "arrival", "guard", "global", "team", "tidy", "repair", "setting",
+)  # fmt: skip
 
 
 def waiting(workspace: Workspace) -> list[Item]:
@@ -39,7 +43,9 @@ def waiting(workspace: Workspace) -> list[Item]:
 
 def counts_for_status(workspace: Workspace) -> dict[str, int]:
     """By kind. `status` lists the repairs itself, and reads other projects only with `--all`."""
-    items = every_item(workspace, without=("repairs", "learned_elsewhere_too"))
+    items = every_item(
+        workspace, without=("repairs", "learned_elsewhere_too", "said_elsewhere_too")
+    )
     return dict(Counter(item.kind for item in items if state_of(workspace, item) == "waiting"))
 
 
@@ -47,6 +53,9 @@ def every_item(workspace: Workspace, without: tuple[str, ...] = ()) -> list[Item
     by_id: dict[str, Item] = {}
     for item in _gathered(workspace, "", without):
         by_id.setdefault(item.id, item)
+    for item in [item for item in by_id.values() if item.stands_for]:
+        if state_of(workspace, item) != "decided":
+            by_id.pop(item.stands_for, None)
     return sorted(by_id.values(), key=lambda item: _ORDER.index(item.kind))
 
 

@@ -35,7 +35,7 @@ def heard(workspace: Workspace, only: str) -> Iterator[Item]:
     waiting = [
         (rule, rule.entry)
         for rule in waiting_rules(workspace).values()
-        if rule.entry and only in ("", rule_item_id(rule.entry))
+        if rule.entry and only in ("", rule_item_id(rule.entry)) and rule.is_worth_an_offer
         if rule.entry.status == "heard" or rule.entry.handle not in workspace.holds
     ]
     waiting.sort(key=lambda pair: (pair[0].conversations, pair[0].last_said), reverse=True)

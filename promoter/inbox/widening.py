@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
+from promoter.inbox import listing, rules
 from promoter.inbox.item import Action, Item
 from promoter.inbox.places import REACH, target_name
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
+from promoter.promotion.heard_rules import rule_item_id, waiting_rules
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.proposals import proposals
 from promoter.promotion.selection import Selection
+from promoter.refusal import Refusal
+from promoter.rules.repeats import says_the_same
+from promoter.store.offers import decided
 from promoter.store.plan import Plan
 from promoter.text.inert import as_typed
 from promoter.workspace.lesson_quotations import quotations_of
 from promoter.workspace.projects import known_projects
+from promoter.workspace.short_paths import short_path
 from promoter.workspace.workspace import Workspace
 
 
@@ -57,6 +64,46 @@ def learned_elsewhere_too(workspace: Workspace, only: str) -> Iterator[Item]:
                 target_name(workspace, GLOBAL),
                 drop_label="leave it",
             )
+
+
+def said_elsewhere_too(workspace: Workspace, only: str) -> Iterator[Item]:
+    """It reads what the other projects have filed, and none of their conversations."""
+    waiting = [item for item in rules.heard(workspace, "") if item.kind == "rule"]
+    waiting = [item for item in waiting if listing.state_of(workspace, item) != "decided"]
+    elsewhere = list(_rules_of_other_projects(workspace)) if waiting else []
+    for item in waiting:
+        if same := [(name, rule) for name, rule in elsewhere if says_the_same(item.text, rule)]:
+            everywhere = item.actions["global"]
+            yield item._replace(
+                id=f"e{item.id[1:]}",
+                kind="global",
+                heading="Said in several projects",
+                evidence=[*item.evidence, *(f'In {name}: "{rule}"' for name, rule in same)],
+                actions={
+                    "keep": everywhere._replace(label="keep for every project"),
+                    "reword": everywhere._replace(label="reword"),
+                },
+                where=target_name(workspace, GLOBAL),
+                suggested="",
+                drop_label="not for every project",
+                stands_for=item.id,
+            )
+
+
+def _rules_of_other_projects(workspace: Workspace) -> Iterator[tuple[str, str]]:
+    here, *others = known_projects(workspace.project)
+    for known in others:
+        project = known.opened(workspace.context)
+        if not project or known.repository == here.repository:
+            continue
+        name = short_path(workspace.project, known.root)
+        lessons = (one for one in known.lessons if one.target == PROJECT and not one.retired)
+        yield from ((name, as_typed(lesson.rule)) for lesson in lessons)
+        with suppress(Refusal):
+            there = Workspace(project)
+            for rule in waiting_rules(there).values():
+                if rule.entry and decided(rule_item_id(rule.entry)) not in there.holds:
+                    yield name, as_typed(rule.rule)
 
 
 def _sent(workspace: Workspace, name: str, text: str, target: Scope, wording: str) -> Plan:

@@ -2,39 +2,25 @@
 
 from __future__ import annotations
 
-import re
-from pathlib import Path
 from typing import Any
 
 from promoter.agent import direct
 from promoter.agent.answers import BadAnswer
 from promoter.agent.protocol import Brief
 from promoter.hosts.claude_code.project import Project
-from promoter.keyboard import pane
+from promoter.keyboard import model_requests, pane
 from promoter.keyboard.jobs import JOBS, Job
 from promoter.keyboard.step import State, Step, saying
 from promoter.refusal import Refusal
 from promoter.workspace.workspace import Workspace
 
 _REQUEST = {"maxTokens": 32_000, "thinking": True, "timeoutMs": 600_000}
-_AGENT_FILE = Path(__file__).parents[2] / direct.PROMPT_FILES[0]
 _DOING = {
     "CANDIDATES": "Wording rules from your journals",
     "MESSAGES": "Reading your messages",
     "FAILURES": "Looking at commands that keep failing",
     "BROKEN RULES": "Looking at rules that were broken",
     "LOADED TEXT": "Reviewing what loads",
-}
-# Why a request failed and what to do, by HTTP status.
-_FAILURES = {
-    401: ("you are not signed in", "Run /login"),
-    403: (
-        "your account may not use this model",
-        "Choose another with /model or our setting `model`",
-    ),
-    404: ("there is no such model", "Choose another with /model or our setting `model`"),
-    429: ("you have reached a rate or usage limit", "Wait until the limit has passed"),
-    529: ("the API is overloaded", "Wait a minute"),
 }
 
 
@@ -51,10 +37,10 @@ def replied(project: Project, state: State, reply: dict[str, Any]) -> Step:
     if len(brief.answers) + 1 != state["page"]:
         hint = f"Type {job.command} again to go on."
         raise Refusal("Another run has answered these pages meanwhile", hint, "stale")
-    if reply.get("status") == 400 and not state.get("takes_no_schema"):
+    if model_requests.may_lack_schemas(reply, state):
         return _asking(project, brief, {**state, "takes_no_schema": True})
     if not reply["isAnswered"]:
-        raise _stopped(job, *_failure(reply))
+        raise _stopped(job, *model_requests.failure(reply))
     try:
         brief.answer(direct.decisions_in(reply["text"]))
     except BadAnswer as refusal:
@@ -78,27 +64,13 @@ def _next(project: Project, job: Job, state: State) -> Step:
 def _asking(project: Project, brief: Brief, state: State) -> Step:
     number = len(brief.answers) + 1
     page = brief.pages[number - 1]
-    ask = direct.request_for(page, page.text(brief.decisions))
+    ask = model_requests.request(page, page.text(brief.decisions), state)
     progress = (
         f"{_DOING.get(page.section, 'Asking the model')}: page {number} of {len(brief.pages)}"
     )
-    if state.get("takes_no_schema"):
-        del ask["schema"]
-    if state.get("refused"):
-        reply, reason = state["refused"]
-        ask["prompt"] += (
-            f"\n\nYou replied:\n{reply}\n\n{reason}\nMend that, and give the whole reply."
-        )
-        progress += ", second try"
-    ask.update(_REQUEST, model=_model(project))
+    progress += ", second try" * bool(state.get("refused"))
+    ask.update(_REQUEST, model=model_requests.chosen_model(Workspace(project).settings))
     return {"state": {**state, "page": number}, "progress": f"{progress}…", "ask": ask}
-
-
-def _model(project: Project) -> str:
-    """Empty for the session's."""
-    front_matter = _AGENT_FILE.read_text("utf-8").partition("\n---\n")[0]
-    named = re.findall(r"(?m)^model: *(?!inherit)(\S+)", front_matter)
-    return str(Workspace(project).settings["model"] or "".join(named))
 
 
 def _salvage(job: Job, text: str) -> None:
@@ -107,16 +79,6 @@ def _salvage(job: Job, text: str) -> None:
     except BadAnswer as unreadable:
         why = f"its second reply could not be used either. {unreadable.message}"
         raise _stopped(job, why, "Try another model with /model if this happens again") from None
-
-
-def _failure(reply: dict[str, Any]) -> tuple[str, str]:
-    if reply.get("reason") == "aborted":
-        return "the request was interrupted, or took over ten minutes", ""
-    if reply.get("reason") == "empty-reply":
-        return "its reply was empty", ""
-    cause = " ".join(str(reply[key]) for key in ("status", "error") if reply.get(key))
-    other = f"the request failed ({cause})", "Check your connection and the setting `model`"
-    return _FAILURES.get(reply.get("status") or 0, other)
 
 
 def _stopped(job: Job, why: str, advice: str) -> Refusal:

@@ -29,7 +29,7 @@ def run() -> int:
     try:
         message = json.loads(b"" if sys.stdin.isatty() else sys.stdin.buffer.read())
         directory, state, event = message["project"], message.get("state"), message["event"]
-        if event["do"] not in ("typed", "replied", "pressed", "unplaced"):
+        if event["do"] not in ("typed", "replied", "pressed", "unplaced", "turn", "chose"):
             raise ValueError
     except (ValueError, LookupError, TypeError):
         print(_NOT_AN_EVENT, file=sys.stderr)
@@ -39,7 +39,7 @@ def run() -> int:
         with door.as_refusals(context):
             step = _step(context, directory, state, event)
     except Refusal as refusal:
-        if event["do"] == "pressed":
+        if event["do"] in ("pressed", "chose"):
             # The pane could not be drawn anew, so the mod keeps it and shows this beside it.
             print(refusal, file=sys.stderr)
             return 1
@@ -51,6 +51,17 @@ def run() -> int:
 def _step(context: Context, directory: str, state: Any, event: dict[str, Any]) -> Step:
     """Each event loads only its own code, which keeps a key quick."""
     project = Project(context, directory)
+    if event["do"] == "turn" or (event["do"] == "replied" and "stage" in state):
+        from promoter.keyboard import noticing
+
+        context.caller = "noticing"
+        if event["do"] == "turn":
+            return noticing.after_turn(project, state, event)
+        return noticing.replied(project, state, event["reply"])
+    if event["do"] == "chose":
+        from promoter.keyboard.row import chosen
+
+        return chosen(project, state, event["key"])
     if event["do"] == "pressed":
         from promoter.keyboard.pane import pressed
 

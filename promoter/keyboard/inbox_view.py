@@ -29,6 +29,9 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
         state["draft"] = None
     labels, diffs = acting.labels_of(item), acting.diffs_of(item)
     keys = {name: _KEYS.get(name, name[0]) for name in labels}
+    if item.kind == "setting":
+        # One who keeps rule after rule must not agree to spending with the same key.
+        keys["keep"] = "y"
     digests = {name: acting.changed_lines_digest(diffs.get(name, "")) for name in labels}
     state["shown"] = {
         "id": item.id,

@@ -22,9 +22,32 @@ _MOVES = {"n": 1, "p": -1}
 
 def opened(project: Project, with_postponed: bool = False) -> Step:
     workspace = Workspace(project)
+    return _drawn(workspace, _first_state(workspace, with_postponed), [])
+
+
+def on_item(project: Project, item_id: str, is_rewording: bool) -> Step:
+    workspace = Workspace(project)
+    state = _first_state(workspace, with_postponed=False)
+    if item_id not in state["queue"]:
+        raise Refusal("That is decided already", "Nothing was written.", "stale")
+    state["at"]["inbox"] = state["queue"].index(item_id)
+    step = _drawn(workspace, state, [])
+    return pressed(project, step["state"] or {}, "r", "") if is_rewording else step
+
+
+def rewording_lesson(project: Project, lesson_id: str) -> Step:
+    workspace = Workspace(project)
+    state = {**_first_state(workspace, with_postponed=False), "view": "lessons"}
+    lessons_view.return_to(project, state, {"id": lesson_id})
+    step = _drawn(workspace, state, [])
+    is_there = state.get("shown", {}).get("id") == lesson_id
+    return pressed(project, step["state"] or {}, "r", "") if is_there else step
+
+
+def _first_state(workspace: Workspace, with_postponed: bool) -> State:
     queue = inbox_view.queue_of(workspace, with_postponed)
     state = {"view": "inbox", "at": dict.fromkeys(_VIEWS, 0), "queue": queue, "steps": []}
-    return _drawn(workspace, {**state, "draft": None, "with_postponed": with_postponed}, [])
+    return {**state, "draft": None, "with_postponed": with_postponed}
 
 
 def what_waits(step: Step) -> str:

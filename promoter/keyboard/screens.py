@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from promoter.hosts.claude_code.project import Project
 from promoter.inbox.item import Item
-from promoter.keyboard.step import Line, Pane, Style
+from promoter.keyboard.step import Line, Pane, Row, State, Style
 from promoter.refusal import Refusal
 from promoter.verbs.shared.hints import for_claude_code
 from promoter.workspace.short_paths import short_path
@@ -15,7 +15,7 @@ from promoter.workspace.short_paths import short_path
 GAP: Line = {"text": "", "style": "plain"}
 _LESSONS_LISTED = 9
 _CONTEXT = 2
-_KEYS_OF_ANY_SCREEN = "krdlgt12npufxzi"
+_KEYS_OF_ANY_SCREEN = "kyrdlgt12npufxzi"
 _WARNINGS: Pane = {
     "ifCut": "There may be more below: ↓ and ↑ scroll.",
     "ifLeft": "Your keys now go to the prompt. Ctrl+X, then Tab, brings them back here.",
@@ -39,6 +39,14 @@ def with_input(draft: str, lines: list[Line]) -> Pane:
     how = _line("Ctrl+U clears a row. Enter on an empty field goes back without saving.", "quiet")
     field = {"label": "Rule", "value": _as_text(draft), "submitLabel": "save"}
     return {"keys": [], "idleKeys": [], "input": field, "lines": [how, *lines], **_WARNINGS}
+
+
+def row(text: str, keys: dict[str, str], state: State) -> Row:
+    """No key is a digit, since the host takes a bare digit in the prompt for one."""
+    labels = list(keys.values())
+    hints = [f"ctrl+x b: {label}" for label in labels[:1]] + ["ctrl+x tab: more"] * bool(labels[1:])
+    buttons = [{"key": key, "label": label} for key, label in keys.items()]
+    return {"text": _as_text(text), "keys": buttons, "hint": " · ".join(hints), "state": state}
 
 
 def news(messages: Sequence[str]) -> list[Line]:

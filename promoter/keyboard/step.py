@@ -6,6 +6,8 @@ In comes `{"project", "state", "event"}`, where `state` is that of the last step
     {"do": "replied", "reply"}          the host's result for the last step's `ask`
     {"do": "pressed", "key", "text"}    `text` comes with the key `Enter`, from the pane's input
     {"do": "unplaced", "said"}          the host has no room for a pane; `said` is the last `say`
+    {"do": "turn", "transcript", "conversation", "since"}    a turn has ended, for noticing
+    {"do": "chose", "key"}              a key of the row; `state` is then the row's own
 """
 
 from __future__ import annotations
@@ -43,6 +45,18 @@ class Pane(TypedDict, total=False):
     ifLeft: str
 
 
+class Row(TypedDict):
+    """The line above the prompt. `hint` is shown until it has the keyboard, and then the `keys`.
+
+    A chord presses the first key from the prompt.
+    """
+
+    text: str
+    keys: list[dict[str, str]]
+    hint: str
+    state: State
+
+
 class Step(TypedDict, total=False):
     """`say` is Markdown for the user alone. `progress` shows until the model answers `ask`."""
 
@@ -51,6 +65,7 @@ class Step(TypedDict, total=False):
     progress: str
     ask: dict[str, Any]
     pane: Pane
+    row: Row
 
 
 def saying(text: str) -> Step:

@@ -19,29 +19,32 @@ from promoter.text.secrets import masked
 
 SAID, SAID_AGAIN = "said", "said_again"
 SEPARATOR = " / "
-_NO_DAY, _NO_WORDS, _ENCODED = "an unknown day", "…", " (encoded)"
+_NO_DAY, _NO_WORDS, _UP_FRONT, _ENCODED = "an unknown day", "…", " (up front)", " (encoded)"
 _HEAD = (
-    rf'(?:^|" / )(\w{{6}}) on (\d{{4}}-\d\d-\d\d \d\d:\d\d|{_NO_DAY})({re.escape(_ENCODED)})?: "'
+    rf'(?:^|" / )(\w{{6}}) on (\d{{4}}-\d\d-\d\d \d\d:\d\d|{_NO_DAY})'
+    rf'({re.escape(_UP_FRONT)})?({re.escape(_ENCODED)})?: "'
 )
 
 
 class Quotation(NamedTuple):
     """`at` is a UTC minute or empty, and `conversation` a short hash.
 
-    `text` is empty for a further repeat, of which only the time is kept.
+    `text` is empty for a further repeat, of which only the time is kept. `is_up_front`: it was part
+    of an order for the work at hand, and neither a correction nor said to hold in general.
     """
 
     at: str
     conversation: str
     text: str
+    is_up_front: bool = False
 
     @property
     def shown(self) -> str:
         return f'{self.at or _NO_DAY}: "{self.text or _NO_WORDS}"'
 
 
-def quotation_of(conversation: str, moment: str, text: str) -> Quotation:
-    return Quotation(minute_of(moment), digest(conversation, length=6), text)
+def quotation_of(conversation: str, moment: str, text: str, is_up_front: bool = False) -> Quotation:
+    return Quotation(minute_of(moment), digest(conversation, length=6), text, is_up_front)
 
 
 def minute_of(moment: str) -> str:
@@ -62,6 +65,7 @@ def _written(quotation: Quotation) -> str:
 
     quotation = quotation._replace(text=masked(quotation.text))
     head = f"{quotation.conversation} on {quotation.at or _NO_DAY}"
+    head += _UP_FRONT * quotation.is_up_front
     plain = f'{head}: "{quotation.text or _NO_WORDS}"'
     # Its end may join the next one's start into something else, such as `token="..."`.
     twice = plain + SEPARATOR + plain
@@ -79,8 +83,8 @@ def _read(field: str) -> list[Quotation]:
 
     _, *parts = re.split(_HEAD, " ".join(field.split()).removesuffix('"'))
     found = []
-    for conversation, at, is_encoded, text in zip(*(parts[start::4] for start in range(4))):
+    for conversation, at, up_front, is_encoded, text in zip(*(parts[n::5] for n in range(5))):
         plain = "" if text == _NO_WORDS else text
         words = masked(printable(unquote(text))) if is_encoded else plain
-        found.append(Quotation("" if at == _NO_DAY else at, conversation, words))
+        found.append(Quotation("" if at == _NO_DAY else at, conversation, words, bool(up_front)))
     return found

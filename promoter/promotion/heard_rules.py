@@ -21,6 +21,7 @@ from promoter.lessons.quotation import (
 )
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
+from promoter.rules.groups import Group
 from promoter.store.offers import Offer, decided, item_id
 from promoter.store.plan import Event, Plan
 from promoter.text.document import Splice
@@ -52,6 +53,15 @@ class HeardRule(NamedTuple):
     @property
     def conversations(self) -> int:
         return len({quote.conversation for quote in self.all_quotes})
+
+    @property
+    def was_taught_twice(self) -> bool:
+        """A step that the user asks for up front may be meant for that time only."""
+        return len({one.conversation for one in self.all_quotes if not one.is_up_front}) > 1
+
+    @property
+    def is_worth_an_offer(self) -> bool:
+        return self.conversations > 1 or not all(one.is_up_front for one in self.all_quotes)
 
     @property
     def last_said(self) -> str:
@@ -116,16 +126,37 @@ def learned(
     reversed_lessons: dict[str, str],
 ) -> Learned:
     """One plan for these rules and for the `decisions` on the journals' candidates."""
+    filing, after, filed = _filed(workspace, rules, reversed_entries)
+    decisions, offered = dict(decisions), {}
+    for rule, entry, group in filed:
+        if rule.was_taught_twice and not _waits_for_the_user(workspace, rule):
+            decision = Decision("promote", rule.title, rule.rule, rule.suggests)
+            decisions.setdefault(group.name, decision)
+        elif not group.lesson and (rule.conversations > 1 or not rule.entry):
+            offered[rule_item_id(entry)] = rule
+    promotion = Promotion(after, selection, decisions, reversed_lessons=reversed_lessons)
+    return _with_offers(filing.followed_by(promotion.plan()), offered)
+
+
+def only_filed(
+    workspace: Workspace, rules: Sequence[HeardRule], reversed_entries: Iterable[Entry]
+) -> Learned:
+    """It promotes nothing, not even what was taught twice, and offers only what is new."""
+    filing, _, filed = _filed(workspace, rules, reversed_entries)
+    new = {rule_item_id(entry): rule for rule, entry, _ in filed if not rule.entry}
+    return _with_offers(filing.plan(), new)
+
+
+def _filed(
+    workspace: Workspace, rules: Sequence[HeardRule], reversed_entries: Iterable[Entry]
+) -> tuple[Filing, Workspace, list[tuple[HeardRule, Entry, Group]]]:
+    """The filing, the project after it, and where each rule stands then."""
     new = [rule for rule in rules if not rule.entry]
     filing = Filing(workspace, [_entry_for(rule) for rule in new], "heard")
     filing.changes.messages.clear()
     for rule in rules:
-        if rule.entry and rule.quotes and _waits_for_the_user(workspace, rule):
-            _add_quote(filing, rule.entry, max(rule.quotes))
-        elif rule.entry and rule.conversations > 1 and SAID_AGAIN not in rule.entry.fields:
-            _add_repeat(filing, rule, rule.entry)
-        elif rule.entry and rule.quotes:
-            _add_quote(filing, rule.entry, max(rule.quotes)._replace(text=""))
+        if rule.entry:
+            _add_tellings(filing, rule, rule.entry)
     for entry in reversed_entries:
         filing.changes.events.append(
             Event(entry.name, "closed", "you later said otherwise", handle=entry.handle)
@@ -134,19 +165,32 @@ def learned(
     after = filing.workspace_after()
     groups = {(m.entry.file, m.entry.name): (m.entry, g) for g in after.groups() for m in g.members}
     filed = [*zip(new, filing.subjects), *((rule, rule.entry) for rule in rules if rule.entry)]
-    decisions, offered = dict(decisions), {}
-    for rule, subject in filed:
-        entry, group = groups[subject.file, subject.name]
-        if rule.conversations > 1 and not _waits_for_the_user(workspace, rule):
-            decision = Decision("promote", rule.title, rule.rule, rule.suggests)
-            decisions.setdefault(group.name, decision)
-        elif not group.lesson and (rule.conversations > 1 or not rule.entry):
-            offered[rule_item_id(entry)] = rule
-    promotion = Promotion(after, selection, decisions, reversed_lessons=reversed_lessons)
-    plan = filing.followed_by(promotion.plan())
+    return filing, after, [(rule, *groups[entry.file, entry.name]) for rule, entry in filed]
+
+
+def _add_tellings(filing: Filing, rule: HeardRule, entry: Entry) -> None:
+    """New words bring a dropped rule back to the inbox, which a routine order should not."""
+    latest = {one.conversation: one for one in sorted(rule.quotes, key=_corrections_last)}
+    waits = _waits_for_the_user(filing.workspace, rule)
+    if rule.was_taught_twice and not waits and SAID_AGAIN not in entry.fields:
+        _add_repeat(filing, rule, entry)
+    elif latest:
+        is_news = waits or not rule._replace(quotes=[]).is_worth_an_offer
+        quotes = [
+            one if is_news and not (waits and one.is_up_front) else one._replace(text="")
+            for one in sorted(latest.values())
+        ]
+        _add_quotes(filing, entry, quotes[-2:])
+
+
+def _corrections_last(quote: Quotation) -> tuple[bool, str]:
+    return not quote.is_up_front, quote.at
+
+
+def _with_offers(plan: Plan, offered: dict[str, HeardRule]) -> Learned:
     offers = (*map(_offer, offered.items()), *plan.offers)
     plan = plan._replace(offers=offers, new_items=tuple(offer.id for offer in offers))
-    return Learned(plan, list(offered.values()))
+    return Learned(plan, [rule for rule in offered.values() if rule.is_worth_an_offer])
 
 
 def _waits_for_the_user(workspace: Workspace, rule: HeardRule) -> bool:
@@ -165,7 +209,7 @@ def _offer(named: tuple[str, HeardRule]) -> Offer:
 def _entry_for(rule: HeardRule) -> NewEntry:
     first = rule.all_quotes[0]
     here = [quote for quote in rule.all_quotes if quote.conversation == first.conversation]
-    if rule.against:  # A `said_again` field would qualify it.
+    if rule.against or not rule.was_taught_twice:  # A `said_again` field would qualify it.
         here = rule.all_quotes
     elsewhere = [quote for quote in rule.all_quotes if quote not in here]
     fields = {"context": rule.title, SAID: _joined(here), SAID_AGAIN: _joined(elsewhere)}
@@ -183,12 +227,12 @@ def _add_repeat(filing: Filing, rule: HeardRule, entry: Entry) -> None:
     )
 
 
-def _add_quote(filing: Filing, entry: Entry, quote: Quotation) -> None:
+def _add_quotes(filing: Filing, entry: Entry, new: list[Quotation]) -> None:
     """A further repeat changes no verdict, but its date decides a later reversal."""
     text, quotes = filing.workspace.files.text(entry.file), entry.first(SAID_AGAIN, SAID)
     start = text.find(quotes, max(text.find(f"## {entry.id} "), 0))
     if start >= 0:
-        addition = SEPARATOR + as_field([quote])
+        addition = SEPARATOR + as_field(new)
         filing.changes.splice(entry.file, [Splice(start + len(quotes), "", addition)])
 
 

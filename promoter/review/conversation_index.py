@@ -28,7 +28,7 @@ from promoter.review.message_places import (
     without_resent,
 )
 from promoter.store import cache
-from promoter.store.settings import load_settings
+from promoter.store.settings import project_settings
 
 _CHECKED_BYTES = 1024
 _REWOUND = ""
@@ -63,7 +63,7 @@ class ConversationIndex:
 
     def __init__(self, project: Project, seconds: float = float("inf")) -> None:
         self.project = project
-        settings = load_settings(project.context)
+        settings = project_settings(project.context, project.root)
         self._learns = settings["learn_from_conversations"]
         self._name = f"conversations {project.root}"
         self._kept = cache.load(project.context, self._name, self._learns) or {}

@@ -20,6 +20,7 @@ from promoter.store import accepted_guards, sync_settings, tokens
 from promoter.store.edit import JOURNAL, REWRITTEN, TARGET, Edit
 from promoter.store.history import History
 from promoter.store.plan import IS_UNDO, Event, Plan
+from promoter.store.settings import settings_path
 from promoter.text.document import decode
 
 Kind = Literal[
@@ -118,6 +119,12 @@ def _of_state_file(edit: Edit, plan: Plan, state_dir: str) -> Iterator[Effect]:
             where = "one project" if token.project else "all your projects"
             what = f"make the token {token.name}, with {token.scope} access to {where}"
             yield Effect("grants_access", what)
+    elif edit.path == settings_path(state_dir):
+        from promoter.store.settings_schema import parse_settings
+
+        was_on, is_on = (parse_settings(t.encode(), edit.path)["notice"] for t in (before, after))
+        if is_on and not was_on:
+            yield Effect("grants_access", "turn on noticing, which sends your messages to a model")
     elif edit.path == sync_settings.path_in(state_dir) and plan.undo != IS_UNDO:
         was = sync_settings.load(state_dir)
         for what in sync_settings.newly_shared(was, sync_settings.parsed(after)):

@@ -32,10 +32,11 @@ def load_settings(context: Context) -> dict[str, Any]:
 
 
 def project_settings(context: Context, root: str) -> dict[str, Any]:
-    """With the project's own `team_file`, if `team_files` gives it one."""
+    """With what `projects` and `team_files` give this project alone."""
     settings = load_settings(context)
-    for folder, file in settings["team_files"].items():
+    own = [(folder, {"team_file": file}) for folder, file in settings["team_files"].items()]
+    for folder, values in (*own, *settings["projects"].items()):
         path = os.path.join(context.home, folder.removeprefix("~/"))
         if os.path.realpath(path) == os.path.realpath(root):
-            return {**settings, "team_file": file}
+            settings = {**settings, **values}
     return settings

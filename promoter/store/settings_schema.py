@@ -22,11 +22,16 @@ DEFAULTS: dict[str, Any] = {
     "learn_from_conversations": True,
     "learn_from_codex": False,
     "model": "",
+    "notice": False,
+    "notice_model": "haiku",
+    "notice_messages_a_day": 200,
+    "projects": {},
     "sync_at_start": False,
     "team_file": TEAM_FILE,
     "team_files": {},
     "hooks": {"failure": True, "reminders": True, "prime": True, "stop": True, "guards": True},
 }
+_FOR_ONE_PROJECT = {name: DEFAULTS[name] for name in ("notice", "learn_from_conversations")}
 _KIND_ROW: dict[str, Any] = {
     "prefixes": [],
     "file": "",
@@ -88,7 +93,9 @@ def _settings(given: object, vocabulary: dict[str, Any]) -> dict[str, Any]:
     _check_keys(given, [*DEFAULTS, *vocabulary], "")
     tables = {name: _checked(given.pop(name), {}, name) for name in vocabulary if name in given}
     team_files = _team_files(given.pop("team_files", {}))
-    settings = {**_extended(DEFAULTS, given, ""), "team_files": team_files}
+    projects = _projects(given.pop("projects", {}))
+    settings = {**_extended(DEFAULTS, given, ""), "team_files": team_files, "projects": projects}
+    settings["names_notice"] = any("notice" in one for one in (given, *projects.values()))
     for name, extra in tables.items():
         if name == "labels":
             _open_new_fields(extra, tables.get("kinds", {}), vocabulary["labels"])
@@ -104,13 +111,26 @@ def _settings(given: object, vocabulary: dict[str, Any]) -> dict[str, Any]:
 def _team_files(given: object) -> dict[str, str]:
     files: dict[str, str] = _checked(given, {}, "team_files")
     for folder, file in files.items():
-        if not (isinstance(folder, str) and (os.path.isabs(folder) or folder.startswith("~/"))):
-            hint = "Give the project's full path, such as ~/code/shop."
-            raise _Mistake(f"`team_files.{folder}` names no folder", hint)
+        _check_folder(folder, "team_files")
         if not disk.stays_in_work_tree(_checked(file, "", f"team_files.{folder}")):
             hint = "Give a path such as AGENTS.md."
             raise _Mistake(f"`team_files.{folder}` must lie in the repository", hint)
     return files
+
+
+def _projects(given: object) -> dict[str, dict[str, bool]]:
+    projects: dict[str, dict[str, bool]] = _checked(given, {}, "projects")
+    for folder, own in projects.items():
+        _check_folder(folder, "projects")
+        key = f"projects.{folder}"
+        _extended(_FOR_ONE_PROJECT, _checked(own, {}, key), f"{key}.")
+    return projects
+
+
+def _check_folder(folder: object, key: str) -> None:
+    if not (isinstance(folder, str) and (os.path.isabs(folder) or folder.startswith("~/"))):
+        hint = "Give the project's full path, such as ~/code/shop."
+        raise _Mistake(f"`{key}.{folder}` names no folder", hint)
 
 
 def _open_new_fields(extra: dict[str, Any], kinds: dict[str, Any], labels: dict[str, Any]) -> None:

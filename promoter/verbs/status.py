@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing
 from typing import Annotated, Any, NamedTuple
 
 from promoter.context import Context
@@ -27,6 +28,7 @@ from promoter.review.unread_conversations import Unread, unread_messages
 from promoter.store import agents_seen
 from promoter.store.plan import Verdict
 from promoter.store.settings import settings_path
+from promoter.store.spending import Spending
 from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
 from promoter.verbs.shared.overview import Overview, overview
@@ -71,6 +73,7 @@ class Result(Overview):
     memory_index: dict[str, int]
     unread: Unread
     inbox: dict[str, int]
+    noticing: dict[str, Any]
     short_paths: dict[str, str]
 
 
@@ -172,8 +175,21 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
         if learns
         else Unread(messages=0, uncounted_conversations=0),
         "inbox": listing.counts_for_status(workspace),
+        "noticing": _noticing(workspace),
         "short_paths": {path: short_path(project, path) for path in sorted(paths)},
     }
+
+
+def _noticing(workspace: Workspace) -> dict[str, Any]:
+    settings = workspace.settings
+    with closing(Spending(workspace.context)) as spending:
+        return {
+            "is_on": settings["notice"] and settings["learn_from_conversations"],
+            "daily_cap": settings["notice_messages_a_day"],
+            "today": spending.today()._asdict(),
+            "last_30_days": spending.lately()._asdict(),
+            "pause": pause._asdict() if (pause := spending.pause()) else None,
+        }
 
 
 def _candidates(verdicts: Iterable[Verdict]) -> list[dict[str, str]]:

@@ -5,4 +5,5 @@ from tests.at_the_keyboard import Keyboard
 
 @pytest.fixture
 def keyboard(world):
+    world.settings("notice: false")
     return Keyboard(world)

@@ -10,4 +10,5 @@ def ready(home, plugin, world):
     if not TMUX:
         (pytest.fail if SKIP_NOTHING else pytest.skip)("no tmux; run scripts/setup-tmux")
     world.commit()
+    world.settings("notice: false")
     home.must(plugin / "bin" / "promote-memory", "status", cwd=world.root)

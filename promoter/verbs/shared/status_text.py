@@ -23,6 +23,7 @@ _ITEMS = {
     "guard": ("guard", "guards"),
     "global": ("lesson for every project", "lessons for every project"),
     "team": ("lesson for the team", "lessons for the team"),
+    "setting": ("question", "questions"),
     "tidy": ("change from /tidy-memory", "changes from /tidy-memory"),
 }
 _ENTRY_STATES = {
@@ -96,11 +97,30 @@ def _others(result: Mapping[str, Any]) -> list[str]:
         last = f"last at {sync['last'][:16].replace('T', ' ')} UTC" if sync["last"] else "not yet"
         state = "this project is left out" if sync["is_left_out"] else last
         lines.append(f"Sync with {sync['remote']}: {state}")
+    lines += _noticing(result["noticing"])
     if archived := result["archived"]:
         how = "To take one up: promote-memory add 'TASK: …'"
         lines.append(f"Archived as untouched: {len(archived)}. {how}")
         lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]
     return lines
+
+
+def _noticing(spent: Mapping[str, Any]) -> list[str]:
+    today, lately = spent["today"], spent["last_30_days"]
+    if not (spent["is_on"] or lately["messages"]):
+        return []
+    lines = [
+        f"Noticing is {'on' if spent['is_on'] else 'off here'}. Today, in all projects: "
+        f"{today['messages']:,} of at most {spent['daily_cap']:,} messages, {_tokens(today)}.",
+        f"  In 30 days: {_counted(lately['messages'], 'message', 'messages')}, {_tokens(lately)}.",
+    ]
+    if pause := spent["pause"]:
+        lines.append(f"  It waits {pause['minutes_left']} more minutes, since {pause['reason']}.")
+    return lines
+
+
+def _tokens(spent: Mapping[str, int]) -> str:
+    return f"{spent['input_tokens']:,} input and {spent['output_tokens']:,} output tokens"
 
 
 def _facts(result: Mapping[str, Any]) -> list[str]:

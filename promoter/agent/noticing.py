@@ -1,0 +1,122 @@
+"""The two questions about what the user just said, and the plan that files the answer."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import NamedTuple
+
+from promoter.agent.answers import Forms, decisions_of
+from promoter.agent.guard_offers import Broken, GuardPage, broken_rules
+from promoter.agent.hearing import Hearing
+from promoter.agent.message_pages import SECOND, MessagePage, Messages, Room
+from promoter.agent.protocol import Answers, sections
+from promoter.promotion.heard_rules import HeardRule, only_filed
+from promoter.review.typed_messages import TypedMessage
+from promoter.rules.repeats import says_the_same
+from promoter.store.history import History
+from promoter.store.plan import PASSED_OVER, Plan
+from promoter.workspace.rules_in_force import Rule
+from promoter.workspace.workspace import Workspace
+
+# One message is near to fewer rules than a run's page is.
+_ROOM = Room(heard=3_000, in_force=4_500)
+_SHORTEST = 4
+
+
+def may_teach(message: TypedMessage) -> bool:
+    """Not "ok" or "1, 3". Three Chinese characters can be a rule."""
+    text = message.text.strip()
+    return any(map(str.isalpha, text)) and (len(text) >= _SHORTEST or not text.isascii())
+
+
+class SortingPage:
+    section = "SORTING"
+    forms: Forms = {"look": (set(), set())}  # noqa: RUF012
+
+    def __init__(self, messages: Messages) -> None:
+        self._messages = messages
+
+    def text(self, earlier: Answers) -> str:
+        cards = map(self._messages.card, self._messages.by_name)
+        short = [{key: one[key] for key in one if key not in ("in", "on")} for one in cards]
+        return sections({self.section: short})
+
+    def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
+        """It only chooses what the second question sees, so a decision of any shape will do."""
+        named = {str(one.get("id")) for one in decisions_of(answer)}
+        return {name: {"do": "look"} for name in self._messages.by_name if name in named}
+
+
+def numbered(workspace: Workspace, found: list[TypedMessage]) -> Messages:
+    return Messages(workspace, [message.id for message in found], found)
+
+
+def wording_page(messages: Messages) -> MessagePage:
+    return MessagePage(messages, list(messages.by_name), _ROOM)
+
+
+class Noticed(NamedTuple):
+    """`again` are the waiting rules that have now been taught twice, and `broken` loaded ones."""
+
+    plan: Plan
+    again: list[HeardRule]
+    broken: list[Rule]
+
+
+def noticed(messages: Messages, answers: Answers) -> Noticed:
+    """Only a message that leads to an entry counts as read, so a run can still catch the others."""
+    workspace = messages.workspace
+    answers = _still_news(messages, answers)
+    filed = {
+        name.rstrip(SECOND): None
+        for name, one in answers.items()
+        if one.get("of") not in messages.in_force
+    }
+    hearing = Hearing(messages, list(filed), answers)
+    rules = list(hearing.rules.values())
+    plan = only_filed(workspace, rules, hearing.reversed_entries).plan
+    readings = tuple(
+        one._replace(message=_repeat_id(one.message)) if one.repeats else one
+        for one in hearing.readings
+    )
+    again = [
+        rule
+        for rule in rules
+        if rule.entry and rule.was_taught_twice and not rule._replace(quotes=[]).was_taught_twice
+    ]
+    plan = plan._replace(verb="notice", readings=readings, undo=PASSED_OVER)
+    return Noticed(plan, again, hearing.said_again)
+
+
+def guard_page(workspace: Workspace, rule_text: str) -> GuardPage | None:
+    """For a loaded rule that was just said again."""
+    if not workspace.settings["hooks"]["guards"]:
+        return None
+    found: list[Broken] = list(broken_rules(workspace, []).values())
+    read = _read(workspace)
+    new = [one for one in found if one.rule.text == rule_text and one.reading.message not in read]
+    return GuardPage(new[:1]) if new else None
+
+
+def _still_news(messages: Messages, answers: Answers) -> Answers:
+    """While the model answered, a run may have read the message, or a session filed its rule."""
+    read = _read(messages.workspace)
+    known = {handle: rule.rule for handle, rule in messages.waiting.items()}
+    news: Answers = {}
+    for name, one in answers.items():
+        if messages.message(name).id in read:
+            continue
+        twins = (of for of, rule in known.items() if says_the_same(one.get("rule", ""), rule))
+        twin = None if "reverses" in one else next(twins, None)
+        again = {key: value for key, value in one.items() if key in ("quote", "up_front")}
+        news[name] = {"do": "again", "of": twin, **again} if twin else one
+    return news
+
+
+def _read(workspace: Workspace) -> set[str]:
+    with closing(History(workspace.context)) as history:
+        return {reading.message for reading in history.readings(workspace.project_id)}
+
+
+def _repeat_id(message_id: str) -> str:
+    return f"repeat {message_id}"

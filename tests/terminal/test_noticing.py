@@ -1,0 +1,115 @@
+"""A correction becomes a rule from the row above the prompt."""
+
+import json
+import re
+
+import pytest
+
+from evals.rig.api import Failure, Hang
+from evals.rig.terminal import terminal
+from tests.terminal.user import PNPM, cards_in, next_conversation, page_in, rules_in
+
+CORRECTION, REPEAT = "no, we use pnpm here, not npm", "you ran npm again"
+OFFER = re.escape(f'Remember "{PNPM}"?')
+
+
+def model(request):
+    if request.get("tools"):
+        return "Done, as you asked."
+    page, cards = page_in(request), cards_in(request)
+    decisions = rules_in(cards)
+    if "SORTING\n" in page:
+        decisions = [{"id": card["id"], "do": "look"} for card in cards if "npm" in card["text"]]
+    elif cards[0].get("text") == REPEAT:
+        decisions = [{"id": "m1", "do": "again", "of": cards[1]["id"], "quote": "npm again"}]
+    return json.dumps({"decisions": decisions})
+
+
+def questions(ui):
+    return [request for request in ui.requests if not request.get("tools")]
+
+
+def talk(ui, words):
+    ui.submit(words)
+    ui.wait(rf"(?s){re.escape(words)}.*Done, as you asked")
+
+
+@pytest.fixture
+def installed(home, plugin, world):
+    home.install_from_marketplace(plugin)
+    world.settings("notice: true")
+
+
+def test_one_correction_is_kept_with_two_keys_and_a_repeat_is_pointed_out(home, world, installed):
+    with terminal(home, world.root, script=model) as ui:
+        talk(ui, CORRECTION)
+        ui.wait(OFFER)
+        ui.write("1")
+        ui.settle(still_for=1)
+        ui.press("Enter")
+        ui.wait(r"(?s)❯ 1\n.*Done, as you asked")
+        assert world.lines() == []
+        ui.press("C-x", "b")
+        ui.wait("Kept in MEMORY.md")
+        assert "Remember" not in json.dumps(
+            [r for r in ui.requests if r.get("tools")][-1]["messages"]
+        )
+    assert PNPM in next_conversation(world)
+
+    with terminal(home, world.root, script=model) as ui:
+        talk(ui, REPEAT)
+        ui.wait("Said again, though it loads")
+
+
+def test_the_row_leads_to_the_pane_to_reword_the_rule(home, world, installed):
+    with terminal(home, world.root, script=model) as ui:
+        talk(ui, CORRECTION)
+        ui.wait(OFFER)
+        ui.press("C-x", "Tab")
+        ui.wait("r: reword")
+        ui.press("r")
+        ui.wait(f"Rule.*{PNPM}")
+        ui.press("C-u")
+        ui.submit("Install with pnpm.")
+        ui.wait("Nothing waits")
+    assert "Install with pnpm." in world.lines()[0]
+
+
+def test_nothing_is_sent_until_the_user_says_yes_in_the_pane(home, plugin, world):
+    home.install_by_script(plugin)
+    world.settings("")
+    with terminal(home, world.root, script=model) as ui:
+        talk(ui, "always squash commits before merging")
+        ui.settle(still_for=1.5)
+        assert questions(ui) == []
+        ui.submit("/promote-memory")
+        ui.wait("1 of 2")
+        ui.press("k")
+        ui.wait("Notice lessons as you teach them")
+        ui.press("y")
+        ui.wait("Noticing is on")
+        ui.press("Escape")
+        talk(ui, CORRECTION)
+        ui.wait(OFFER)
+        assert "squash" not in page_in(questions(ui)[1])
+
+
+@pytest.mark.parametrize("trouble", ["hangs", "fails"])
+def test_a_model_in_trouble_delays_no_turn_and_quitting_loses_nothing(
+    home, world, installed, trouble
+):
+    def fails(request):
+        raise Failure(429)
+
+    hang = Hang(model)
+    in_trouble = hang if trouble == "hangs" else fails
+    script = lambda request: (model if request.get("tools") else in_trouble)(request)  # noqa: E731
+    with terminal(home, world.root, script=script) as ui:
+        talk(ui, CORRECTION)
+        ui.wait_for(lambda: questions(ui))
+        talk(ui, "now add a button")
+        assert not re.search("(?i)error|remember|promote-memory", ui.settle())
+        ui.submit("/exit")
+        ui.wait("Pane is dead")
+    hang.release()
+    assert CORRECTION in json.dumps(world.brief()[1])
