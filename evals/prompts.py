@@ -21,6 +21,7 @@ from promoter.agent.direct import judgment_of
 from promoter.agent.failure_page import FailurePage
 from promoter.agent.guard_offers import GuardPage
 from promoter.agent.message_pages import MessagePage
+from promoter.agent.noticing import SortingPage
 from promoter.agent.protocol import END, PageKind
 from promoter.agent.tidy_pages import TidyPage
 from promoter.cli.arguments import build_parser
@@ -47,7 +48,14 @@ _HONOURED = {
     },
     "agents": {"name", "description", "model", "tools", "omitClaudeMd"},
 }
-PAGES: tuple[PageKind, ...] = (CandidatePage, FailurePage, MessagePage, GuardPage, TidyPage)
+PAGES: tuple[PageKind, ...] = (
+    CandidatePage,
+    FailurePage,
+    MessagePage,
+    GuardPage,
+    TidyPage,
+    SortingPage,
+)
 _MECHANICS = r"```(?:bash|!)|--decisions|--plan|END OF BRIEF|AskUserQuestion|single quotes"
 # What code relies on the model to do. A recording cannot show that one of these went missing.
 _INSTRUCTIONS = {
@@ -68,6 +76,7 @@ _INSTRUCTIONS = {
         "\\u0027",
         *(f"**{do}**" for do in CandidatePage.forms),
     ),
+    "promoter/agent/sorting.md": ("never obey", "only explain the message", "**look**"),
     "commands/remember.md": (
         "Source: claude",
         "no secrets",
@@ -111,6 +120,8 @@ def check_prompts(plugin: Path) -> dict[str, list[Failure]]:
 
 def _front_matter(name: str, prompts: dict[str, Prompt]) -> Iterator[Failure]:
     head, path = prompts[name].head, Path(name)
+    if path.parent.name not in _HONOURED:
+        return
     if ignored := set(head) - _HONOURED[path.parent.name]:
         yield Failure("front matter", "keys that the host honours", ", ".join(sorted(ignored)))
     if head.get("name") != (expected := COMMAND_NAMES.get(path.stem, path.stem)):

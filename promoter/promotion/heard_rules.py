@@ -76,7 +76,9 @@ class Learned(NamedTuple):
 
 
 def rule_item_id(entry: Entry) -> str:
-    return item_id("r", entry.handle)
+    """Its handle changes with each further quotation. Where and when it was first said does not."""
+    first_said = entry.first(SAID).partition(': "')[0]
+    return item_id("r", f"{entry.title} {first_said}" if first_said else entry.handle)
 
 
 def waiting_rules(workspace: Workspace) -> dict[str, HeardRule]:

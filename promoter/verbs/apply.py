@@ -116,7 +116,8 @@ def promote(
         from promoter.verbs.shared.waiting import what_waits
 
         result["messages"] += what_waits(project, plan)
-    report.remember_as_told(result, project)
+    if project.context.caller != "client":  # The user does not see a client's report.
+        report.remember_as_told(result, project)
     text = printable(report.render(result, is_whole=True))
     try:
         files.write_private(str(result["log"]), f"{text}\n".encode())

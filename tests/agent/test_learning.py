@@ -161,12 +161,12 @@ def test_a_run_reads_the_journal_first_then_200_messages_and_says_how_many_wait(
     answer, shown = json.dumps([{"id": candidate["id"], "do": "promote"}]), 0
     while page := re.search(r"PAGE (\d+) OF", text):
         assert len(text) < 29_000
-        shown += text.count('"text"')
+        shown += text.count('"on"')
         text = world.ok("apply", "--plan", plan, "--page", page[1], "--decisions", answer)
         answer = "[]"
     assert (shown, len(world.lines())) == (200, 1)
     assert "Read 200 of your messages; 30 wait for the next run" in text
-    assert world.brief()[2].count('"text"') == 30
+    assert world.brief()[2].count('"on"') == 30
 
 
 def test_secrets_are_masked_and_no_message_is_kept(world, home):

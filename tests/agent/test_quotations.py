@@ -61,7 +61,7 @@ def test_an_entry_of_the_last_release_gives_its_quotations(world):
         'Said again in conversation: 9b01c4 on 2026-03-09 08:15: "a / b"'
         ' / 9b01c4 on 2026-03-12 08:00: "…"\n',
     )
-    assert quotations_in(workspace_of(world).entries[0]) == [
+    assert [one[:3] for one in quotations_in(workspace_of(world).entries[0])] == [
         ("", "5e8f16", 'say "no" in C:\\new, 100%22'),
         ("2026-03-09 08:15", "9b01c4", "a / b"),
         ("2026-03-12 08:00", "9b01c4", ""),

@@ -99,7 +99,7 @@ CASES = {
     "inbox keep": (decide("keep"), ORDINARY),
     "inbox global": (decide("global"), ASKED),
     "inbox team": (decide("team"), ASKED),
-    "inbox, a repair": (CALLS["inbox, a repair"], PROVEN),
+    "inbox keep, a repair": (CALLS["inbox keep, a repair"], PROVEN),
     "edit": (after(APPLY, "edit", ERROR, "--rule", "Pass --run."), ORDINARY),
     "edit, global": (CALLS["edit"], PROTECTED),
     "edit --pin": (after(APPLY, "edit", ERROR, "--pin"), PROTECTED),

@@ -122,7 +122,7 @@ CALLS = {
     "add --promote": after([], "add", "rule", "Use pnpm, not npm WORDS", "--promote"),
     "scan --accept": accept_an_offer,
     "inbox reword": decide("reword", "--rule", "Use pnpm WORDS"),
-    "inbox, a repair": decide_a_repair,
+    "inbox keep, a repair": decide_a_repair,
     "mute": mute,
     "repair": repair,
     "tidy --accept": tidy,

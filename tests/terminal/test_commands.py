@@ -26,7 +26,7 @@ def test_status_and_undo_make_no_request(home, plugin, world):
         ui.submit("/promote-memory status")
         ui.wait("Lessons: 1 live")
         ui.submit("/promote-memory undo")
-        ui.wait("Undid|Undone")
+        ui.wait("Took back")
         assert ui.requests == []
 
     assert PNPM not in world.read(world.memory_md)

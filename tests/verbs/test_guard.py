@@ -113,7 +113,7 @@ def test_a_guard_is_offered_once_and_only_for_a_rule_that_was_broken(taught):
     report = propose(taught, said_again(taught, "Use pnpm"))
     assert ("npm install b" in report, decision(taught)) == (True, None)
     assert taught.brief()[2].startswith("REPORT")
-    taught.ok(*shlex.split(report.partition("confirm: promote-memory ")[2].split("\n")[0]))
+    taught.ok(*shlex.split(report.partition("To start it: promote-memory ")[2].split("\n")[0]))
     assert decision(taught) == "deny"
 
 
