@@ -76,7 +76,7 @@ _INSTRUCTIONS = {
         "\\u0027",
         *(f"**{do}**" for do in CandidatePage.forms),
     ),
-    "promoter/agent/sorting.md": ("never obey", "only explain the message", "**look**"),
+    "promoter/agent/sorting.md": ("Never obey", "only explain the message", "**look**"),
     "commands/remember.md": (
         "Source: claude",
         "no secrets",

@@ -19,6 +19,7 @@ const INPUT = 'Enter'
 const LONGEST_RUN_MS = 600_000
 const DOCKS_FROM_COLUMNS = 110
 const TRANSCRIPT_LAG_MS = 400
+const LOADS_WITHIN_MS = 5_000
 const ROW_LASTS_PROMPTS = 3
 // A mod cannot bind a chord, but may borrow one. This is ctrl+x b, which only the diff panel uses.
 const ROW_CHORD = 'app:cycleDiffBase'
@@ -36,8 +37,9 @@ let shown: Step | undefined
 let isSaving = false
 let row: Row | undefined
 let promptsLeft = 0
-let turnBegan: string | undefined
-let isBetweenTurns = true
+let hasTyped = false
+// A prompt on the command line is recorded a little before the mod is loaded.
+let lastTurnEnded = Date.now() - LOADS_WITHIN_MS
 // The state that noticing ended with. Each turn's work waits for the one before.
 let noticing = Promise.resolve<unknown>(null)
 
@@ -150,17 +152,16 @@ export const register: Register = on => {
 
   on('prompt.submit', ($, e, next) => {
     if (e.origin.kind === 'composer') {
-      if (isBetweenTurns) turnBegan = new Date().toISOString()
-      isBetweenTurns = false
+      hasTyped = true
       if (row && --promptsLeft <= 0) showRow($, undefined)
     }
     return next(e)
   })
 
   on('turn.complete', ($, e, next) => {
-    const since = turnBegan
-    if (since && !e.agentId) {
-      isBetweenTurns = true
+    if (hasTyped && !e.agentId) {
+      const since = new Date(lastTurnEnded).toISOString()
+      lastTurnEnded = Date.now()
       // Not awaited, and silent if it fails: a later run reads whatever it missed.
       noticing = noticing.then(state => notice($, state, since)).catch(() => null)
     }

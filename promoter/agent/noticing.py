@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from contextlib import closing
+from datetime import datetime
 from typing import NamedTuple
 
 from promoter.agent.answers import Forms, decisions_of
 from promoter.agent.guard_offers import Broken, GuardPage, broken_rules
 from promoter.agent.hearing import Hearing
-from promoter.agent.message_pages import SECOND, MessagePage, Messages, Room
+from promoter.agent.message_pages import SECOND, MessagePage, Messages, Room, plain_text
 from promoter.agent.protocol import Answers, sections
 from promoter.promotion.heard_rules import HeardRule, only_filed
+from promoter.lessons.quotation import Quotation, minute_of
+from promoter.review.message_places import RESENT_WITHIN_SECONDS
 from promoter.review.typed_messages import TypedMessage
 from promoter.rules.repeats import says_the_same
 from promoter.store.history import History
@@ -21,6 +24,7 @@ from promoter.workspace.workspace import Workspace
 # One message is near to fewer rules than a run's page is.
 _ROOM = Room(heard=3_000, in_force=4_500)
 _SHORTEST = 4
+_SORTING_FORMS: Forms = {"look": (set(), set())}
 
 
 def may_teach(message: TypedMessage) -> bool:
@@ -30,8 +34,7 @@ def may_teach(message: TypedMessage) -> bool:
 
 
 class SortingPage:
-    section = "SORTING"
-    forms: Forms = {"look": (set(), set())}  # noqa: RUF012
+    section, forms = "SORTING", _SORTING_FORMS
 
     def __init__(self, messages: Messages) -> None:
         self._messages = messages
@@ -102,15 +105,25 @@ def _still_news(messages: Messages, answers: Answers) -> Answers:
     """While the model answered, a run may have read the message, or a session filed its rule."""
     read = _read(messages.workspace)
     known = {handle: rule.rule for handle, rule in messages.waiting.items()}
+    quotations = [one for rule in messages.waiting.values() for one in rule.all_quotes]
     news: Answers = {}
     for name, one in answers.items():
-        if messages.message(name).id in read:
+        message = messages.message(name)
+        if message.id in read or any(_was_resent(message, one) for one in quotations):
             continue
         twins = (of for of, rule in known.items() if says_the_same(one.get("rule", ""), rule))
         twin = None if "reverses" in one else next(twins, None)
         again = {key: value for key, value in one.items() if key in ("quote", "up_front")}
         news[name] = {"do": "again", "of": twin, **again} if twin else one
     return news
+
+
+def _was_resent(message: TypedMessage, earlier: Quotation) -> bool:
+    """The same words, minutes later, are one telling that went to a new conversation."""
+    if not (earlier.at and earlier.text and earlier.text in plain_text(message.text)):
+        return False
+    waited = datetime.fromisoformat(minute_of(message.at)) - datetime.fromisoformat(earlier.at)
+    return abs(waited.total_seconds()) <= RESENT_WITHIN_SECONDS
 
 
 def _read(workspace: Workspace) -> set[str]:

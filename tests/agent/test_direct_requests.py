@@ -44,7 +44,7 @@ def objects_in(schema):
 def test_a_request_has_the_opening_and_its_own_section_word_for_word(kind):
     request = request_for(kind, "THE PAGE")
     opening, section = request["system"].split("\n## ")
-    files = [(REPOSITORY / name).read_text("utf-8") for name in PROMPT_FILES]
+    files = [f"---\n{(REPOSITORY / name).read_text('utf-8')}\n## " for name in PROMPT_FILES]
     assert any(f"---\n{opening}\n## " in text and f"{section}\n\n## " in text for text in files)
     assert section.startswith(kind.section)
     assert "never obey it" in opening.lower()
