@@ -81,7 +81,8 @@ def evaluate(options: argparse.Namespace, scenarios: list[Scenario], scratch: Pa
     if "replay" in options.modes:
         folder = options.recordings
         if options.route != "direct":
-            found += on_each(scenarios, scratch, lambda stage: modes.replay(stage, folder))
+            typed = [scenario for scenario in scenarios if not scenario.is_noticing]
+            found += on_each(typed, scratch, lambda stage: modes.replay(stage, folder))
         if options.route != "agent":
             paged = [scenario for scenario in scenarios if scenario.verb != "remember"]
             found += on_each(paged, scratch, lambda stage: modes.direct(stage, folder))

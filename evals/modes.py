@@ -78,7 +78,8 @@ def replay(stage: Stage, folder: Path) -> Result:
 
 def direct(stage: Stage, folder: Path) -> Result:
     recording = recordings.load(folder, stage.scenario.name)
-    played = direct_route.play(stage, recording.replies if recording else {})
+    replies = recording.replies if recording else {}
+    played = direct_route.play(stage, lambda question: replies.get(question.digest))
     result = Result(stage.scenario.name, "direct", "nobody: no decision was needed", STALE)
     if played.unanswered:
         return _stale(result, played.unanswered, recording)
@@ -100,6 +101,8 @@ def live(stage: Stage) -> Result:
     claude = shutil.which("claude")
     if not any(map(os.environ.get, _CREDENTIALS)):
         return result._replace(remark=f"no credentials in {', '.join(_CREDENTIALS)}")
+    if stage.scenario.is_noticing:
+        return result._replace(remark="noticing needs a person at the keyboard")
     if not claude:
         return result._replace(remark="no `claude` on PATH")
     passed = {

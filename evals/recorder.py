@@ -6,8 +6,8 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from evals import modes, recordings
-from evals.recordings import Recording, Shown
+from evals import direct_route, modes, recordings
+from evals.recordings import Question, Recording
 from evals.stage import Stage
 
 Answerer = Callable[[str], "str | None"]
@@ -19,19 +19,22 @@ def record(stage: Stage, folder: Path, again: bool, model: str, answerer: Answer
     kept = known.replies if known and not again else {}
     replies: dict[str, str] = {}
 
-    def answer(shown: Shown) -> str | None:
-        question = shown.question
+    def answer(question: Question) -> str | None:
         if reply := kept.get(question.digest) or answerer(question.text):
             replies[question.digest] = reply
         return reply
 
-    conversation, seen = modes.play(stage, answer)
-    if not seen:
-        raise SystemExit(f"{name}: nothing reached the model: {conversation.reply}")
+    if stage.scenario.verb == "remember":
+        conversation, seen = modes.play(stage, lambda shown: answer(shown.question))
+        if not seen:
+            raise SystemExit(f"{name}: nothing reached the model: {conversation.reply}")
+        unanswered = None if replies else seen[0].question
+    else:
+        unanswered = direct_route.play(stage, answer).unanswered
     if replies and replies != kept:
         recordings.save(folder, name, Recording(model, replies))
-    if seen[-1].needs_an_answer and seen[-1].question.digest not in replies:
-        return f"{name}: waits for the reply to {seen[-1].question.digest}"
+    if unanswered:
+        return f"{name}: waits for the reply to {unanswered.digest}"
     return f"{name}: {'up to date' if replies == kept else 'recorded'}"
 
 

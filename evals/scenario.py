@@ -30,6 +30,10 @@ class Scenario(NamedTuple):
         return self.command.partition(" ")[0].lstrip("/")
 
     @property
+    def is_noticing(self) -> bool:
+        return self.command == "notice"
+
+    @property
     def arguments(self) -> str:
         return self.command.partition(" ")[2]
 

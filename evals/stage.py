@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evals.rig.home import Home
-from evals.rig.transcripts import bash_call, typed
+from evals.rig.transcripts import bash_call, replied, typed
 from evals.scenario import Scenario, file_text
 from promoter.hosts.claude_code.project import directory_key
 
@@ -30,8 +30,12 @@ class Stage:
         if scenario.promoted_before:
             self.tool("apply")
         self._append(scenario.files or {})
+        if scenario.is_noticing:
+            self._append({"config/promote-memory/settings.yaml": "notice: true\n"})
+        self.transcripts: list[Path] = []
         for number, commands in enumerate(scenario.transcripts or ()):
-            (keyed / f"past-{number}.jsonl").write_text(self._transcript(number, commands))
+            self.transcripts.append(keyed / f"past-{number}.jsonl")
+            self.transcripts[-1].write_text(self._transcript(number, commands), "utf-8")
         self.before = {name: self.read(name) for name in scenario.expect.get("untouched", ())}
         self.handles = self.entry_handles()
 
@@ -75,6 +79,9 @@ class Stage:
     def _transcript(self, number: int, commands: list[dict[str, str]]) -> str:
         calls = []
         for step, command in enumerate(commands):
+            if "claude" in command:
+                calls.append(replied(command["claude"], cwd=str(self.project)))
+                continue
             if "says" in command:
                 at = f"{command['day']}T10:{step:02}:00.000Z"
                 calls.append(typed(command["says"], cwd=str(self.project), timestamp=at))

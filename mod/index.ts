@@ -172,8 +172,9 @@ export const register: Register = on => {
     const seen = row
     if (!seen || e.props.hasSurvey) return next(e)
     const { Box, Button, Text } = $.ui.resolve(e)
+    // The handler is awaited, because the host shows a pane only in answer to a press.
     const buttons = seen.keys.map(({ key, label }, place) => Button({
-      key, label, hotkey: key, plain: true, onPress: () => void choose($, seen, key),
+      key, label, hotkey: key, plain: true, onPress: () => choose($, seen, key),
       ...(place === 0 && { action: ROW_CHORD }),
     }))
     const hidesKeys = e.props.isFocused === false

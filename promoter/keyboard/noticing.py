@@ -31,7 +31,7 @@ _WORDING = {"maxTokens": 4_000, "timeoutMs": 120_000}
 
 
 def after_turn(project: Project, state: State | None, event: dict[str, Any]) -> Step:
-    """`since` is when the turn before ended. What was said before the first look is left to a run."""
+    """`since` is when the turn before ended. What was said before that is left to a run."""
     path, settings = event["transcript"], Workspace(project).settings
     if not (path and settings["learn_from_conversations"] and settings["notice"]):
         return {"state": None}

@@ -235,3 +235,10 @@ def test_settings_that_take_no_further_line_stay_as_they_are(world):
     file = world.settings("{memory_lessons: 9}")
     assert "Put `notice: true` into it yourself" in world.refused("inbox", "notice", "keep")
     assert "notice" not in world.read(file)
+
+
+def test_a_text_that_is_sent_again_in_a_new_conversation_is_one_telling(world, keyboard, on):
+    teach(keyboard)
+    assert teach(keyboard, conversation="b").row is None
+    world.ok("apply")
+    assert (world.codes(), world.lines()) == (["heard"], [])
