@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from evals.rig.home import LAUNCHER
 from evals.rig.transcripts import replied
 from tests.at_the_keyboard import Keyboard, cards_in, rules_from
 from tests.talking import about, say
@@ -242,3 +243,12 @@ def test_a_text_that_is_sent_again_in_a_new_conversation_is_one_telling(world, k
     assert teach(keyboard, conversation="b").row is None
     world.ok("apply")
     assert (world.codes(), world.lines()) == (["heard"], [])
+
+
+def test_a_turn_starts_no_interpreter_unless_noticing_may_be_on(home, world):
+    python = world.write("python", '#!/bin/sh\ntouch "$0.ran"\n')
+    python.chmod(0o755)
+    for settings, starts in (("", False), ("notice: false", False), ("notice: true", True)):
+        world.settings(settings)
+        home.run(LAUNCHER, "mod", "turn", stdin="{}", PROMOTER_PYTHON=str(python))
+        assert (world.root / "python.ran").exists() == starts

@@ -112,7 +112,8 @@ def test_tidy_memory_only_previews_where_nobody_can_be_asked(home, world):
         results = tool_results(request)
         if len(results) != 1:
             return propose(request)
-        return tool("Bash", command=re.search(r"promote-memory tidy --accept \w+", results[0])[0])
+        accept = re.search(r"tidy --accept \w+", results[0])[0]
+        return tool("Bash", command=f"promote-memory {accept}")
 
     run = home.converse("/tidy-memory", world.root, script=overeager)
 
