@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from evals.rig.home import LAUNCHER
 from evals.rig.transcripts import replied
 from tests.at_the_keyboard import Keyboard, cards_in, rules_from
 from tests.talking import about, say
-from tests.world import World
+from tests.world import LAUNCHER, World
 
 RULE = "use pnpm for every install"
 
