@@ -239,7 +239,8 @@ def test_settings_that_take_no_further_line_stay_as_they_are(world):
 
 def test_a_text_that_is_sent_again_in_a_new_conversation_is_one_telling(world, keyboard, on):
     teach(keyboard)
-    assert teach(keyboard, conversation="b").row is None
+    say(world, "b", "03-02", "ok", "ok", f"no, {RULE}")
+    assert keyboard.end_turn("b").answer_all(model).row is None
     world.ok("apply")
     assert (world.codes(), world.lines()) == (["heard"], [])
 
