@@ -39,13 +39,21 @@ def run() -> int:
         with door.as_refusals(context):
             step = _step(context, directory, state, event)
     except Refusal as refusal:
-        if event["do"] in ("pressed", "chose"):
+        if event["do"] == "pressed":
             # The pane could not be drawn anew, so the mod keeps it and shows this beside it.
             print(refusal, file=sys.stderr)
             return 1
-        step = saying(str(refusal))
+        step = _refused(event, refusal)
     print(json.dumps(headed_by(event.get("words") or "", step)))
     return 0
+
+
+def _refused(event: dict[str, Any], refusal: Refusal) -> Step:
+    if event["do"] != "chose":
+        return saying(str(refusal))
+    from promoter.keyboard.row import refused
+
+    return refused(refusal)
 
 
 def _step(context: Context, directory: str, state: Any, event: dict[str, Any]) -> Step:

@@ -10,6 +10,7 @@ from promoter.inbox.item import Item
 from promoter.keyboard import pane, screens
 from promoter.keyboard.step import Row, State, Step
 from promoter.promotion.heard_rules import HeardRule, rule_item_id
+from promoter.refusal import Refusal
 from promoter.text.inert import as_typed
 from promoter.workspace.rules_in_force import rules_in_force
 from promoter.workspace.workspace import Workspace
@@ -62,6 +63,11 @@ def chosen(project: Project, state: State, key: str) -> Step:
         return pane.on_item(project, state["item"], is_rewording=key == "r")
     plan = acting.act(project, state["item"], _ACTIONS[key], evidence=state["evidence"])
     return {"state": None, "row": screens.row(f"✓ {plan.messages[0]}", {}, {})}
+
+
+def refused(refusal: Refusal) -> Step:
+    text = " ".join(line["text"] for line in screens.refused(refusal))
+    return {"state": None, "row": screens.row(text, {}, {})}
 
 
 def _waiting(workspace: Workspace, ids: Collection[str]) -> list[Item]:

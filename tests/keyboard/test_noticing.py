@@ -167,6 +167,13 @@ def test_two_sessions_that_hear_one_rule_file_it_once(world, keyboard, on):
     assert len(world.codes()) == 1
 
 
+def test_the_row_says_so_if_another_session_has_decided_its_offer(world, keyboard, on):
+    teach(keyboard)
+    Keyboard(world).type("inbox").press("d")
+    assert keyboard.choose("k").row == "That is decided already. Nothing was written."
+    assert world.lines() == []
+
+
 def test_a_message_that_a_run_read_meanwhile_is_not_filed_again(world, keyboard, on):
     say(world, "a", "03-02", f"no, {RULE}")
     keyboard.end_turn().reply(model(keyboard.prompt))
