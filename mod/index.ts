@@ -70,6 +70,11 @@ async function carryPages($: EngineInterface, step: Step): Promise<Step> {
   }
 }
 
+// A toast draws a line break as a broken character.
+function showFailure($: EngineInterface, error: unknown): void {
+  $.ui.toast(String(error).trim().replace(/\.?\s*\n\s*/g, '. '))
+}
+
 // Above the prompt it would get six rows of 24, so where it cannot dock it takes the window.
 async function openPane($: EngineInterface, step: Step, docks = false): Promise<Step> {
   const seat = docks ? { columns: 80 } : { placement: 'full' as const }
@@ -87,7 +92,7 @@ async function press($: EngineInterface, seen: Step, key: string, text?: string)
   try {
     shown = await send($, seen.state, { do: 'pressed', key, text })
   } catch (error) {
-    $.ui.toast(String(error))
+    showFailure($, error)
   } finally {
     isSaving = false
   }
@@ -114,10 +119,12 @@ function showRow($: EngineInterface, next: Row | undefined): void {
   $.ui.invalidate('ui.render')
 }
 
-async function notice($: EngineInterface, state: unknown, since: string): Promise<unknown> {
+async function notice($: EngineInterface, earlier: Promise<unknown>, since: string): Promise<unknown> {
+  // Asked before any wait, since /clear and /resume change both.
+  const [{ transcriptPath }, conversation] = await Promise.all([$.session.info(), $.session.id()])
+  const turn = { do: 'turn', transcript: transcriptPath, conversation, since }
+  const state = await earlier
   await $.clock.sleep(TRANSCRIPT_LAG_MS)
-  const { transcriptPath } = await $.session.info()
-  const turn = { do: 'turn', transcript: transcriptPath, conversation: await $.session.id(), since }
   const step = await carryPages($, await send($, state, turn, 'turn'))
   if (step.row) showRow($, step.row)
   return step.state
@@ -131,7 +138,7 @@ async function choose($: EngineInterface, seen: Row, key: string): Promise<void>
     if (!step.pane) showRow($, step.row)
     else if ((await openPane($, step)).pane?.input) await $.ui.focus({ requestId: PANE, key: INPUT })
   } catch (error) {
-    $.ui.toast(String(error))
+    showFailure($, error)
   }
 }
 
@@ -163,7 +170,7 @@ export const register: Register = on => {
       const since = new Date(lastTurnEnded).toISOString()
       lastTurnEnded = Date.now()
       // Not awaited, and silent if it fails: a later run reads whatever it missed.
-      noticing = noticing.then(state => notice($, state, since)).catch(() => null)
+      noticing = notice($, noticing, since).catch(() => null)
     }
     return next(e)
   })

@@ -5,12 +5,24 @@ import re
 
 import pytest
 
-from evals.rig.api import Failure, Hang
+from evals.rig.api import Failure, Hang, tool, turns
 from evals.rig.terminal import terminal
-from tests.terminal.user import PNPM, cards_in, next_conversation, page_in, rules_in
+from tests.terminal.user import (
+    CORRECTIONS,
+    PNPM,
+    TABS,
+    cards_in,
+    next_conversation,
+    page_in,
+    rules_in,
+)
 
 CORRECTION, REPEAT = "no, we use pnpm here, not npm", "you ran npm again"
 OFFER = re.escape(f'Remember "{PNPM}"?')
+
+
+def teaches(card):
+    return card["text"] in (*CORRECTIONS, REPEAT)
 
 
 def model(request):
@@ -19,10 +31,14 @@ def model(request):
     page, cards = page_in(request), cards_in(request)
     decisions = rules_in(cards)
     if "SORTING\n" in page:
-        decisions = [{"id": card["id"], "do": "look"} for card in cards if "npm" in card["text"]]
+        decisions = [{"id": card["id"], "do": "look"} for card in cards if teaches(card)]
     elif cards[0].get("text") == REPEAT:
         decisions = [{"id": "m1", "do": "again", "of": cards[1]["id"], "quote": "npm again"}]
     return json.dumps({"decisions": decisions})
+
+
+def scripted(claude=model, noticing=model):
+    return lambda request: (claude if request.get("tools") else noticing)(request)
 
 
 def questions(ui):
@@ -103,7 +119,7 @@ def test_a_model_in_trouble_delays_no_turn_and_quitting_loses_nothing(
 
     hang = Hang(model)
     in_trouble = hang if trouble == "hangs" else fails
-    script = lambda request: (model if request.get("tools") else in_trouble)(request)  # noqa: E731
+    script = scripted(noticing=in_trouble)
     with terminal(home, world.root, script=script) as ui:
         talk(ui, CORRECTION)
         ui.wait_for(lambda: questions(ui))
@@ -113,3 +129,52 @@ def test_a_model_in_trouble_delays_no_turn_and_quitting_loses_nothing(
         ui.wait("Pane is dead")
     hang.release()
     assert CORRECTION in json.dumps(world.brief()[1])
+
+
+def test_words_with_a_rejected_call_are_offered_and_a_draft_stays(home, world, installed):
+    claude = turns(tool("Bash", command="touch package-lock.json"), "Done, as you asked.")
+    script = scripted(claude=claude)
+    with terminal(home, world.root, script=script) as ui:
+        ui.submit("install it")
+        ui.wait("Do you want to proceed")
+        ui.press("Up", "Tab")
+        ui.wait("❯ .*No, and tell Claude")
+        ui.submit(CORRECTION)
+        ui.wait("Done, as you asked")
+        ui.write("half a thought")
+        ui.wait(OFFER)
+        assert "touch package-lock.json" in page_in(questions(ui)[-1])
+        ui.press("C-x", "b")
+        assert "half a thought" in ui.wait("Kept in MEMORY.md")
+    assert PNPM in world.lines()[0]
+
+
+def test_two_sessions_at_once_each_offer_and_keep_their_own_rule(home, world, installed):
+    hang = Hang(model)
+    script = scripted(noticing=hang)
+    first, second = (terminal(home, world.root, script=script) for _ in range(2))
+    with first as one, second as other:
+        talk(one, CORRECTION)
+        talk(other, "we indent with tabs, remember that")
+        one.wait_for(lambda: questions(one) and questions(other))
+        hang.release()
+        one.wait(OFFER)
+        other.wait(f'Remember "{TABS}"')
+        for ui in (one, other):
+            ui.press("C-x", "b")
+        for ui in (one, other):
+            ui.wait("Kept in MEMORY.md")
+    assert sorted(line.split(" — ")[1] for line in world.lines()) == [TABS, PNPM]
+
+
+def test_a_correction_just_before_clear_is_still_offered(home, world, installed):
+    hang = Hang(model)
+    script = scripted(noticing=hang)
+    with terminal(home, world.root, script=script) as ui:
+        talk(ui, "now add a button")
+        ui.wait_for(lambda: questions(ui))
+        talk(ui, CORRECTION)
+        ui.submit("/clear")
+        ui.wait_gone("Done, as you asked")
+        hang.release()
+        ui.wait(OFFER, 20)
