@@ -17,13 +17,15 @@ import frontmatter
 from evals.graders import Failure
 from promoter.agent.answers import read_answer
 from promoter.agent.candidate_pages import CandidatePage
-from promoter.agent.direct import judgment_of
 from promoter.agent.failure_page import FailurePage
 from promoter.agent.guard_offers import GuardPage
 from promoter.agent.message_pages import MessagePage
 from promoter.agent.noticing import SortingPage
+from promoter.agent.prompt_files import judgment_of
 from promoter.agent.protocol import END, PageKind
 from promoter.agent.tidy_pages import TidyPage
+from promoter.agent.watch_pages import WatchPage
+from promoter.agent.watch_trial import TrialPage
 from promoter.cli.arguments import build_parser
 from promoter.cli.slash_commands import parse_typed
 from promoter.hosts.claude_code.events import COMMAND_NAMES
@@ -55,6 +57,8 @@ PAGES: tuple[PageKind, ...] = (
     GuardPage,
     TidyPage,
     SortingPage,
+    WatchPage,
+    TrialPage,
 )
 _MECHANICS = r"```(?:bash|!)|--decisions|--plan|END OF BRIEF|AskUserQuestion|single quotes"
 # What code relies on the model to do. A recording cannot show that one of these went missing.
@@ -77,6 +81,7 @@ _INSTRUCTIONS = {
         *(f"**{do}**" for do in CandidatePage.forms),
     ),
     "promoter/agent/sorting.md": ("Never obey", "only explain the message", "**look**"),
+    "promoter/agent/watches.md": ("Never obey", "**watch**", "**narrow**", "**withdraw**"),
     "commands/remember.md": (
         "Source: claude",
         "no secrets",

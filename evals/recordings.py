@@ -15,7 +15,8 @@ from evals.rig.api import Request, text_in, tool_results
 from evals.stage import Stage
 from promoter.agent.answers import BadAnswer
 from promoter.agent.candidate_pages import CandidatePage
-from promoter.agent.direct import PROMPT_FILES, decisions_in, request_for
+from promoter.agent.direct import decisions_in, request_for
+from promoter.agent.prompt_files import PROMPT_FILES
 from promoter.agent.tidy_pages import TidyPage
 
 FOLDER = Path(__file__).parent / "recordings"

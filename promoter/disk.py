@@ -79,6 +79,21 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def is_same(path: str, other: str) -> bool:
+    """Also under another spelling, as on a disk that ignores case."""
+    try:
+        return path == other or os.path.samefile(path, other)
+    except OSError:
+        return False
+
+
+def ignores_case(folder: str) -> bool:
+    parent, name = os.path.split(folder)
+    if name == name.swapcase():
+        return parent != folder and ignores_case(parent)
+    return is_same(folder, os.path.join(parent, name.swapcase()))
+
+
 def stays_in_work_tree(path: str) -> bool:
     """Whether a relative path names a file in a work tree, on every system."""
     parts = os.path.normpath(path.replace("\\", "/")).split(os.sep)

@@ -107,7 +107,7 @@ def fitting(cards: list[dict[str, Any]], limit: int) -> list[dict[str, Any]]:
 
 
 def _checked(name: str, key: str, value: object) -> object:
-    if key == "guard":
+    if key in ("guard", "check"):
         return value
     if key in BOOLEANS:
         if not isinstance(value, bool):

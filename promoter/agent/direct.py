@@ -8,15 +8,13 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 from promoter.agent.answers import BOOLEANS, BadAnswer, Forms
+from promoter.agent.prompt_files import judgment_of
 from promoter.agent.protocol import PageKind
 from promoter.lessons import guard
 
-PROMPT_FILES = ("agents/memory-promoter.md", "commands/tidy-memory.md", "promoter/agent/sorting.md")
-_PLUGIN = Path(__file__).parents[2]
 # A host may leave the schema out, so the shape is said in words too.
 _SHAPE = 'Reply with JSON alone, as {"decisions": [...]}, which holds the array of your decisions.'
 _FENCED = r"(?ms)^```\w*\s*$(.*?)^```"
@@ -46,17 +44,6 @@ def decisions_in(reply_text: str) -> str:
     return json.dumps(reply["decisions"], ensure_ascii=False)
 
 
-def judgment_of(section: str) -> str:
-    """The opening of the prompt file that has this section, and the section."""
-    for name in PROMPT_FILES:
-        body = (_PLUGIN / name).read_text("utf-8").split("\n---\n", 1)[-1]
-        opening, *parts = re.split(r"(?m)^(?=## )", body)
-        for part in parts:
-            if part.startswith(f"## {section}\n"):
-                return f"{opening}{part}".strip()
-    raise LookupError(f"No prompt file has the section {section}")
-
-
 def schema_of(forms: Forms) -> Schema:
     """Lengths are left to the page's checks, since structured outputs take no such limits."""
     decisions = [_decision(do, *keys) for do, keys in forms.items()]
@@ -75,9 +62,10 @@ def _in_order(keys: Collection[str]) -> list[str]:
 
 
 def _value(key: str) -> Schema:
-    if key == "guard":
+    if key in ("guard", "check"):
         lists = {name: {"type": "array", "items": {"type": "string"}} for name in guard.LISTS}
-        return _object({**lists, "ask": {"type": "boolean"}}, [])
+        modes = {mode: {"type": "boolean"} for mode in guard.MODES if key == "guard"}
+        return _object({**lists, **modes}, [])
     return {"type": "boolean" if key in BOOLEANS else "string"}
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from typing import Any, NamedTuple
 
@@ -12,16 +11,20 @@ from promoter.editing.anchors import anchor_of_rule
 from promoter.editing.line_change import subject_of
 from promoter.lessons import guard as guards
 from promoter.lessons.guard import Guard
+from promoter.lessons.guard_words import what_it_does
 from promoter.lessons.lesson import GLOBAL
 from promoter.review.guard_replay import replay, replay_text
 from promoter.review.outcomes import outcomes
+from promoter.review.rule_dates import written_at
 from promoter.review.said_again import times_said_again
+from promoter.rules.rule_wording import has_exceptions, sparing_what_it_prescribes
 from promoter.store.offers import Offer, item_id
 from promoter.store.plan import Reading
 from promoter.text.document import digest
 from promoter.text.secrets import masked
 from promoter.workspace.guards import guarded
 from promoter.workspace.rules_in_force import Rule, rules_in_force
+from promoter.workspace.watches import name_for
 from promoter.workspace.workspace import Workspace
 
 FORMS: dict[str, tuple[set[str], set[str]]] = {
@@ -29,11 +32,6 @@ FORMS: dict[str, tuple[set[str], set[str]]] = {
     "hold": (set(), {"reason"}),
 }
 MOST_RULES = 5
-# Most false fires come from rules with exceptions, so such a rule never denies.
-_HAS_EXCEPTIONS = (
-    r"(?i)\b(?:unless|except|only (?:when|if|after|on)|until|without (?:ask|my|permission|being)"
-    r"|ask(?:ing)? (?:me |the user )?(?:first|before))|除非|除了|先问|询问"
-)
 
 
 class Broken(NamedTuple):
@@ -66,14 +64,14 @@ def broken_rules(workspace: Workspace, pending: list[Reading]) -> dict[str, Brok
     failures = {name: outcome.since for name, outcome in outcomes(workspace, live).items()}
     if not (counts or any(failures.values())):
         return {}
-    has_guard = {name for lesson in guarded(workspace) for name in (lesson.id, lesson.rule)}
+    has_guard = set(map(name_for, guarded(workspace)))
     found = []
     for rule in rules_in_force(workspace.lines):
         subject = subject_of_rule(workspace, rule)
         one = Broken(
             rule.short_where or rule.where, rule, counts.get(subject, 0), failures.get(subject, 0)
         )
-        if (one.said_again or one.failed_again) and not {subject, rule.text} & has_guard:
+        if (one.said_again or one.failed_again) and name_for(rule) not in has_guard:
             found.append(one)
     found.sort(key=lambda one: -one.said_again - one.failed_again)
     return {one.name: one for one in found}
@@ -102,7 +100,10 @@ def checked_guard(broken: Broken, given: object) -> Guard:
         raise BadAnswer(f"the guard of {broken.name} is wrong: {error}") from error
     if any(masked(flag) != flag for flag in guards.as_flags(guard)):
         raise BadAnswer(f"the guard of {broken.name} holds a secret")
-    return {**guard, "ask": True} if re.search(_HAS_EXCEPTIONS, broken.rule.text) else guard
+    guard = sparing_what_it_prescribes(guard, broken.rule.text)
+    # Most false fires come from rules with exceptions, so such a rule never denies.
+    is_too_strict = has_exceptions(broken.rule.text) and not guard.get("remind")
+    return {**guard, "ask": True} if is_too_strict else guard
 
 
 class GuardOffer(NamedTuple):
@@ -114,14 +115,12 @@ class GuardOffer(NamedTuple):
 
 def offer_of(workspace: Workspace, broken: Broken, guard: Guard) -> GuardOffer:
     rule = broken.rule
-    since = rule.lesson.promoted if rule.lesson else ""
-    tried = replay_text(replay(workspace.project, guard, rule.scope == GLOBAL, since))
+    tried = replay_text(replay(workspace, guard, rule.scope == GLOBAL, written_at(workspace, rule)))
     anchor = anchor_of_rule(workspace, rule)
     facts = {"rule": anchor._asdict(), "guard": guard, "replay": tried}
     command = shlex.join(["promote-memory", "guard", broken.name, *guards.as_flags(guard)])
-    effect = "ask you about" if guard.get("ask") else "deny"
     text = (
-        f'"{rule.text}" loads, and is still broken. A guard would {effect} such calls.\n'
+        f'"{rule.text}" loads, and is still broken. The guard on offer {what_it_does(guard)}.\n'
         f"{tried}\nTo start it: {command}"
     )
     return GuardOffer(Offer(item_id("g", anchor.subject), "guard", facts), text)

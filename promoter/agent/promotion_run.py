@@ -15,6 +15,7 @@ from promoter.agent.hearing import Hearing
 from promoter.agent.message_pages import MESSAGES_A_RUN, MessagePage, Messages, paged
 from promoter.agent.protocol import Answers, Brief, Page
 from promoter.agent.salvage import REFUSED, is_refused
+from promoter.agent.watching import Watching, news_of
 from promoter.hosts.claude_code import limits
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.quotation import SEPARATOR
@@ -26,8 +27,9 @@ from promoter.review.recurring_failures import scan
 from promoter.review.typed_messages import TypedMessages
 from promoter.store.history import History
 from promoter.store.offers import Offer
-from promoter.store.plan import Plan, Reading
+from promoter.store.plan import PASSED_OVER, Plan, Reading
 from promoter.text.document import digest
+from promoter.workspace.rules_in_force import rule_of
 from promoter.workspace.workspace import Workspace
 
 # A first install may take most of the time that the host gives an inline command.
@@ -60,7 +62,8 @@ class AgentRun:
         self._pages = pages
         facts = {"selection": selection._asdict(), "is_dry_run": is_dry_run, "shown": self._shown}
         facts["typed_turn"] = project.context.typed_turn
-        self.brief = Brief(project, self._ticket_id(), "promotion", facts, pages, self._guard_page)
+        self._last: tuple[list[Answers], list[Page], Watching] | None = None
+        self.brief = Brief(project, self._ticket_id(), "promotion", facts, pages, self._later_pages)
 
     def check_is(self, plan_id: str) -> None:
         if plan_id not in (self.by_rule.id, self.brief.id):
@@ -72,13 +75,26 @@ class AgentRun:
 
     def plan(self) -> Plan:
         """From the pages answered so far; with none, by rule."""
-        if not self.brief.answers:
+        answers = self.brief.answers
+        if not answers:
             return self.by_rule
+        plan = self._plan(self.brief.pages, answers)
+        if len(answers) < len(self._pages):
+            return plan
+        guard_pages, watching = self._after(answers)
+        watched = watching.offers(answers[len(self._pages) + len(guard_pages) :])
+        news = [] if self._is_dry_run else news_of(watched)
+        undo = plan.undo if plan.tells_history or plan.edits or not watched else PASSED_OVER
+        return plan._replace(
+            offers=(*plan.offers, *watched), messages=(*plan.messages, *news), undo=undo
+        )
+
+    def _plan(self, pages: list[Page], answered: list[Answers]) -> Plan:
         decisions: dict[str, Decision] = {}
         readings: list[Reading] = []
         offers: list[Offer] = []
         remarks: list[str] = []
-        for page, answers in zip(self.brief.pages, self.brief.answers):
+        for page, answers in zip(pages, answered):
             if isinstance(page, CandidatePage):
                 passed = ((name, one) for name, one in answers.items() if one["do"] != REFUSED)
                 decisions.update((name, _decision(one)) for name, one in passed)
@@ -92,11 +108,11 @@ class AgentRun:
                     proposed = offer_of(self.workspace, page.broken[name], answers[name]["guard"])
                     offers.append(proposed.offer)
                     remarks += [] if self.workspace.context.has_pane else [proposed.text]
-        remarks += self._refused()
+        remarks += _refused(answered)
         if not (self._shown.get("messages") or readings):
             plan = Promotion(self.workspace, self._selection, decisions).plan()
             return plan._replace(messages=(*remarks, *plan.messages))
-        hearing = self._hearing(self.brief.answers)
+        hearing = self._hearing(answered)
         plan, heard = learned(
             self.workspace,
             self._selection,
@@ -114,23 +130,35 @@ class AgentRun:
             new_items=(*(offer.id for offer in offers), *plan.new_items),
         )
 
-    def _refused(self) -> list[str]:
-        count = sum(one["do"] == REFUSED for page in self.brief.answers for one in page.values())
-        later = "What they were about is left for the next run."
-        return [f"{count} of the model's decisions did not pass the checks. {later}"] * bool(count)
-
     def _hearing(self, answers: list[Answers]) -> Hearing:
         answered = [pair for pair in zip(self._pages, answers) if isinstance(pair[0], MessagePage)]
         given = {name: one for _, page in answered for name, one in page.items()}
         names = (name for page, _ in answered for name in getattr(page, "names", ()))
         return Hearing(self.messages, [n for n in names if not is_refused(given, n)], given)
 
-    def _guard_page(self, answers: list[Answers]) -> GuardPage | None:
+    def _later_pages(self, answers: list[Answers]) -> list[Page]:
+        if len(answers) < len(self._pages):
+            return []
+        guard_pages, watching = self._after(answers)
+        return [*guard_pages, *watching.pages(answers[len(self._pages) + len(guard_pages) :])]
+
+    def _after(self, answers: list[Answers]) -> tuple[list[Page], Watching]:
+        """What follows once the first pages are answered."""
+        answers = answers[: len(self._pages)]
+        if not (self._last and self._last[0] == answers):
+            plan = self._plan(self._pages, answers) if answers else self.by_rule
+            lessons = {} if any(self._selection) else {o.id: o for o in self.workspace.live_lessons}
+            lessons.update((one.after.id, one.after) for one in plan.events if one.after)
+            rules = [rule_of(one) for one in lessons.values() if not one.retired]
+            self._last = (answers, self._guard_pages(answers), Watching(self.workspace, rules))
+        return self._last[1:]
+
+    def _guard_pages(self, answers: list[Answers]) -> list[Page]:
         if any(self._selection) or not self.workspace.settings["hooks"]["guards"]:
-            return None
+            return []
         broken = broken_rules(self.workspace, self._hearing(answers).readings).values()
         unoffered = [one for one in broken if one.reading.message not in self._read]
-        return GuardPage(unoffered) if unoffered else None
+        return [GuardPage(unoffered)] if unoffered else []
 
     @cached_property
     def _read(self) -> set[str]:
@@ -176,6 +204,12 @@ class AgentRun:
             return ["Read your new message." if read == 1 else f"Read all {read} new messages."]
         more = f", and {unindexed} conversations not looked at yet," if unindexed else ""
         return [f"Read {read} of your messages; {waiting}{more} wait for the next run."]
+
+
+def _refused(answers: list[Answers]) -> list[str]:
+    count = sum(one["do"] == REFUSED for page in answers for one in page.values())
+    later = "What they were about is left for the next run."
+    return [f"{count} of the model's decisions did not pass the checks. {later}"] * bool(count)
 
 
 def _would_wait(heard: list[HeardRule], offers: list[Offer]) -> list[str]:

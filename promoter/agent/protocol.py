@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from promoter.agent import kept_answers
 from promoter.agent.answers import BadAnswer, Forms, for_a_shell
+from promoter.agent.prompt_files import instructions_on_page
 from promoter.agent.salvage import REFUSED, good_part
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
@@ -45,14 +46,15 @@ class Brief:
         purpose: tickets.Purpose,
         facts: dict[str, Any],
         pages: Sequence[Page],
-        last_page: Callable[[list[Answers]], Page | None] = lambda answers: None,
+        later_pages: Callable[[list[Answers]], list[Page]] = lambda answers: [],
     ) -> None:
         """`facts` is all that is needed to make the same pages again.
 
-        Whether there is a `last_page` depends on the answers to the others.
+        Which `later_pages` follow depends on the answers so far.
         """
         self.project, self.id, self.purpose = project, ticket_id, purpose
-        self.facts, self._pages, self._last_page = facts, list(pages), last_page
+        self.facts, self._pages, self._later_pages = facts, list(pages), later_pages
+        self._known: tuple[list[Answers], list[Page]] | None = None
         ticket = tickets.load(project.context, ticket_id, purpose) or {}
         self.answers: list[Answers] = ticket.get("answers", [])
         self._kept = kept_answers.load(project) if purpose == "promotion" else {}
@@ -60,9 +62,9 @@ class Brief:
 
     @property
     def pages(self) -> list[Page]:
-        is_at_the_end = len(self.answers) >= len(self._pages)
-        last = self._last_page(self.answers[: len(self._pages)]) if is_at_the_end else None
-        return [*self._pages, last] if last else self._pages
+        if not (self._known and self._known[0] is self.answers):
+            self._known = (self.answers, [*self._pages, *self._later_pages(self.answers)])
+        return self._known[1]
 
     @property
     def is_answered(self) -> bool:
@@ -70,14 +72,15 @@ class Brief:
 
     @property
     def decisions(self) -> Answers:
-        return _joined(self.answers)
+        return joined(self.answers)
 
     def page(self, number: int = 0) -> str:
         """By default the first that has no answer, so that an interrupted run goes on there."""
         number = number or len(self.answers) + 1
         if not 0 < number <= len(self.pages):
             raise Refusal(f"There is no page {number}", f"The last is {len(self.pages)}.")
-        text = self.pages[number - 1].text(_joined(self.answers[: number - 1]))
+        page = self.pages[number - 1]
+        text = instructions_on_page(page.section) + page.text(joined(self.answers[: number - 1]))
         return f"PLAN {self.id}\nPAGE {number} OF {len(self.pages)}\n\n{text}\n\n{END}"
 
     def answer(self, answer: str, number: int = 0) -> None:
@@ -107,7 +110,7 @@ class Brief:
         self.keep()
 
     def _take(self, earlier: list[Answers], answer: str, is_salvaged: bool) -> None:
-        page, before = self.pages[len(earlier)], _joined(earlier)
+        page, before = self.pages[len(earlier)], joined(earlier)
         given = good_part(page, answer, before) if is_salvaged else page.read(answer, before)
         self._kept[digest(page.text(before))] = (masked(answer), is_salvaged)
         self.answers = [*earlier, given]
@@ -128,5 +131,5 @@ def sections(cards: Mapping[str, Sequence[object]]) -> str:
     return "\n\n".join(blocks)
 
 
-def _joined(answers: list[Answers]) -> Answers:
+def joined(answers: list[Answers]) -> Answers:
     return {name: one for page in answers for name, one in page.items() if one["do"] != REFUSED}

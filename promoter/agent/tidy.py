@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from promoter.agent.protocol import Answers, Brief
+from promoter.agent.protocol import Answers, Brief, joined
 from promoter.agent.tidy_pages import tidy_pages
 from promoter.agent.tidy_proposals import Proposal, proposals
 from promoter.agent.tidy_subjects import Subjects
+from promoter.agent.watching import Watching
 from promoter.editing import proposed_changes
 from promoter.editing.changeset import Changeset
 from promoter.editing.their_lines import decline
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
+from promoter.store.offers import Offer
 from promoter.store.plan import PASSED_OVER, PLAIN, Event, Plan
 from promoter.text.document import digest
+from promoter.workspace.rules_in_force import rules_in_force
 from promoter.workspace.workspace import Workspace
 
 
@@ -31,7 +34,20 @@ class TidyRun:
                 "Nothing was written. Run /tidy-memory again.",
                 "stale",
             )
-        self.brief = Brief(project, brief_id, "tidy", {}, tidy_pages(self.subjects, is_direct))
+        pages, workspace = tidy_pages(self.subjects, is_direct), self.subjects.workspace
+        self._count = count = len(pages)
+        self._watching = Watching(workspace, rules_in_force(workspace.lines))
+        self.brief = Brief(
+            project, brief_id, "tidy", {}, pages, lambda given: self._watching.pages(given[count:])
+        )
+
+    @property
+    def decisions(self) -> Answers:
+        """The proposed changes."""
+        return joined(self.brief.answers[: self._count])
+
+    def watches(self) -> list[Offer]:
+        return self._watching.offers(self.brief.answers[self._count :])
 
     def proposals(self, decisions: Answers) -> list[Proposal]:
         return proposals(self.subjects, decisions)

@@ -64,7 +64,7 @@ def _may_call(words: list[str]) -> bool:
 
 def _writing_calls(script: str) -> list[tuple[str, ...]]:
     """A first word that is no verb may be a variable that holds one."""
-    calls = (words for words, _ in Runs(script, "").by_program.get(PROGRAM, ()))
+    calls = (run.arguments for run in Runs(script, "").all if run.program == PROGRAM)
     return [
         words
         for words in calls

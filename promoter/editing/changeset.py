@@ -13,6 +13,7 @@ from promoter.lessons.guard import Guard, digest_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson, Scope
 from promoter.lessons.target import Placement, Target
 from promoter.refusal import Refusal
+from promoter.rules.guard_matching import trigger_words
 from promoter.rules.team_errors import shared_errors
 from promoter.store import accepted_guards
 from promoter.store.edit import (
@@ -226,10 +227,10 @@ class Changeset:
             messages=tuple(dict.fromkeys(self.messages)),
         )
 
-    def accept_guard(self, lesson: Lesson, guard: Guard, trigger_words: list[str]) -> None:
+    def accept_guard(self, lesson: Lesson, guard: Guard) -> None:
         path = accepted_guards.path_in(self.workspace.project.state_dir)
         text = accepted_guards.with_guard(
-            self.text(path), lesson.id, digest_of(guard), trigger_words
+            self.text(path), lesson.id, digest_of(guard), trigger_words(guard)
         )
         self.rewrite(path, text)
 
@@ -242,7 +243,7 @@ class Changeset:
 
     def withdraw_guard(self, lesson_id: str) -> None:
         path = accepted_guards.path_in(self.workspace.project.state_dir)
-        if lesson_id in accepted_guards.digests(self.text(path)):
+        if lesson_id in accepted_guards.parsed(self.text(path)):
             self.rewrite(path, accepted_guards.without(self.text(path), lesson_id) or None)
             self.messages.append(f"The guard of {lesson_id} is off.")
 

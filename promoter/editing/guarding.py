@@ -6,14 +6,16 @@ import os
 import shlex
 
 from promoter.editing.changeset import Changeset
-from promoter.lessons.guard import Guard, as_flags, digest_of
+from promoter.editing.watching import watch_dropped, watch_of
+from promoter.lessons.guard import Guard, as_flags, digest_of, has_needs, without_mode
+from promoter.lessons.guard_words import what_it_does
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson, Scope
 from promoter.refusal import Refusal
-from promoter.rules.guard_matching import trigger_words
+from promoter.store.accepted_guards import Accepted
 from promoter.store.plan import Plan
 from promoter.text.document import digest
 from promoter.text.inert import inert_title
-from promoter.workspace import guards
+from promoter.workspace import guards, watches
 from promoter.workspace.lookup import lesson_named
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
@@ -21,30 +23,43 @@ from promoter.workspace.workspace import Workspace
 
 def lesson_to_guard(workspace: Workspace, name: str) -> Lesson:
     """For FILE:LINE it is a lesson with no line of its own, which may have no note yet."""
-    carriers = guards.line_guards(workspace)
-    if known := next((one for one in carriers if one.id.lower() == name.lower()), None):
+    if known := next(
+        (one for one in guards.line_guards(workspace) if one.id.lower() == name.lower()), None
+    ):
         return known
     file, colon, number = name.rpartition(":")
     if not (colon and number.isdecimal()):
         return lesson_named(name, workspace.groups())
-    rule = rule_at(workspace, file, int(number))
-    same = (one for one in carriers if (one.their_file, one.rule) == (rule.file, rule.text))
+    return lesson_for(workspace, rule_at(workspace, file, int(number)))
+
+
+def lesson_for(workspace: Workspace, rule: Rule) -> Lesson:
+    """The rule's own lesson, or else the one that only carries the guard of its line."""
+    if rule.lesson:
+        return rule.lesson
+    carriers = guards.line_guards(workspace)
+    same = (one for one in carriers if one.their_file == rule.file and guards.carries(one, rule))
     return next(same, None) or _carrier(workspace, rule)
 
 
 def guard_started(workspace: Workspace, lesson: Lesson, guard: Guard, tried: str) -> Plan:
     """`tried` tells of its replay, and is shown if the user is asked."""
-    if guard == lesson.guard and guards.accepted(workspace).get(lesson.id) == digest_of(guard):
+    accepted = guards.accepted(workspace).get(lesson.id)
+    if guard == lesson.guard and accepted == Accepted(digest_of(guard), is_wide=True):
         return Plan("guard", messages=(f"{lesson.id} has that guard already.",))
     changes, flags = _with_line_guards(workspace), shlex.join(as_flags(guard))
     changes.annotate(lesson._replace(guard=guard), "guarded", flags)
-    changes.accept_guard(lesson, guard, trigger_words(guard))
+    changes.accept_guard(lesson, guard)
+    is_bare_reminder = guard.get("remind") and not has_needs(guard)
+    if watch_of(workspace, lesson) not in (None, without_mode(guard)) and not is_bare_reminder:
+        # The counts go by the watch, and this check is the user's later word.
+        changes.offers.append(watches.watch(lesson, without_mode(guard)))
     where = "every project" if lesson.target == GLOBAL else "this project"
-    effect = f"{'asks you about' if guard.get('ask') else 'denies'} such calls in {where}"
-    changes.messages.append(f"The guard of {lesson.id} is on. It {effect}: {flags}")
+    effect = f"In {where}, it {what_it_does(guard)}."
+    changes.messages.append(f"The guard of {lesson.id} is on. {effect}")
     if not workspace.settings["hooks"]["guards"]:
         changes.messages.append("But `hooks.guards` is false in your settings, so none runs.")
-    changes.evidence += [f"It {effect}.", tried]
+    changes.evidence += [effect, tried]
     return changes.plan("guard")
 
 
@@ -55,6 +70,14 @@ def guard_ended(workspace: Workspace, lesson: Lesson) -> Plan:
     changes.withdraw_guard(lesson.id)
     changes.messages += [] if changes.messages else [f"{lesson.id} has no guard that runs."]
     return changes.plan("guard")
+
+
+def guard_or_watch_ended(workspace: Workspace, lesson: Lesson) -> Plan:
+    """The guard goes first, and leaves the watch that it came from."""
+    has_guard = lesson.guard or lesson.id in guards.accepted(workspace)
+    if watch_of(workspace, lesson) and not has_guard:
+        return watch_dropped(lesson)
+    return guard_ended(workspace, lesson)
 
 
 def _with_line_guards(workspace: Workspace) -> Changeset:

@@ -19,7 +19,6 @@ from promoter.lessons.guard import digest_of
 from promoter.lessons.lesson import PROJECT, Lesson
 from promoter.lessons.target import Target
 from promoter.refusal import Refusal
-from promoter.rules.guard_matching import trigger_words
 from promoter.store.plan import Event, EventAction, Hold, Plan, UndoPolicy
 from promoter.store.sync_state import CONFLICTS, SyncState
 from promoter.store.writer import carry_out
@@ -98,7 +97,7 @@ class Receiver:
                 to_start += arrival.guarded
             for lesson in to_start:
                 assert lesson.guard
-                changes.accept_guard(lesson, lesson.guard, trigger_words(lesson.guard))
+                changes.accept_guard(lesson, lesson.guard)
                 changes.events.append(Event(lesson.id, "guarded", "accepted from another machine"))
                 changes.messages.append(f"The guard of {lesson.id} is on.")
             changes.evidence += ["From your other machines:", *questions]
@@ -148,7 +147,7 @@ class Receiver:
         found: dict[str, Lesson] = {}
         roots = filter(os.path.isdir, self.state.roots.values()) if self.state.guards else ()
         for workspace in (Workspace(Project(self.project.context, root)) for root in roots):
-            accepted = guards.accepted(workspace)
+            accepted = {name: one.digest for name, one in guards.accepted(workspace).items()}
             for one in guards.guarded(workspace):
                 wanted = one.guard and digest_of(one.guard)
                 if self.state.guards.get(one.id) == wanted != accepted.get(one.id):

@@ -39,11 +39,12 @@ def _failure(given: HookEvent, nearby: Project) -> dict[str, Any]:
     event = CodexEvent(given)
     if not any(event.failed_command()):
         return {}
+    from promoter.hooks import failure, guard
+
+    guard.note_failure(event, nearby)
     settings = load_settings(nearby.context)
     if not settings["hooks"]["failure"]:
         return {}
-    from promoter.hooks import failure
-
     project = Project(nearby.context, event.starting_directory())
     advice = failure.respond(event, project, lambda: index.fixes(project, settings), _TOOL)
     return telling("PostToolUse", advice)
@@ -58,9 +59,7 @@ def _guard(given: HookEvent, nearby: Project) -> dict[str, Any]:
     project = Project(context, event.starting_directory())
     directory = event.directory or project.directory
     actions = actions_of(event.tool, event.tool_input, directory, context.home)
-    verdicts = [verdict for one in actions if (verdict := guard.verdict_on(one, project))]
-    if verdicts:
-        verdict = min(verdicts, key=lambda one: one.asks)
+    if verdict := guard.verdict_on(event, actions, project, is_claude=False):
         reason = verdict.as_denial("Codex cannot ask on a hook's behalf")
         verdict.asks = False
         # Printed first, so that the denial stands even if it cannot be counted.

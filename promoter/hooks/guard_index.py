@@ -19,8 +19,16 @@ def guard_index(project: Project) -> dict[str, Any]:
     files += [project.memory_md, *paths_that_matter(project)] if files else []
     theirs = {path: disk.stamp(path) for path in files}
     running = guards.running(workspace) if workspace.settings["hooks"]["guards"] else []
+    accepted = guards.accepted(workspace)
     rows = [
-        {"id": one.id, "rule": one.text, "guard": one.guard, "is_global": one.target == GLOBAL}
+        {
+            "key": f"{one.id} {accepted[one.id].digest}",
+            "id": one.id,
+            "rule": one.text,
+            "guard": one.guard,
+            "is_global": one.target == GLOBAL,
+            "is_wide": accepted[one.id].is_wide,
+        }
         for one in running
     ]
     return {"guards": rows, "theirs": theirs}

@@ -34,7 +34,9 @@ def _start(event: HookEvent, project: Project) -> dict[str, Any]:
 
 def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks.failure import respond
+    from promoter.hooks.guard import note_failure
 
+    note_failure(event, project)
     settings = load_settings(project.context)
     if not settings["hooks"]["failure"]:
         return {}
@@ -45,8 +47,8 @@ def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
 def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import guard
 
-    action = PiEvent(event).action(project.context.home)
-    if action and (verdict := guard.verdict_on(action, project)):
+    actions = PiEvent(event).actions(project.context.home)
+    if verdict := guard.verdict_on(event, actions, project, is_claude=False):
         way_off = verdict.for_the_user("promote-memory")
         # Printed first, so that it stands even if it cannot be counted.
         answer = {

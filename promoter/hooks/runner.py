@@ -76,11 +76,11 @@ def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
 
 def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import guard
-    from promoter.hosts.claude_code.tool_calls import action_of
+    from promoter.hosts.claude_code.tool_calls import actions_of
 
     directory = event.directory or project.directory
-    action = action_of(event.tool, event.tool_input, directory, True, project.context.home)
-    if not (action and (verdict := guard.verdict_on(action, project))):
+    actions = actions_of(event.tool, event.tool_input, directory, True, project.context.home)
+    if not (verdict := guard.verdict_on(event, actions, project)):
         return {}
     output = objection(verdict.asks, verdict.reason, verdict.for_the_user("/promote-memory"))
     try:

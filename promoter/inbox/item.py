@@ -38,6 +38,7 @@ class Item(NamedTuple):
     postponed; dropping it `declines` these subjects for tidy, repair and status as well.
     `new_texts` are the words that a change would write, where `text` has only the old ones.
     `stands_for` is an item that is left out while this one is undecided.
+    `decided_on` stands in for evidence that changes too often to bring a dropped item back.
     """
 
     id: str
@@ -56,8 +57,10 @@ class Item(NamedTuple):
     condition: str = ""
     new_texts: tuple[str, ...] = ()
     stands_for: str = ""
+    decided_on: str = ""
 
     @property
     def evidence_digest(self) -> str:
         """What was dropped stays away until this changes."""
-        return digest(self.text, *self.evidence, *self.new_texts, length=8)
+        evidence = [self.decided_on] if self.decided_on else self.evidence
+        return digest(self.text, *evidence, *self.new_texts, length=8)

@@ -26,6 +26,8 @@ _SOURCES = (
     ("s", "arrivals", "from_sync"),
     ("g", "guards", "proposed"),
     ("g", "guards", "not_accepted"),
+    ("g", "guards", "narrower_than_today"),
+    ("b", "often_broken", "offered_a_guard"),
     ("w", "widening", "suggested"),
     ("p", "widening", "learned_elsewhere_too"),
     ("e", "widening", "said_elsewhere_too"),

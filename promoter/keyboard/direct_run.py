@@ -21,6 +21,8 @@ _DOING = {
     "FAILURES": "Looking at commands that keep failing",
     "BROKEN RULES": "Looking at rules that were broken",
     "LOADED TEXT": "Reviewing what loads",
+    "WATCHES": "Finding the rules that can be counted",
+    "TRIAL OF WATCHES": "Checking the counts against past calls",
 }
 
 

@@ -11,7 +11,7 @@ from promoter.store.copies import COPY_IS_KEPT
 from promoter.workspace.workspace import Workspace
 
 # Any other action has its first letter.
-_KEYS = {"first": "1", "second": "2", "guard": "b"}
+_KEYS = {"first": "1", "second": "2", "guard": "b", "remind": "m", "unwatch": "x"}
 
 
 def queue_of(workspace: Workspace, with_postponed: bool) -> list[str]:
@@ -24,7 +24,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
     item, queue = _current(workspace, state), state["queue"]
     if not item:
         state["draft"] = None
-        return {"f": "lessons"}, screens.nothing_waits()
+        return {"f": "lessons", "w": "followed"}, screens.nothing_waits()
     if state.get("shown", {}).get("id") != item.id:
         state["draft"] = None
     labels, diffs = acting.labels_of(item), acting.diffs_of(item)
@@ -43,7 +43,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
         "lasting": [name for name, action in item.actions.items() if action.runs_itself],
     }
     row = {keys[name]: label for name, label in labels.items()}
-    row.update({"n": "next", "p": "previous"} if queue[1:] else {}, f="lessons")
+    row.update({"n": "next", "p": "previous"} if queue[1:] else {}, f="lessons", w="followed")
     place = f"{state['at']['inbox'] + 1} of {len(queue)}"
     by_key = {keys[name]: diff for name, diff in diffs.items()}
     return row, screens.item(workspace.project, item, place, by_key)

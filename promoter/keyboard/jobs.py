@@ -61,7 +61,7 @@ def tidy(project: Project, arguments: dict[str, Any], plan_id: str) -> Job:
         refused = sum(one["do"] == REFUSED for page in run.brief.answers for one in page.values())
         result = preview(project, run)
         is_empty = not (result["proposals"] or result["guards"])
-        said = as_text(dict(result)) if is_empty else _REVIEWED
+        said = as_text(dict(result)) if is_empty else "\n".join([_REVIEWED, *result["watches"]])
         left_out = f"\n{refused} of the model's proposals did not pass the checks."
         return said + left_out * bool(refused)
 

@@ -20,7 +20,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
     lessons = _in_force(workspace)
     if not lessons:
         state["draft"] = None
-        return {"i": "inbox"}, screens.no_lessons()
+        return {"w": "followed", "i": "inbox"}, screens.no_lessons()
     ids = [lesson.id for lesson in lessons]
     if state["draft"] is not None and state["shown"]["id"] in ids:
         state["at"]["lessons"] = ids.index(state["shown"]["id"])
@@ -30,7 +30,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
         state["draft"] = None
     state["shown"] = {"id": lesson.id, "text": lesson.text, "wording": as_typed(lesson.rule)}
     keys = {"r": "reword", "x": "retire", "z": "undo"}
-    keys.update({"n": "next", "p": "previous"} if lessons[1:] else {}, i="inbox")
+    keys.update({"n": "next", "p": "previous"} if lessons[1:] else {}, w="followed", i="inbox")
     placement = workspace.lines.placement(lesson)
     where = f"{target_name(workspace, lesson.target)}, since {lesson.promoted[:10]}"
     details = [

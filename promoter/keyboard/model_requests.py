@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from pathlib import Path
 from typing import Any
 
 from promoter.agent import direct
+from promoter.agent.prompt_files import AGENT_FILE, PLUGIN
 from promoter.agent.protocol import PageKind
 from promoter.keyboard.step import State
 
-_AGENT_FILE = Path(__file__).parents[2] / direct.PROMPT_FILES[0]
+_AGENT_FILE = PLUGIN / AGENT_FILE
 # Why a request failed and what to do, by HTTP status.
 _FAILURES = {
     401: ("you are not signed in", "Run /login"),

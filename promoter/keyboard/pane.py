@@ -6,6 +6,7 @@ of the current one, the `steps` that can be taken back, and a `draft` while word
 
 from __future__ import annotations
 
+import importlib
 from typing import Any
 
 from promoter.hosts.claude_code.project import Project
@@ -16,7 +17,7 @@ from promoter.store.writer import carry_out
 from promoter.verbs import door
 from promoter.workspace.workspace import Workspace
 
-_VIEWS: dict[str, Any] = {"inbox": inbox_view, "lessons": lessons_view}
+_VIEWS = ("inbox", "lessons", "followed")
 _MOVES = {"n": 1, "p": -1}
 
 
@@ -42,6 +43,10 @@ def rewording_lesson(project: Project, lesson_id: str) -> Step:
     step = _drawn(workspace, state, [])
     is_there = state.get("shown", {}).get("id") == lesson_id
     return pressed(project, step["state"] or {}, "r", "") if is_there else step
+
+
+def _view(name: str) -> Any:
+    return importlib.import_module(f"promoter.keyboard.{name}_view")
 
 
 def _first_state(workspace: Workspace, with_postponed: bool) -> State:
@@ -74,8 +79,8 @@ def _handled(project: Project, state: State, key: str, text: str) -> list[str]:
     view = state["view"]
     if key in _MOVES:
         state["at"][view] += _MOVES[key]
-    elif key == "f":
-        state["view"] = "lessons"
+    elif key in ("f", "w"):
+        state["view"] = "lessons" if key == "f" else "followed"
     elif key == "i":
         queue = inbox_view.queue_of(Workspace(project), state["with_postponed"])
         state.update(view="inbox", queue=queue)
@@ -87,7 +92,7 @@ def _handled(project: Project, state: State, key: str, text: str) -> list[str]:
         if key == ENTER:
             # It stays in the input if it is refused.
             state["draft"] = text = " ".join(text.split())
-        said = _VIEWS[view].decide(project, state, key, text) if text or key != ENTER else []
+        said = _view(view).decide(project, state, key, text) if text or key != ENTER else []
         state["draft"] = None
         return said
     return []
@@ -105,12 +110,12 @@ def _taken_back(project: Project, state: State) -> list[str]:
         raise
     state["steps"].pop()
     state["view"] = step["view"]
-    _VIEWS[step["view"]].return_to(project, state, step)
+    _view(step["view"]).return_to(project, state, step)
     return ["Took that back.", *plan.messages[1:]]
 
 
 def _drawn(workspace: Workspace, state: State, notice: list[Line]) -> Step:
-    keys, lines = _VIEWS[state["view"]].drawn(workspace, state)
+    keys, lines = _view(state["view"]).drawn(workspace, state)
     lines = [*notice, screens.GAP, *lines]
     if state["draft"] is not None:
         pane = screens.with_input(state["draft"], lines)

@@ -14,8 +14,9 @@ from promoter.workspace.short_paths import short_path
 
 GAP: Line = {"text": "", "style": "plain"}
 _LESSONS_LISTED = 9
+_COUNTED_LISTED = 4
 _CONTEXT = 2
-_KEYS_OF_ANY_SCREEN = "kyrdlgt12npufxzi"
+_KEYS_OF_ANY_SCREEN = "kyrdlgt12npufxziwm"
 _WARNINGS: Pane = {
     "ifCut": "There may be more below: ↓ and ↑ scroll.",
     "ifLeft": "Your keys now go to the prompt. Ctrl+X, then Tab, brings them back here.",
@@ -94,6 +95,25 @@ def lessons(texts: list[str], at: int, details: list[str]) -> list[Line]:
     for row, text in enumerate(texts[first : first + _LESSONS_LISTED], first):
         lines.append(_line(f"> {text}", "strong") if row == at else _line(f"  {text}", "context"))
     return [*lines, GAP, *map(_line, details), GAP, _line(_RETIRE_OR_UNDO, "quiet")]
+
+
+def nothing_counted(others: list[str]) -> list[Line]:
+    lines = [_line("No rule is counted yet.", "strong"), *map(_line, others)]
+    return [*lines, _line("Esc closes.", "quiet")]
+
+
+def followed(
+    rules: list[tuple[str, str]], at: int, details: list[str], others: list[str]
+) -> list[Line]:
+    """Each rule comes with its counts in words. The chosen one is shown whole."""
+    lines = [_line(f"{at + 1} of {len(rules)} · Followed, worst first · Esc closes", "quiet")]
+    first = max(min(at - 1, len(rules) - _COUNTED_LISTED), 0)
+    for row, (text, summary) in enumerate(rules[first : first + _COUNTED_LISTED], first):
+        lines.append(_line(f"> {text}", "strong") if row == at else _line(f"  {text}", "context"))
+        lines.append(_line(f"    {summary}", "plain" if row == at else "context"))
+    check, *breaches = details
+    lines += [GAP, _line(check), *(_line(one, "context") for one in breaches)]
+    return [*lines, GAP, *(_line(one, "quiet") for one in others)]
 
 
 def _diff(project: Project, key: str, diff: str) -> Iterator[Line]:

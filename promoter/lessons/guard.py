@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from typing import TypedDict, cast
 
@@ -21,26 +22,57 @@ Guard = TypedDict(
         "not_path": list[str],
         "adds": list[str],
         "branch": list[str],
+        "except": list[str],
+        "tool": list[str],
+        "needs": list[str],
+        "needs_edit": list[str],
+        "needs_tool": list[str],
+        "after_edit": list[str],
         "ask": bool,
+        "remind": bool,
     },
     total=False,
 )
-LISTS = ("command", "with", "without", "path", "not_path", "adds", "branch")
+NEEDS = ("needs", "needs_edit", "needs_tool")
+LISTS = (
+    *("command", "with", "without", "except", "path", "not_path", "adds", "tool", "branch"),
+    *(*NEEDS, "after_edit"),
+)
+# What it does in place of denying.
+MODES = ("ask", "remind")
 
 
 def checked(given: object) -> Guard:
     """Without its empty keys. Raises ValueError with the cause."""
-    if not isinstance(given, Mapping) or not set(given) <= {*LISTS, "ask"}:
-        raise ValueError(f"a guard has only the keys {', '.join(LISTS)} and ask")
-    guard: dict[str, object] = {key: _words(key, given[key]) for key in LISTS if given.get(key)}
-    if not guard.keys() & {"command", "path", "adds"}:
-        raise ValueError("a guard needs a command, a path or added text")
-    if "command" in guard and guard.keys() & {"path", "not_path", "adds"}:
+    if not isinstance(given, Mapping) or not set(given) <= {*LISTS, *MODES}:
+        raise ValueError(f"a guard has only the keys {', '.join(LISTS)}, ask and remind")
+    lists = {key: _words(key, given[key]) for key in LISTS if given.get(key)}
+    modes = {key: True for key in MODES if str(given.get(key)).lower() == "true"}
+    if not lists.keys() & {"command", "path", "adds", "tool"}:
+        raise ValueError("a guard needs a command, a path, added text or a tool")
+    is_for_edits = bool(lists.keys() & {"path", "not_path", "adds"})
+    if "command" in lists and is_for_edits:
         raise ValueError("a guard is for commands or for edits of files, not both")
-    if "command" not in guard and guard.keys() & {"with", "without"}:
-        raise ValueError("`with` and `without` are arguments of a command")
-    asks = str(given.get("ask")).lower() == "true"
-    return cast(Guard, {**guard, "ask": True} if asks else guard)
+    if "tool" in lists and ("command" in lists or is_for_edits):
+        raise ValueError("a guard for a tool takes no command, path or added text")
+    if "command" not in lists and lists.keys() & {"with", "without", "except"}:
+        raise ValueError("`with`, `without` and `except` narrow a command")
+    if len(modes) > 1:
+        raise ValueError("a guard asks or reminds, not both")
+    for key, need in ((name, one) for name in NEEDS for one in lists.get(name, ())):
+        if not all(one.strip() for one in f" {need} ".split(" or ")):
+            raise ValueError(f"each `{key}` has something on both sides of its `or`")
+        if key == "needs" and re.search(r"[;|]|&&", need):
+            raise ValueError("each `needs` is one command, or several with `or` between them")
+    return cast(Guard, {**lists, **modes})
+
+
+def without_mode(guard: Guard) -> Guard:
+    return cast(Guard, {key: value for key, value in guard.items() if key not in MODES})
+
+
+def has_needs(guard: Guard) -> bool:
+    return bool(guard.keys() & NEEDS)
 
 
 def digest_of(guard: Guard) -> str:
@@ -50,7 +82,7 @@ def digest_of(guard: Guard) -> str:
 def as_flags(guard: Guard) -> list[str]:
     lists = cast(Mapping[str, list[str]], guard)
     flags = [f"--{key.replace('_', '-')}={word}" for key in LISTS for word in lists.get(key, ())]
-    return flags + ["--ask"] * guard.get("ask", False)
+    return flags + [f"--{mode}" for mode in MODES if guard.get(mode)]
 
 
 def _words(key: str, value: object) -> list[str]:

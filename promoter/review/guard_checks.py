@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import TypedDict
 
 from promoter import clock
-from promoter.lessons.guard import as_flags, digest_of
+from promoter.lessons.guard import as_flags, digest_of, has_needs
 from promoter.refusal import Refusal
 from promoter.review.finding import Finding
 from promoter.store.database import DatabaseError
@@ -49,7 +49,12 @@ def guard_rows(workspace: Workspace) -> list[GuardRow]:
 
 
 def advice_on_guards(workspace: Workspace) -> list[Finding]:
-    return [*_not_accepted(workspace), *_lost(workspace), *_hit_too_often(workspace)]
+    return [
+        *_not_accepted(workspace),
+        *_lost(workspace),
+        *_without_line(workspace),
+        *_hit_too_often(workspace),
+    ]
 
 
 def _running(workspace: Workspace) -> set[str]:
@@ -94,6 +99,21 @@ def _lost(workspace: Workspace) -> Iterator[Finding]:
             yield Finding("guard_lost", one.id, message, fix, one.path)
 
 
+def _without_line(workspace: Workspace) -> Iterator[Finding]:
+    accepted = guards.accepted(workspace)
+    notes = [one for one in guards.line_guards(workspace) if one.id in accepted] if accepted else []
+    with_line = {one.id for one in guards.guarded(workspace)} if notes else set()
+    for one in notes:
+        if one.guard and one.id not in with_line:
+            message = (
+                f'the guard of "{one.title}" does not run, since that line is reworded, gone or '
+                f"not loaded. For a reworded line, start it again: promote-memory guard FILE:LINE "
+                f"{shlex.join(as_flags(one.guard))}"
+            )
+            fix = f"promote-memory guard {one.id} --off"
+            yield Finding("guard_lost", one.id, message, fix, one.their_file)
+
+
 def _hit_too_often(workspace: Workspace) -> Iterator[Finding]:
     running = _running(workspace)
     fires = (_fires(workspace) if running else None) or {}
@@ -103,7 +123,9 @@ def _hit_too_often(workspace: Workspace) -> Iterator[Finding]:
             for times, last in fires.get(one.id, ())
             if clock.days_between(last[:10], workspace.today) < ADVISED_DAYS
         )
-        if one.id in running and (most := max(recent, default=0)) >= TOO_OFTEN:
+        # Being sent back for a step at each commit is the guard at work, and no sign of a fault.
+        forbids = not has_needs(one.guard or {})
+        if one.id in running and forbids and (most := max(recent, default=0)) >= TOO_OFTEN:
             message = (
                 f'the guard of "{one.title}" fired {most} times in one conversation; it may be too '
                 "wide, or the rule may not say what to do instead. Narrow it, reword the rule, "

@@ -1,165 +1,174 @@
-"""Whether a guard fires on an action. The hook and the replay both ask here."""
+"""What one tool call means to one guard, whatever came before it."""
 
 from __future__ import annotations
 
 import os
 
 from promoter.rules import path_globs
-from promoter.rules.program_runs import UNKNOWN_DIRECTORY, VALUED_OPTIONS, Runs, program_name
+from promoter.rules.command_patterns import Arguments, Commands, plain_word
+from promoter.rules.program_runs import UNKNOWN_DIRECTORY, Run, Runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
     from typing import Any
 
     from promoter.hosts.action import Action
 
     Guard = Mapping[str, Any]
+    # Its role; a bit for each need that it meets before the occasion, and for each that it meets
+    # afterwards; and whether it is an edit that `after_edit` names. A tuple can be stored.
+    Meaning = tuple[int, int, int, bool]
 
-_LONGEST_TRIGGER = 24
-# Their long options have one dash, so `-name` does not hold `-n`.
-_WITHOUT_BUNDLES = ("find", "go", "java", "terraform", "ffmpeg", "openssl", "xcodebuild")
-_WITH_MESSAGES = {"commit", "tag", "merge", "stash", "notes"}
+# A call's role. `git push` is allowed by a guard against `git push --force`, which it could break.
+UNRELATED, ALLOWED, MATCHED = range(3)
+NEEDS = ("needs", "needs_edit", "needs_tool")
+_EDIT_KEYS = ("file_path", "notebook_path")
 
 
-class Matcher:
+class Call:
     """`is_here` is asked about a folder or a file, and `branch_in` about a folder."""
 
     def __init__(
-        self, action: Action, is_here: Callable[[str], bool], branch_in: Callable[[str], str]
+        self,
+        tool: str,
+        directory: str,
+        actions: Sequence[Action],
+        is_here: Callable[[str], bool],
+        branch_in: Callable[[str], str],
     ) -> None:
-        self._action, self._is_here, self._branch_in = action, is_here, branch_in
+        self.tool, self.directory = tool, directory
+        self.is_here, self.branch_in = is_here, branch_in
+        self.edits = [action for action in actions if action.path]
+        self._shell = next((action for action in actions if action.command), None)
         self._runs: Runs | None = None
-        self._old_text: str | None = None
 
-    def fires(self, guard: Guard, is_global: bool) -> bool:
-        if guard.get("command"):
-            folders = {one for name in guard["command"] for one in self._folders(name, guard)}
-            return any(self._applies(guard, is_global, folder, folder) for folder in folders)
-        path = self._action.path
-        return (
-            bool(path)
-            and (not guard.get("path") or self._is_among(guard["path"]))
-            and not self._is_among(guard.get("not_path", ()))
-            and self._applies(guard, is_global, path, os.path.dirname(path))
-            and (not guard.get("adds") or any(map(self._adds, guard["adds"])))
-        )
+    def runs_of(self, commands: Commands) -> list[Run]:
+        if not (self._shell and commands.may_be_in(self._shell.command)):
+            return []
+        shell = self._shell
+        self._runs = self._runs or Runs(shell.command, shell.directory, shell.home)
+        return commands.runs_among(self._runs)
 
-    def _applies(self, guard: Guard, is_global: bool, place: str, folder: str) -> bool:
-        branches = guard.get("branch")
-        if place == UNKNOWN_DIRECTORY:
-            return is_global and not branches
-        if not (is_global or self._is_here(place)):
+
+class Check:
+    """A guard, ready to be applied. `needs` has each need's key and its choices."""
+
+    def __init__(self, guard: Guard, is_global: bool, is_wide: bool = True) -> None:
+        self.guard, self.is_global, self.is_wide = guard, is_global, is_wide
+        self.needs = [(key, choices_in(need)) for key in NEEDS for need in guard.get(key, ())]
+        self._commands = Commands(guard.get("command", ()), is_wide)
+        self._exempt = Commands(guard.get("except", ()), True)
+        self._needed = [Commands(choices, True) for key, choices in self.needs if key == "needs"]
+        self._is_for_edits = bool(guard.get("path") or guard.get("adds"))
+
+    def meaning_of(self, call: Call) -> Meaning | None:
+        """None if it has none."""
+        role, occasions = self._role(call)
+        before = after = 0
+        for index, (key, choices) in enumerate(self.needs):
+            if key == "needs":
+                runs = [run for run in call.runs_of(self._needed[index]) if self._counts(run, call)]
+                before |= any(run.leads_to(one) for one in occasions[:1] for run in runs) << index
+                last = occasions[-1].number if occasions else -1
+                after |= any(run.number > last for run in runs) << index
+            elif key == "needs_edit":
+                after |= self._edits(call, choices) << index
+            else:
+                after |= _is_named(call.tool, choices) << index
+        is_edit = self._edits(call, self.guard.get("after_edit", ()))
+        return (role, before, after, is_edit) if role or after or is_edit else None
+
+    def trigger_words(self) -> list[str]:
+        """Plain ASCII words, one of which is in the JSON of any call that has a bearing on it.
+
+        `@word` stands for a word in the tool's name.
+        """
+        guard = self.guard
+        words = [word or "command" for one in (self._commands, *self._needed) for word in one.words]
+        if self._is_for_edits:
+            words += _edit_words(guard.get("path", ()), guard.get("adds", ()))
+        needed = {key: [one for k, some in self.needs if k == key for one in some] for key in NEEDS}
+        for glob in (*guard.get("after_edit", ()), *needed["needs_edit"]):
+            words += _edit_words([glob], ())
+        words += [f"@{_glob_word(one)}" for one in (*guard.get("tool", ()), *needed["needs_tool"])]
+        return sorted(set(words))
+
+    def _role(self, call: Call) -> tuple[int, list[Run]]:
+        guard = self.guard
+        if self._is_for_edits:
+            return max((self._role_of(edit, call) for edit in call.edits), default=UNRELATED), []
+        if guard.get("tool"):
+            if not _is_named(call.tool, guard["tool"]):
+                return UNRELATED, []
+            return MATCHED if self._is_on_branch(call, call.directory) else ALLOWED, []
+        runs = [run for run in call.runs_of(self._commands) if self._holds(call, run.directory)]
+        matched = [run for run in runs if self._matches(run, call)]
+        return MATCHED if matched else ALLOWED if runs else UNRELATED, matched
+
+    def _matches(self, run: Run, call: Call) -> bool:
+        wanted, excusing = self.guard.get("with", ()), self.guard.get("without", ())
+        if wanted or excusing:
+            has = Arguments(run, self.is_wide).has
+            if (wanted and not any(map(has, wanted))) or any(map(has, excusing)):
+                return False
+        return not self._exempt.started(run) and self._is_on_branch(call, run.directory, run.branch)
+
+    def _role_of(self, edit: Action, call: Call) -> int:
+        paths, added = self.guard.get("path"), self.guard.get("adds")
+        if (paths and not _is_among(edit, paths)) or not self._holds(call, edit.path):
+            return UNRELATED
+        if _is_among(edit, self.guard.get("not_path", ())):
+            return UNRELATED
+        is_added = not added or any(map(edit.adds, added))
+        is_match = is_added and self._is_on_branch(call, os.path.dirname(edit.path))
+        return MATCHED if is_match else ALLOWED
+
+    def _edits(self, call: Call, globs: Sequence[str]) -> bool:
+        return any(_is_among(one, globs) and self._holds(call, one.path) for one in call.edits)
+
+    def _holds(self, call: Call, place: str) -> bool:
+        return self.is_global or (place != UNKNOWN_DIRECTORY and call.is_here(place))
+
+    def _counts(self, needed: Run, call: Call) -> bool:
+        """A step in a folder that cannot be told has the benefit of the doubt."""
+        return needed.directory == UNKNOWN_DIRECTORY or self._holds(call, needed.directory)
+
+    def _is_on_branch(self, call: Call, folder: str, switched_to: str | None = None) -> bool:
+        if not (branches := self.guard.get("branch")):
+            return True
+        if folder == UNKNOWN_DIRECTORY:
             return False
-        return not branches or self._branch_in(folder) in branches
+        return (call.branch_in(folder) if switched_to is None else switched_to) in branches
 
-    def _folders(self, command: str, guard: Guard) -> Iterable[str]:
-        """Where the action runs that command with the guard's arguments."""
-        # The hook never sees a call without the word, so the replay must not count one.
-        if not self._action.command or _command_trigger(command) not in self._action.command:
-            return
-        self._runs = self._runs or Runs(
-            self._action.command, self._action.directory, self._action.home
-        )
-        program, subcommands, flags = _parts(command)
-        for arguments, folder in self._runs.by_program.get(program, ()):
-            if _starts_with(arguments, subcommands, VALUED_OPTIONS.get(program)):
-                has = _Arguments(program, arguments).has
-                is_wanted = not guard.get("with") or any(map(has, guard["with"]))
-                is_excused = any(map(has, guard.get("without", ())))
-                if is_wanted and not is_excused and all(map(has, flags)):
-                    yield folder
 
-    def _is_among(self, globs: Sequence[str]) -> bool:
-        action = self._action
-        return any(path_globs.matches(one, action.path, action.tree, action.home) for one in globs)
-
-    def _adds(self, text: str) -> bool:
-        count = sum(new.count(text) for new in self._action.new_texts)
-        if count and self._old_text is None:
-            self._old_text = self._action.old_text()
-        return count > (self._old_text or "").count(text)
+def choices_in(need: str) -> list[str]:
+    return [one.strip() for one in f" {need} ".split(" or ")]
 
 
 def trigger_words(guard: Guard) -> list[str]:
-    """Plain ASCII words, one of which is in the JSON of any call that can fire the guard."""
-    if guard.get("command"):
-        return sorted({_command_trigger(command) or "command" for command in guard["command"]})
-    added = [_plain_word(text) for text in guard.get("adds", ())]
-    paths = [
-        _glob_trigger(one) for glob in guard.get("path", ()) for one in path_globs.choices(glob)
-    ]
+    return Check(guard, False).trigger_words()
+
+
+def _is_named(tool: str, names: Sequence[str]) -> bool:
+    return any(path_globs.fits(tool.lower(), name.lower()) for name in names)
+
+
+def _is_among(edit: Action, globs: Sequence[str]) -> bool:
+    places = (edit.path, edit.tree, edit.home)
+    if edit.ignores_case:
+        return any(path_globs.matches(*map(str.lower, (one, *places))) for one in globs)
+    return any(path_globs.matches(one, *places) for one in globs)
+
+
+def _edit_words(globs: Sequence[str], texts: Sequence[str]) -> Sequence[str]:
+    added = [plain_word(text) for text in texts]
+    paths = [_glob_word(one) for glob in globs for one in path_globs.choices(glob)]
     usable = [words for words in (added, paths) if words and all(words)]
-    best = max(usable, key=lambda words: min(map(len, words)), default=None)
-    return sorted(set(best or ("file_path", "notebook_path")))
+    return max(usable, key=lambda words: min(map(len, words)), default=_EDIT_KEYS)
 
 
-class _Arguments:
-    def __init__(self, program: str, arguments: Sequence[str]) -> None:
-        self._words: set[str] = set()
-        self._letters: set[str] = set()
-        has_message = program == "git" and not _WITH_MESSAGES.isdisjoint(arguments)
-        remaining = iter(arguments)
-        for word in remaining:
-            is_short = word[:1] == "-" and word[1:2] != "-"
-            if has_message and (word == "--message" or (is_short and "m" in word)):
-                if not is_short or word.index("m") == len(word) - 1:
-                    next(remaining, "")
-                word = word[: word.index("m") + 1] if is_short else word
-            self._words.update((word, word.removeprefix("./")))
-            if word.startswith("-"):
-                self._words.add(word.partition("=")[0])
-            if is_short and program not in _WITHOUT_BUNDLES and word[1:].isalnum():
-                self._letters.update(word[1:])
-        self._in_order = "\0".join(("", *arguments, "")).replace("=", "\0")
-
-    def has(self, wanted: str) -> bool:
-        if wanted in self._words:
-            return True
-        if wanted[0] == "-" and wanted[1:].isalpha():
-            return self._letters.issuperset(wanted[1:])
-        # `--env=prod` and `--env prod` are the same.
-        pieces = wanted.replace("=", " ").split()
-        return len(pieces) > 1 and "\0".join(("", *pieces, "")) in self._in_order
-
-
-def _parts(command: str) -> tuple[str, list[str], list[str]]:
-    """The program, its subcommands, and its flags."""
-    program, *words = command.split()
-    flags = [word for word in words if word.startswith("-")]
-    return program_name(program), [word for word in words if word not in flags], flags
-
-
-def _starts_with(
-    arguments: Sequence[str], subcommands: list[str], valued: list[str] | None
-) -> bool:
-    """Where the options that take a value are not known, any option may take one."""
-    found, previous = 0, ""
-    for word in arguments:
-        if found == len(subcommands) or word == "--":
-            break
-        is_value = valued is not None and previous in valued
-        may_be_value = valued is None and previous.startswith("-") and "=" not in previous
-        if word == subcommands[found] and not is_value:
-            found += 1
-        elif not (is_value or may_be_value or word.startswith(("-", "+"))):
-            return False
-        previous = word
-    return found == len(subcommands)
-
-
-def _command_trigger(command: str) -> str:
-    program, subcommands, _ = _parts(command)
-    return max(map(_plain_word, (*reversed(subcommands), program)), key=len)
-
-
-def _glob_trigger(glob: str) -> str:
+def _glob_word(glob: str) -> str:
     before, bracket, rest = glob.partition("[")
     literal = f"{before} {rest.rpartition(']')[2]}" if bracket else glob
-    return _plain_word(literal.partition("/")[2] if glob.startswith("~") else literal)
-
-
-def _plain_word(text: str) -> str:
-    """The longest stretch that neither JSON nor a shell pattern would change."""
-    kept = (char if char.isascii() and (char.isalnum() or char in "_.-") else " " for char in text)
-    return max("".join(kept).split(), key=len, default="")[:_LONGEST_TRIGGER]
+    return plain_word(literal.partition("/")[2] if glob.startswith("~") else literal)

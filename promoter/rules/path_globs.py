@@ -48,11 +48,11 @@ def _covers(glob: str, path: str) -> bool:
             # `*.js` speaks of files: a folder called `next.js` is not meant.
             is_for_files = number == len(parts) and part.startswith("*.")
             first = len(names) - 1 if is_for_files else 0
-            reached = {i + 1 for i in reached if first <= i < len(names) and _fits(names[i], part)}
+            reached = {i + 1 for i in reached if first <= i < len(names) and fits(names[i], part)}
     return bool(reached)
 
 
-def _fits(name: str, part: str) -> bool:
+def fits(name: str, part: str) -> bool:
     if name == part:  # Such as the folder `[id]`.
         return True
     if "?" in part or "[" in part:

@@ -1,15 +1,17 @@
-"""Which programs a script runs, and where: through `sudo`, `bash -c`, `cd` and `git -C`."""
+"""Which programs a script runs, and where: through `sudo`, `uv run`, `bash -c` and `cd`."""
 
 from __future__ import annotations
 
 import os
 
+from promoter.rules import spellings
 from promoter.rules.shell_commands import Command, is_assignment, split
 
 UNKNOWN_DIRECTORY = ""
 _LONGEST_PATH = 4096
 # Both keep the time linear: wrappers around one command, and readings of one character.
 _MOST_WRAPPERS = _MOST_READINGS = 8
+_DEEPEST = 60
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 # Programs that run their arguments, each with its options that take a value.
 _WRAPPERS = {
@@ -44,36 +46,66 @@ VALUED_OPTIONS = {
     "npm": "-w --workspace --prefix --registry --loglevel --cache --userconfig".split(),
     "pnpm": "-C --dir -F --filter --reporter --loglevel --workspace-concurrency".split(),
 }
+_NEW_BRANCH = ("-b", "-B", "-c", "-C", "--create", "--orphan")
 _SAME_PROJECT = (
     "$PWD",
     "${PWD}",
     "$(pwd)",
     "$(git rev-parse --show-toplevel)",
 )
+_RUNNERS = {runner.partition(" ")[0] for runner in spellings.RUNNERS}
+
+
+class Run:
+    """`branch` is the one that the script has switched to by then: None if none, "" if unknown.
+
+    `started_by` is the run that wraps this one, such as `sudo`, or a runner such as `uv run`.
+    """
+
+    def __init__(self, words: list[str], command: Command, started_by: Run | None) -> None:
+        self.program, self.arguments = program_name(words[0]), tuple(words[1:])
+        self.plain_name = spellings.plain_name(self.program)
+        self.command, self.started_by = command, started_by
+        self.is_through_a_runner: bool = started_by is not None and (
+            started_by.is_through_a_runner or started_by.plain_name in _RUNNERS
+        )
+        self.number, self.directory = 0, UNKNOWN_DIRECTORY
+        self.branch: str | None = None
+
+    def leads_to(self, later: Run) -> bool:
+        """Whether it comes earlier in the same chain of `&&`."""
+        one, other = self.command, later.command
+        shared = 0
+        while one.subshell[shared : shared + 1] == other.subshell[shared : shared + 1] != ():
+            shared += 1
+        return self.number < later.number and one.chain[shared] == other.chain[shared]
 
 
 class Runs:
-    """`by_program` has each program's distinct runs, as (arguments, directory)."""
+    """`all` has them in the order of the script."""
 
     def __init__(self, script: str, directory: str, home: str = "") -> None:
-        self._home = home
-        self.by_program: dict[str, set[tuple[tuple[str, ...], str]]] = {}
-        self._scripts = [(script, directory)]
-        allowance = _MOST_READINGS * len(script)
-        while self._scripts and allowance > 0:
-            script, directory = self._scripts.pop()
-            allowance -= len(script)
-            self._read(script, directory)
+        self.script, self._home = script, home
+        self.all: list[Run] = []
+        self._allowance = _MOST_READINGS * len(script)
+        self._switched: tuple[str, str] | None = None
+        self._read(script, directory, None)
 
-    def _read(self, script: str, start: str) -> None:
+    def _read(self, script: str, start: str, outer: Run | None) -> None:
+        if self._allowance <= 0 or (outer and len(outer.command.subshell) > _DEEPEST):
+            return
+        self._allowance -= len(script)
         # For each subshell: the directories of `pushd`, the previous one, and the current one.
         places: dict[tuple[int, ...], tuple[list[str], str, str]] = {(): ([], start, start)}
         for command in split(script):
-            subshell = command.subshell
+            own = subshell = command.subshell
             while subshell not in places:
                 subshell = subshell[:-1]
             pushed, previous, directory = places[subshell]
-            self._unwrap(command, directory)
+            if outer:
+                command.subshell = (*outer.command.subshell, -1 - outer.number, *own)
+                command.chain = outer.command.chain + command.chain
+            self._unwrap(command, directory, outer)
             program, *arguments = command.words
             if program in ("cd", "pushd", "popd"):
                 target = next((word for word in arguments if not _is_option(word)), "~")
@@ -82,19 +114,26 @@ class Runs:
                 else:
                     reached = previous if target == "-" else _moved(directory, target, self._home)
                     pushed += [directory] * (program == "pushd")
-                places[command.subshell] = (pushed, directory, reached)
+                places[own] = (pushed, directory, reached)
 
-    def _unwrap(self, command: Command, directory: str) -> None:
+    def _unwrap(self, command: Command, directory: str, outer: Run | None) -> None:
         words = command.words
         for _ in range(_MOST_WRAPPERS):
-            program, arguments = program_name(words[0]), words[1:]
+            outer = run = Run(words, command, outer)
+            program, arguments = run.program, words[1:]
             directory = _directory_of(program, arguments, directory, self._home)
-            self.by_program.setdefault(program, set()).add((tuple(arguments), directory))
-            if program == "eval":
-                self._scripts.append((" ".join(arguments), directory))
+            run.number, run.directory = len(self.all), directory
+            self.all.append(run)
+            if self._switched and _is_nested(self._switched[0], directory):
+                run.branch = self._switched[1]
+            if program == "git" and (branch := _switched_to(arguments)) is not None:
+                self._switched = (directory, branch)
+            elif program == "eval":
+                self._read(" ".join(arguments), directory, run)
             elif program in _SHELLS:
-                self._scripts += [(one, directory) for one in _scripts(arguments, command.inputs)]
-            if not (words := _wrapped(program, arguments)):
+                for script in _scripts(arguments, command.inputs):
+                    self._read(script, directory, run)
+            if not (words := _wrapped(program, arguments) or _run_by(run.plain_name, arguments)):
                 return
 
 
@@ -124,6 +163,47 @@ def _wrapped(program: str, arguments: list[str]) -> list[str]:
     while index < len(arguments) and is_assignment(arguments[index]):
         index += 1
     return arguments[index:]
+
+
+def _run_by(program: str, arguments: list[str]) -> list[str]:
+    """The command that a runner such as `uv run` is given."""
+    if program not in _RUNNERS:
+        return []
+    if program == "python":
+        start = _first_operand(arguments, ["-W", "-X"])
+        return arguments[start:] if arguments[start - 1 : start] == ["-m"] else []
+    start = _first_operand(arguments, VALUED_OPTIONS.get(program, ["--directory", "--project"]))
+    runner, rest = " ".join([program, *arguments[start : start + 1]]), arguments[start + 1 :]
+    if runner not in spellings.RUNNERS:
+        runner, rest = program, arguments
+    if runner not in spellings.RUNNERS:
+        return []
+    if runner == "mise exec" and "--" in rest:
+        return rest[rest.index("--") + 1 :]
+    return rest[_first_operand(rest, spellings.RUNNERS[runner].split()) :]
+
+
+def _switched_to(arguments: list[str]) -> str | None:
+    """The branch after that git command, if it changes it. `checkout` may be given a file."""
+    verb, *rest = arguments[_first_operand(arguments, VALUED_OPTIONS["git"]) :] or [""]
+    if verb not in ("checkout", "switch") or "--" in rest:
+        return None
+    new = (name for flag, name in zip(rest, rest[1:]) if flag in _NEW_BRANCH)
+    operands = [word for word in rest if not _is_option(word)]
+    if not (name := next(new, "")):
+        if len(operands) != 1:
+            return None
+        name = operands[0]
+        ending = name.rpartition("/")[2].rpartition(".")
+        is_file = name.endswith(("/", ".")) or (ending[1] and ending[2].isalpha())
+        if verb == "checkout" and is_file:
+            return None
+    return "" if name == "-" or "--detach" in rest or "$" in name else name
+
+
+def _is_nested(one: str, other: str) -> bool:
+    shorter, longer = sorted((one + os.sep, other + os.sep), key=len)
+    return bool(one and other) and longer.startswith(shorter)
 
 
 def _scripts(arguments: list[str], inputs: list[str]) -> list[str]:

@@ -18,17 +18,18 @@ _SPECIAL_IN_QUOTES = bytes(chr(code) in '\\"`$' for code in range(256))
 class Command:
     """`words` lack leading assignments and redirections. `inputs` are its here-documents.
 
-    `subshell` numbers the subshells around it, outermost first. Its last word stops at `end` in
-    `script`, which is the whole text unless it stands in backticks.
+    `subshell` numbers the subshells around it, outermost first. `chain` numbers its list of `&&`
+    and `|`, at the top and in each of those. Its last word stops at `end` in `script`, which is
+    the whole text unless it stands in backticks.
     """
 
-    __slots__ = ("end", "inputs", "script", "subshell", "words")
+    __slots__ = ("chain", "end", "inputs", "script", "subshell", "words")
 
-    def __init__(self, subshell: tuple[int, ...], script: str) -> None:
+    def __init__(self, subshell: tuple[int, ...], chain: tuple[int, ...], script: str) -> None:
         self.script, self.end = script, 0
         self.words: list[str] = []
         self.inputs: list[str] = []
-        self.subshell = subshell
+        self.subshell, self.chain = subshell, chain
 
 
 def split(script: str) -> list[Command]:
@@ -54,6 +55,7 @@ class _Scanner:
     def __init__(self, text: str, found: list[Command], subshell: tuple[int, ...]) -> None:
         self.text, self.at, self.found, self.subshell = text, 0, found, subshell
         self.depth = len(subshell)
+        self.chain: tuple[int, ...] = (0,)
         narrow = text.encode("ascii", "replace")
         self.special = narrow.translate(_SPECIAL) + b"\1"
         self.special_in_quotes = narrow.translate(_SPECIAL_IN_QUOTES) + b"\1"
@@ -61,26 +63,35 @@ class _Scanner:
 
     def commands(self) -> None:
         """Reads up to the end, or past the `)` that closes this subshell."""
-        open_cases = 0
+        open_cases, is_joined = 0, False
         while char := self._next():
+            was_joined, is_joined = is_joined, False
             if char == ")":
                 self.at += 1
                 if self.subshell:
                     return
             elif char == "\n":
                 self._new_line()
+                if not (is_joined := was_joined):
+                    self._end_chain()
             elif open_cases and self._take(";;&", ";;", ";&"):
+                self._end_chain()
                 open_cases -= not self._case_pattern()
             elif char in ";|" or (char == "&" and not self._sees("&>")):
-                self.at += 1
+                is_joined = self._take("&&", "||", "|&", char) in ("&&", "|", "|&")
+                if not is_joined:
+                    self._end_chain()
             elif char == "(":
                 self._parentheses()
             else:
                 open_cases = max(0, open_cases + self._command())
 
+    def _end_chain(self) -> None:
+        self.chain = (*self.chain[:-1], self.chain[-1] + 1)
+
     def _command(self) -> int:
         """Gives 1 if it opens a `case`, and -1 if it closes one."""
-        command = Command(self.subshell, self.text)
+        command = Command(self.subshell, self.chain, self.text)
         words = command.words
         while (char := self._next()) and char not in "\n;|()":
             if char in "<>&" and not self._sees("<(", ">("):
@@ -289,14 +300,16 @@ class _Scanner:
         outer, awaited = self.subshell, self.awaited
         self.at += 1
         self.subshell, self.awaited = (*outer, len(self.found)), []
+        self.chain += (0,)
         self.commands()
+        self.chain = self.chain[:-1]
         awaited.extend(self.awaited)
         self.subshell, self.awaited = outer, awaited
         self.depth -= 1
 
     def _inner(self, text: str) -> _Scanner:
         inner = _Scanner(text, self.found, (*self.subshell, len(self.found)))
-        inner.depth = self.depth
+        inner.depth, inner.chain = self.depth, (*self.chain, 0)
         inner._descend()
         return inner
 

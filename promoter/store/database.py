@@ -93,6 +93,9 @@ class Database:
     def close(self) -> None:
         self.sql.close()
 
+    def work_on_a_copy(self) -> None:
+        self.sql = _copy_in_memory(self.sql)
+
     def _upgrade(self, connection: sqlite3.Connection, version: int) -> None:
         """From that older format, inside a transaction."""
 

@@ -17,8 +17,10 @@ from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
 from promoter.lessons.note import plain_lines
 from promoter.lessons.target import BEGIN, END, HEADING
 from promoter.store import accepted_guards, sync_settings, tokens
+from promoter.store.accepted_guards import Accepted
 from promoter.store.edit import JOURNAL, REWRITTEN, TARGET, Edit
 from promoter.store.history import History
+from promoter.store.offers import ABOUT_WATCHES
 from promoter.store.plan import IS_UNDO, Event, Plan
 from promoter.store.settings import settings_path
 from promoter.text.document import decode
@@ -52,6 +54,8 @@ def effects_of(plan: Plan, project: Project) -> list[Effect]:
         *(effect for event in plan.events for effect in _of_event(event, plan)),
         *(effect for edit in plan.edits for effect in _of_edit(edit, plan, project)),
     ]
+    if any(offer.kind in ABOUT_WATCHES for offer in plan.offers):
+        found.append(Effect("changes_setting", "change which rules are counted"))
     if plan.undo == IS_UNDO and not _takes_back_own_work(plan, project):
         found.append(Effect("undoes_anothers_run", "undo what another did"))
     return list(dict.fromkeys(found))
@@ -111,7 +115,7 @@ def _of_target(edit: Edit, plan: Plan, project: Project) -> Iterator[Effect]:
 def _of_state_file(edit: Edit, plan: Plan, state_dir: str) -> Iterator[Effect]:
     before, after = _texts(edit)
     if edit.path == accepted_guards.path_in(state_dir):
-        yield from _of_guards(accepted_guards.digests(before), accepted_guards.digests(after), plan)
+        yield from _of_guards(accepted_guards.parsed(before), accepted_guards.parsed(after), plan)
         return
     yield Effect("changes_setting", "change a setting")
     if edit.path == tokens.path_in(state_dir):
@@ -131,7 +135,9 @@ def _of_state_file(edit: Edit, plan: Plan, state_dir: str) -> Iterator[Effect]:
             yield Effect("grants_access", what)
 
 
-def _of_guards(before: dict[str, str], after: dict[str, str], plan: Plan) -> Iterator[Effect]:
+def _of_guards(
+    before: dict[str, Accepted], after: dict[str, Accepted], plan: Plan
+) -> Iterator[Effect]:
     lessons = {lesson.id: lesson for lesson in _lessons(plan) if lesson.guard}
     for name in (name for name in {**before, **after} if before.get(name) != after.get(name)):
         lesson = lessons.get(name)

@@ -17,7 +17,7 @@ from promoter.refusal import Refusal
 from promoter.store import files, identity
 from promoter.store.database import Database, DatabaseError, placeholders
 from promoter.store.edit import REWRITTEN, Edit
-from promoter.store.offers import Offer
+from promoter.store.offers import ABOUT_WATCHES, Offer
 from promoter.store.plan import IS_UNDO, Event, Hold, Plan, Reading, UndoPolicy
 from promoter.store.records import as_record, edit_from, event_from
 from promoter.store.relocation import Relocation
@@ -213,10 +213,18 @@ class History(Database):
         return {row[0]: Hold(*row) for row in rows}
 
     def offers(self, project_id: str) -> list[Offer]:
+        return self._offers(project_id, f"kind NOT IN {ABOUT_WATCHES} AND {{ours}}")
+
+    def watches(self, project_id: str) -> list[Offer]:
+        condition = f"kind IN {ABOUT_WATCHES} AND ({{ours}} OR kind = 'global_watch')"
+        return self._offers(project_id, condition)
+
+    def _offers(self, project_id: str, condition: str) -> list[Offer]:
         ids = identity.all_ids(self._context, project_id)
+        condition = condition.format(ours=f"project IN ({placeholders(ids)})")
         rows = self.sql.execute(
             "SELECT item, kind, facts FROM offers JOIN runs ON run = id "
-            f"WHERE project IN ({placeholders(ids)}) AND {_IN_FORCE} ORDER BY offers.rowid",
+            f"WHERE {condition} AND {_IN_FORCE} ORDER BY offers.rowid",
             ids,
         )
         latest = {item: (kind, facts) for item, kind, facts in rows}

@@ -6,7 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from promoter.text.document import digest
 
-OfferKind = Literal["fix", "wider", "guard", "heard", "tidy"]
+OfferKind = Literal["fix", "wider", "guard", "heard", "tidy", "watch", "global_watch", "examined"]
+# These wait for no decision: `workspace/watches.py` reads them.
+ABOUT_WATCHES = ("watch", "global_watch", "examined")
 
 
 class Offer(NamedTuple):

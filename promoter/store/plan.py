@@ -30,6 +30,8 @@ EventAction = Literal[
     "linked",
     "guarded",
     "unguarded",
+    "watched",
+    "unwatched",
     "pinned",
     "unpinned",
     "retired",

@@ -1,24 +1,31 @@
-"""Gives a rule a guard, which denies the tool calls that break it. It is first replayed over this
-project's past calls; see --dry-run before you start it. A seat belt, not a security boundary.
+"""Gives a rule a guard, which denies the tool calls that break it, or a watch, which counts them.
+It is first replayed over this project's past calls; see --dry-run before you start it. A guard is
+a seat belt, not a security boundary.
 
   promote-memory guard L-3fa1c2d0 --command 'npm install' --dry-run
+  promote-memory guard CLAUDE.md:9 --command 'git commit' --after-edit '*.py' --needs pytest
   promote-memory guard CLAUDE.md:12 --command 'git push' --with=--force --ask
-  promote-memory guard L-77b0e9a4 --path '*.go' --not-path '*_test.go' --adds 'panic('
+  promote-memory guard L-77b0e9a4 --path '*.go' --not-path '*_test.go' --adds 'panic(' --watch
   promote-memory guard L-3fa1c2d0 --off"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from keyword import iskeyword
 from typing import Annotated, NamedTuple
 
 from promoter.context import Context
-from promoter.editing.guarding import guard_ended, guard_started, lesson_to_guard
+from promoter.editing.guarding import guard_or_watch_ended, guard_started, lesson_to_guard
+from promoter.editing.watching import watch_dropped, watch_of, watch_started
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons import guard as guards
 from promoter.lessons.guard import Guard
+from promoter.lessons.guard_words import what_it_does
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.refusal import Refusal, wrong_usage
 from promoter.review.guard_replay import Replay, replay, replay_text
+from promoter.review.rule_dates import written_for
+from promoter.rules.rule_wording import sparing_what_it_prescribes
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.text.secrets import masked
@@ -42,55 +49,84 @@ class Request(NamedTuple):
     branch: Annotated[_Texts, Flag("only on this branch", "NAME")] = ()
     ask: Annotated[bool, Flag("ask you, in place of denying the call")] = False
     dry_run: Annotated[bool, Flag("only replay it")] = False
-    off: Annotated[bool, Flag("take the guard away")] = False
+    off: Annotated[bool, Flag("take the guard away, or else the watch")] = False
+    except_: Annotated[
+        _Texts, Flag("but not when it is spelled like this", "'uv run'", "--except")
+    ] = ()
+    tool: Annotated[_Texts, Flag("a call of this tool, such as ExitPlanMode", "NAME")] = ()
+    needs: Annotated[
+        _Texts, Flag("only if this command has not run since the last such call", "'A or B'")
+    ] = ()
+    needs_edit: Annotated[_Texts, Flag("the same, for an edit of such a file", "GLOB")] = ()
+    needs_tool: Annotated[_Texts, Flag("the same, for a call of this tool", "NAME")] = ()
+    after_edit: Annotated[
+        _Texts, Flag("only after an edit of such a file, which --needs must follow", "GLOB")
+    ] = ()
+    remind: Annotated[bool, Flag("hold the call back once in a conversation, with the rule")] = (
+        False
+    )
+    watch: Annotated[bool, Flag("only count, and stop no call")] = False
 
 
 class Result(Changes):
+    is_watch: bool
     guard: Guard | None
     replay: Replay | None
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
-    given = {key: getattr(request, "with_" if key == "with" else key) for key in guards.LISTS}
-    if request.off and (request.ask or any(given.values())):
+    given = {key: getattr(request, f"{key}_" if iskeyword(key) else key) for key in guards.LISTS}
+    modes = [mode for mode in (*guards.MODES, "watch") if getattr(request, mode)]
+    if request.off and (set(modes) - {"watch"} or any(given.values())):
         raise wrong_usage("--off takes no other description of the guard")
+    if modes[1:]:
+        raise wrong_usage("give only one of --ask, --remind and --watch")
     workspace = Workspace(project)
     lesson = lesson_to_guard(workspace, request.id)
     guard, tried = None, None
     if not request.off:
-        guard = _checked(given, request.ask, lesson)
-        since = "" if lesson.their_file else lesson.promoted
-        tried = replay(project, guard, lesson.target == GLOBAL, since)
+        guard = _checked(workspace, given, "".join(modes), lesson)
+        tried = replay(workspace, guard, lesson.target == GLOBAL, written_for(workspace, lesson))
 
-    plan = carry_out(project, lambda: _plan(Workspace(project), request.id, guard, tried))
+    plan = carry_out(project, lambda: _plan(Workspace(project), request, guard, tried))
     if request.dry_run:
-        plan = plan._replace(messages=("Preview: nothing was written.",))
-    return {**changes_of(plan), "guard": guard, "replay": tried}
+        said = [f"It {what_it_does(guard)}."] if guard and not request.watch else []
+        plan = plan._replace(messages=(*said, "Preview: nothing was written."))
+    return {**changes_of(plan), "guard": guard, "replay": tried, "is_watch": request.watch}
 
 
 def as_text(result: Result) -> str:
-    tried = [replay_text(result["replay"])] if result["replay"] else []
+    tried = [replay_text(result["replay"], result["is_watch"])] if result["replay"] else []
     return "\n".join([*tried, *result["messages"]])
 
 
-def _checked(given: dict[str, Sequence[str]], asks: bool, lesson: Lesson) -> Guard:
-    """With no description, it is the guard that the note has."""
+def _checked(
+    workspace: Workspace, given: dict[str, Sequence[str]], mode: str, lesson: Lesson
+) -> Guard:
+    """With no description, it is the guard that the note has, or else the rule's watch."""
     if lesson.retired:
         raise Refusal(
             f"{lesson.id} is retired", f"First: promote-memory edit {lesson.id} --restore"
         )
-    wanted = given if any(given.values()) else dict(lesson.guard or {})
+    wanted: Mapping[str, object] = given
+    if not any(given.values()):
+        known = lesson.guard or watch_of(workspace, lesson) or {}
+        wanted = guards.without_mode(known) if mode else known
     try:
-        guard = guards.checked({**wanted, "ask": True} if asks else wanted)
+        guard = guards.checked({**wanted, mode: True} if mode in guards.MODES else wanted)
     except ValueError as error:
         raise wrong_usage(str(error)) from error
     if any(masked(flag) != flag for flag in guards.as_flags(guard)):
         raise Refusal("That guard holds a secret, and a note is no place for one", "Leave it out.")
-    return guard
+    return sparing_what_it_prescribes(guard, lesson.rule)
 
 
-def _plan(workspace: Workspace, name: str, guard: Guard | None, tried: Replay | None) -> Plan:
-    lesson = lesson_to_guard(workspace, name)
+def _plan(
+    workspace: Workspace, request: Request, guard: Guard | None, tried: Replay | None
+) -> Plan:
+    lesson = lesson_to_guard(workspace, request.id)
+    if request.watch:
+        return watch_started(workspace, lesson, guard) if guard else watch_dropped(lesson)
     if guard and tried:
         return guard_started(workspace, lesson, guard, replay_text(tried))
-    return guard_ended(workspace, lesson)
+    return guard_or_watch_ended(workspace, lesson)

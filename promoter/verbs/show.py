@@ -15,6 +15,7 @@ from promoter.editing.guarding import rule_at
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
+from promoter.review.followed import Followed, Row, WhyNot
 from promoter.review.guard_checks import guard_rows
 from promoter.review.outcomes import outcomes
 from promoter.review.rule_finder import rules_with_words
@@ -27,7 +28,7 @@ from promoter.verbs.shared.options import Word
 from promoter.verbs.shared.show_text import render_lesson, render_rules
 from promoter.workspace.lesson_quotations import quotations_of
 from promoter.workspace.lookup import by_name, lesson_named, open_work_named
-from promoter.workspace.rules_in_force import Rule
+from promoter.workspace.rules_in_force import Rule, rule_of
 from promoter.workspace.short_paths import short_path
 from promoter.workspace.workspace import Workspace
 
@@ -42,6 +43,7 @@ class Result(TypedDict):
     """`counts` has a pair for each sign: before the promotion, and since.
 
     `heading` and `details` are the title and the evidence, less what the rule says already.
+    A rule that loads has either its counts, as `followed`, or the reason why it is `not_counted`.
     """
 
     id: str
@@ -59,6 +61,8 @@ class Result(TypedDict):
     details: dict[str, str]
     quotations: list[dict[str, str]]
     place: str
+    followed: Row | None
+    not_counted: WhyNot | None
 
 
 class FoundRule(TypedDict):
@@ -74,6 +78,8 @@ class Rules(TypedDict):
 
     rules: list[FoundRule]
     is_certain: bool
+    followed: Row | None
+    not_counted: WhyNot | None
 
 
 def run(context: Context, project: Project, request: Request) -> Result | Rules:
@@ -97,7 +103,9 @@ def run(context: Context, project: Project, request: Request) -> Result | Rules:
         )
     if is_certain and rules[0].lesson:
         return _of_lesson(workspace, rules[0].lesson)
-    return Rules(rules=[_found(project, rule) for rule in rules], is_certain=is_certain)
+    row, why_not = _followed(workspace, rules[0]) if is_certain else (None, None)
+    found = [_found(project, rule) for rule in rules]
+    return Rules(rules=found, is_certain=is_certain, followed=row, not_counted=why_not)
 
 
 def as_text(result: Any) -> str:
@@ -109,6 +117,11 @@ def _found(project: Project, rule: Rule) -> FoundRule:
     return {"id": name, "text": masked(rule.text), "is_lesson": bool(rule.lesson)}
 
 
+def _followed(workspace: Workspace, rule: Rule) -> tuple[Row | None, WhyNot | None]:
+    found = Followed(workspace).about(rule)
+    return (None, found) if isinstance(found, str) else (found, None)
+
+
 def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
     outcome = outcomes(workspace, [lesson])[lesson.id]
     groups = workspace.groups()
@@ -117,6 +130,8 @@ def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
     fires = sum(row["fires"] or 0 for row in guard_rows(workspace) if row["id"] == lesson.id)
     placement = workspace.lines.placement(lesson)
     file = short_path(workspace.project, workspace.lines.target_of(lesson).path)
+    is_loaded = placement and placement.is_loaded and not lesson.retired
+    row, why_not = _followed(workspace, rule_of(lesson)) if is_loaded else (None, None)
     is_echoed = lesson.rule.startswith(lesson.title.rstrip("…"))
     return {
         "id": lesson.id,
@@ -131,7 +146,7 @@ def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
         "counts": {
             "failures": [outcome.before, outcome.since],
             "corrections": [sum(group.occurrences() for group in was_said), len(said_again)],
-            "guard_fires": [0, fires],
+            "guard_fires": [_broken_before(row) if lesson.guard else 0, fires],
         },
         "text": lesson.text,
         "heading": topic(lesson.rule) if is_echoed else lesson.title,
@@ -140,7 +155,14 @@ def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
             {"at": one.at, "text": one.text} for one in quotations_of(lesson, workspace)
         ],
         "place": f"{file}:{placement.row + 1}" if placement else "",
+        "followed": row,
+        "not_counted": why_not,
     }
+
+
+def _broken_before(row: Row | None) -> int:
+    """How often the guard would have fired before the rule was written."""
+    return row["before"]["occasions"] - row["before"]["kept"] if row and row["before"] else 0
 
 
 def _details(lesson: Lesson) -> dict[str, str]:

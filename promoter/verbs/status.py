@@ -1,5 +1,5 @@
-"""Shows what needs attention, each with the command that mends it; then the lessons and whether
-they worked; then what Claude Code loads and what that costs.
+"""Shows what needs attention, each with the command that mends it; then which rules are
+followed; then the lessons; then what Claude Code loads and what that costs.
 
   promote-memory status --check   for scripts: exit 1 if there is a finding
   promote-memory status --all     every project, and the lessons that they share"""
@@ -19,6 +19,7 @@ from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.review import audit, setup_checks, usage
 from promoter.review.finding import Finding
+from promoter.review.followed import Followed, NotCounted, Row
 from promoter.review.guard_checks import GuardRow, guard_rows
 from promoter.review.moves import stranded_memory
 from promoter.review.outcomes import outcomes
@@ -61,6 +62,8 @@ class Result(Overview):
     loaded: list[dict[str, Any]]
     lessons: list[dict[str, Any]]
     guards: list[GuardRow]
+    followed: list[Row]
+    not_counted: list[NotCounted]
     retired: list[dict[str, Any]]
     archived: list[dict[str, str]]
     findings: list[dict[str, Any]]
@@ -113,6 +116,7 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
     paths = {one.file for one in (*findings, *advice) if one.file} | {one.file for one in warnings}
     paths |= {one.file for one in workspace.loaded.files}
     paths |= {*workspace.journals, project.claude_md, project.state_dir}
+    followed = Followed(workspace)
     learns = workspace.settings["learn_from_conversations"]
     return {
         "project": project.root,
@@ -154,6 +158,8 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
         ]
         + [_team_row(lesson) for lesson in shared],
         "guards": guard_rows(workspace),
+        "followed": [one.row for one in followed.counted],
+        "not_counted": followed.not_counted,
         "retired": [
             {"id": lesson.id, "text": lesson.text, "on": lesson.retired, "reason": lesson.reason}
             for lesson in workspace.lessons

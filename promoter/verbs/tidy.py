@@ -14,6 +14,7 @@ from promoter.agent.guard_offers import offer_of
 from promoter.agent.protocol import END, Brief
 from promoter.agent.tidy import TidyRun, chosen
 from promoter.agent.tidy_offers import offers_of
+from promoter.agent.watching import news_of
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal, wrong_usage
@@ -57,6 +58,7 @@ class Preview(Changes):
 
     proposals: list[Offer]
     guards: list[str]
+    watches: list[str]
     token: str
     can_ask: bool
 
@@ -97,8 +99,9 @@ def as_text(result: dict[str, Any]) -> str:
         nothing = (
             "Nothing to change. The log notes today's review, which puts off the next reminder."
         )
-        return "\n\n".join([nothing, *result["guards"]])
-    lines = ["Preview: nothing was written.", *(f"\n{offer}" for offer in result["guards"])]
+        return "\n\n".join([nothing, *result["guards"], *result["watches"]])
+    lines = ["Preview: nothing was written."]
+    lines += [f"\n{news}" for news in (*result["guards"], *result["watches"])]
     for offer in result["proposals"]:
         kind = "Conflict, if " if offer["is_conflict"] else ""
         lines += ["", f"{offer['number']}. {kind}{offer['summary']}"]
@@ -121,7 +124,7 @@ def _page(brief: Brief, number: int) -> Page:
 
 
 def preview(project: Project, tidy: TidyRun) -> Preview:
-    decisions = tidy.brief.decisions
+    decisions, watched = tidy.decisions, tidy.watches()
     offered = tidy.proposals(decisions)
     taken, _ = chosen(offered, "")
     together = tidy.plan(taken)
@@ -135,7 +138,7 @@ def preview(project: Project, tidy: TidyRun) -> Preview:
     review = (
         Plan("tidy", undo=PASSED_OVER, is_tidy=project.context.has_pane) if offered else together
     )
-    carry_out(project, lambda: review._replace(offers=for_inbox))
+    carry_out(project, lambda: review._replace(offers=(*for_inbox, *watched)))
     if project.context.has_pane:
         tidy.brief.start_over()
     token = digest(tidy.brief.id, repr(decisions), length=10)
@@ -160,7 +163,12 @@ def preview(project: Project, tidy: TidyRun) -> Preview:
     shown = changes_of(together if taken else Plan("tidy"))
     texts = [one.text for one in guards]
     return Preview(
-        **shown, proposals=offers, guards=texts, token=token, can_ask=project.context.can_ask
+        **shown,
+        proposals=offers,
+        guards=texts,
+        watches=news_of(watched),
+        token=token,
+        can_ask=project.context.can_ask,
     )
 
 

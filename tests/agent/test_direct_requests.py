@@ -9,8 +9,9 @@ from evals.prompts import PAGES
 from evals.rig.home import REPOSITORY
 from evals.rig.transcripts import bash_call
 from promoter.agent.answers import BadAnswer
-from promoter.agent.direct import PROMPT_FILES, decisions_in, request_for
+from promoter.agent.direct import decisions_in, request_for
 from promoter.agent.promotion_run import AgentRun
+from promoter.agent.prompt_files import PROMPT_FILES
 from promoter.agent.tidy_pages import tidy_pages
 from promoter.agent.tidy_subjects import Subjects
 from promoter.hosts.claude_code.project import Project

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from evals.rig.home import REPOSITORY
-from promoter.hosts.claude_code.tool_calls import GUARDED_TOOLS
 from promoter.store import guard_fires
 from tests.hooks.test_hook_imports import READER_AND_PROMOTION, SLOW, is_within, verbose_python
 from tests.world import LAUNCHER
@@ -62,10 +61,10 @@ def advice(world):
     return {one["code"]: one["fix"] for one in found if one["code"].startswith("guard")}
 
 
-def test_the_hook_is_registered_for_every_guarded_tool():
+def test_the_hook_is_registered_for_every_tool_since_a_guard_may_name_any():
     hooks = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]["PreToolUse"]
     [ours] = [one for one in hooks if one["hooks"][0]["command"].endswith("hook guard")]
-    assert tuple(ours["matcher"].split("|")) == GUARDED_TOOLS
+    assert ours["matcher"] == "*"
 
 
 def test_a_denial_tells_claude_the_rule_and_only_the_user_how_to_turn_it_off(world, lesson):

@@ -141,7 +141,7 @@ def test_a_guard_is_offered_for_it_and_does_not_start(world, keyboard, on):
 
     teach(keyboard).choose("k")
     teach(keyboard, "no, npm again", "b", "12-31", guards)
-    assert "--command=npm" in keyboard.choose("o").screen
+    assert "The guard denies `npm`" in keyboard.choose("o").screen
     assert world.json("status")["guards"] == []
 
 

@@ -2,6 +2,7 @@ from evals.rig.transcripts import bash_call
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
 from promoter.review.guard_replay import replay, replay_text
+from promoter.workspace.workspace import Workspace
 
 REJECTION = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
@@ -20,7 +21,10 @@ def test_each_past_call_counts_once_and_nothing_is_written(world):
     )
     for name in ("first", "resumed"):
         world.write(world.memory.parent / f"{name}.jsonl", lines)
-    project, files = Project(this_process(), str(world.root)), set(world.home.path.rglob("*"))
+    project, files = (
+        Workspace(Project(this_process(), str(world.root))),
+        set(world.home.path.rglob("*")),
+    )
     text = replay_text(replay(project, {"command": ["npm"]}, False, "2026-01-02T00:00:00Z"))
     summary, *samples = text.splitlines()
     assert summary == (

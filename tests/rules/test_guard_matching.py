@@ -7,17 +7,17 @@ import pytest
 
 from evals.rig.home import REPOSITORY
 from promoter.disk import is_inside
-from promoter.hosts.claude_code.tool_calls import action_of
-from promoter.rules.guard_matching import Matcher, trigger_words
+from promoter.hosts.claude_code.tool_calls import actions_of
+from promoter.rules.guard_matching import MATCHED, Call, Check, trigger_words
 
 PUSH = {"command": ["git push"]}
 
 
-def fires(guard, tool, given, root="/code/shop", is_global=False):
+def fires(guard, tool, given, root="/code/shop", is_global=False, is_wide=True):
     root = os.path.abspath(root)
-    action = action_of(tool, given, root, True, home=os.path.abspath("/code"))
-    matcher = Matcher(action, lambda path: is_inside(path, root), lambda _: "main")
-    fired = matcher.fires(guard, is_global)
+    actions = actions_of(tool, given, root, True, home=os.path.abspath("/code"))
+    call = Call(tool, root, actions, lambda path: is_inside(path, root), lambda _: "main")
+    fired = (Check(guard, is_global, is_wide).meaning_of(call) or [0])[0] == MATCHED
     event = json.dumps({"cwd": root, "tool_input": given})
     assert not fired or any(word in event for word in trigger_words(guard))
     return fired

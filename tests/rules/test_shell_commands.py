@@ -60,7 +60,8 @@ def test_no_later_text_hides_an_earlier_command(seed):
     chance = random.Random(seed)
     for _ in range(500):
         script = f"git push\n{noise(chance, 30)}"
-        assert (("push",), "/here") in Runs(script, "/here").by_program["git"], script
+        first = Runs(script, "/here").all[0]
+        assert (first.program, first.arguments, first.directory) == ("git", ("push",), "/here")
 
 
 @pytest.mark.parametrize(

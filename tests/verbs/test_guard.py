@@ -109,6 +109,9 @@ def propose(world, page):
 
 
 def test_a_guard_is_offered_once_and_only_for_a_rule_that_was_broken(taught):
+    plan, _, page = taught.brief()
+    assert "\nWATCHES\n" in page
+    taught.ok("apply", "--plan", plan, "--page", 1, "--decisions", "[]")
     assert taught.brief()[2].startswith("REPORT")
     report = propose(taught, said_again(taught, "Use pnpm"))
     assert ("npm install b" in report, decision(taught)) == (True, None)

@@ -6,7 +6,7 @@ import copy
 import os
 from typing import NamedTuple, Union
 
-from promoter.hosts.claude_code import authors, typed_text
+from promoter.hosts.claude_code import authors, refusals, typed_text
 from promoter.hosts.claude_code import record_parts as parts
 from promoter.hosts.claude_code.answers import typed_answers
 from promoter.hosts.claude_code.json_lines import MAX_RECORD_BYTES, Record, part_of, text_of
@@ -218,7 +218,7 @@ class Dialogue:
         output = ""
         if has_failed or tool in SHELL_TOOLS:
             output = "\n".join(parts.texts_in(parts.as_blocks(block.get("content"))))
-        was_rejected = has_failed and typed_text.is_rejection(output)
+        was_rejected = has_failed and refusals.is_rejection(output)
         if call is _UNSEEN_CALL:
             self.misses_a_call = True
         else:

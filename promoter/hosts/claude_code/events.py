@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 _EVENT_NAMES = {"failure": "PostToolUseFailure", "start": "SessionStart"}
 _INTERRUPTED = ("130", "143")
-# The permission modes in which a hook's `ask` is put to a person.
 # By file stem, which is all that a hook is told. Autocomplete puts the shortest stem first.
 COMMAND_NAMES = {"promote": "promote-memory"}
+# The permission modes in which a hook's `ask` is put to a person.
 _PROMPTING_MODES = ("default", "acceptEdits", "plan", "auto", "bypassPermissions")
 
 
@@ -28,6 +28,8 @@ class HookEvent:
         self.turn = "".join(filter(str.isalnum, str(payload.get("prompt_id"))))[:8]
         self.tool = str(payload.get("tool_name") or "")
         self.tool_input = payload.get("tool_input") or {}
+        self.call_id = str(payload.get("tool_use_id") or "")
+        self.transcript = str(payload.get("transcript_path") or "")
 
     def command(self) -> str:
         """Empty for any tool but the shell."""

@@ -8,23 +8,25 @@ from promoter import disk, git
 from promoter.hosts.action import Action
 from promoter.hosts.claude_code.names import SHELL_TOOLS
 
-GUARDED_TOOLS = (*SHELL_TOOLS, "Edit", "MultiEdit", "Write", "NotebookEdit")
+COMMAND_TOOLS = (*SHELL_TOOLS, "Monitor")
+EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _LONGEST_PATH = 4096
 
 
-def action_of(
+def actions_of(
     tool: str, tool_input: object, directory: str, is_live: bool, home: str = ""
-) -> Action | None:
+) -> list[Action]:
     """For a past call, the disk no longer says what a file held, and is not asked."""
-    if tool in SHELL_TOOLS:
+    if tool in COMMAND_TOOLS:
         command = _text(tool_input, "command")
-        return Action(command, directory, home=home) if command else None
+        return [Action(command, directory, home=home)] if command else []
     named = _text(tool_input, "notebook_path" if tool == "NotebookEdit" else "file_path")
-    if tool not in GUARDED_TOOLS or not 0 < len(named) <= _LONGEST_PATH or "\0" in named:
-        return None
+    if tool not in EDIT_TOOLS or not 0 < len(named) <= _LONGEST_PATH or "\0" in named:
+        return []
     named = home + named[1:] if named.startswith("~/") else named
     path = os.path.normpath(os.path.join(directory, named))
     action = Action("", directory, path, tree=_tree_of(path, directory), home=home)
+    action.ignores_case = disk.ignores_case(action.tree)
     if tool == "Write":
         action.new_texts = [_text(tool_input, "content")]
         action.old_text = lambda: disk.read_text(path) if is_live else ""
@@ -37,7 +39,7 @@ def action_of(
         edits = _list(tool_input, "edits") if tool == "MultiEdit" else [tool_input]
         action.new_texts = [_text(edit, "new_string") for edit in edits]
         action.old_text = lambda: "\n".join(_text(edit, "old_string") for edit in edits)
-    return action
+    return [action]
 
 
 def _tree_of(path: str, directory: str) -> str:

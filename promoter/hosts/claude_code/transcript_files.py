@@ -45,6 +45,12 @@ def find_transcripts(project: Project) -> list[Transcript]:
     return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
 
 
+def transcripts_left_at(project: Project, former_path: str) -> list[Transcript]:
+    """Those of the time before the project moved."""
+    found = transcripts_in(os.path.join(project.projects_dir, directory_key(former_path)))
+    return [one for one in found if disk.is_inside(starting_directory(one.path), former_path)]
+
+
 def _of_removed_worktree(project: Project, folder: str) -> list[Transcript]:
     """Git forgets a worktree, but the host told Claude there which memory folder was its own."""
     with suppress(OSError):

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 
+from promoter.hosts.claude_code.refusals import BEFORE_THE_USERS_WORDS
+
 OUR_COMMANDS = ("promote-memory", "remember", "tidy-memory")
 INTERRUPTED = "[Request interrupted"
 
-_REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
-_DENIED = "Permission for this tool use was denied"
-_REASON = "the user said:\n"
 _HOST_OPENINGS = (
     INTERRUPTED,
     "Implement the following plan:",
@@ -60,13 +59,9 @@ def prompt_words(text: str) -> str:
     return "" if text.startswith("!") else text
 
 
-def is_rejection(error: str) -> bool:
-    return error.startswith(_REJECTED) or (error.startswith(_DENIED) and _REASON in error)
-
-
 def rejection_words(error: str) -> str | None:
     """None when the call was rejected without a reason."""
-    _, marker, reason = error.partition(_REASON)
+    _, marker, reason = error.partition(BEFORE_THE_USERS_WORDS)
     return typed_words(reason.partition("\n\nNote: The user's next message")[0]) if marker else None
 
 

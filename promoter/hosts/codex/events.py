@@ -16,17 +16,15 @@ class CodexEvent(HookEvent):
 
     def __init__(self, event: HookEvent) -> None:
         super().__init__(event._payload)
-        self._transcript = str(self._payload.get("transcript_path") or "")
         self._failure: tuple[str, str] | None = None
 
     def starting_directory(self) -> str:
         """The event's own directory follows the commands around."""
-        return live_transcript.starting_directory(self._transcript) or self.directory
+        return live_transcript.starting_directory(self.transcript) or self.directory
 
     def failed_command(self) -> tuple[str, str]:
         if self._failure is None:
-            call = str(self._payload.get("tool_use_id") or "")
-            item = live_transcript.finished_command(self._transcript, call)
+            item = live_transcript.finished_command(self.transcript, self.call_id)
             code = item.get("exit_code")
             output = item.get("aggregated_output") or self._payload.get("tool_response") or ""
             self._failure = (self.command(), f"Exit code {code}\n{output}") if code else ("", "")

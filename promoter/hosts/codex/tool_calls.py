@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from promoter.hosts.action import Action
-from promoter.hosts.claude_code.tool_calls import action_of
+from promoter.hosts.claude_code import tool_calls
 
 _ADD, _UPDATE, _DELETE = "*** Add File: ", "*** Update File: ", "*** Delete File: "
 _MOVE = "*** Move to: "
@@ -32,8 +32,7 @@ def actions_of(tool: str, tool_input: object, directory: str, home: str) -> list
     if tool == "apply_patch" and isinstance(tool_input, dict):
         changes = _changes(str(tool_input.get("command", "")))
         calls = [change.as_call(path) for change in changes for path in change.paths]
-    actions = (action_of(name, given, directory, True, home) for name, given in calls)
-    return [action for action in actions if action]
+    return [one for call in calls for one in tool_calls.actions_of(*call, directory, True, home)]
 
 
 def _changes(patch: str) -> list[_FileChange]:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from promoter.hosts.action import Action
 from promoter.hosts.claude_code.events import HookEvent
-from promoter.hosts.claude_code.tool_calls import action_of
+from promoter.hosts.claude_code.tool_calls import actions_of
+
+_TOOLS = {"bash": "Bash", "powershell": "PowerShell", "write": "Write", "edit": "MultiEdit"}
 
 
 class PiEvent(HookEvent):
@@ -16,16 +18,16 @@ class PiEvent(HookEvent):
         command = str(self.tool_input.get("command", ""))
         return (command, f"Exit code {code}\n{output}") if code else ("", "")
 
-    def action(self, home: str) -> Action | None:
-        """pi's three tools are Claude Code's under other names."""
+    def actions(self, home: str) -> list[Action]:
+        """pi's tools are Claude Code's under other names."""
         given = self.tool_input
         edits = [
             {"old_string": edit.get("oldText"), "new_string": edit.get("newText")}
             for edit in given.get("edits") or [given]
         ]
-        tool = {"bash": "Bash", "write": "Write", "edit": "MultiEdit"}.get(self.tool, "")
+        tool = _TOOLS.get(self.tool, "")
         renamed = {**given, "file_path": _as_pi_reads(given.get("path")), "edits": edits}
-        return action_of(tool, renamed, self.directory, True, home)
+        return actions_of(tool, renamed, self.directory, True, home)
 
 
 def _as_pi_reads(path: object) -> str:

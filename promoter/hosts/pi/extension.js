@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 const PROGRAM = fileURLToPath(new URL("../../../bin/promote-memory", import.meta.url));
-const GUARDED_TOOLS = ["bash", "edit", "write"];
+const SHELLS = ["bash", "powershell"];
+const GUARDED_TOOLS = [...SHELLS, "edit", "write"];
 
 function run(words, input, context, seconds) {
   const env = { ...process.env, PROMOTER_AGENT: "pi", CLAUDE_PROJECT_DIR: context.cwd };
@@ -35,7 +36,7 @@ export default function (pi) {
   });
 
   pi.on("tool_result", (event, context) => {
-    if (event.toolName !== "bash" || !event.isError) return;
+    if (!SHELLS.includes(event.toolName) || !event.isError) return;
     const { text } = hook("failure", { tool_input: event.input, ...event.structuredContent }, context);
     if (text) return { content: [...event.content, { type: "text", text }] };
   });

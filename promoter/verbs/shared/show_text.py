@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from promoter.text.shorten import shortened
+from promoter.verbs.shared.followed_text import in_show
 
 _RULES_LISTED = 6
 _LISTED_LENGTH = 160
 _SIGNS = {
     "failures": "Conversations in which it failed",
     "corrections": "Times you said it",
-    "guard_fires": "Times its guard fired",
+    "guard_fires": "Calls that its guard stops",
 }
 _LOADS_IN = {"project": "this project", "global": "every project", "team": "the team's clones"}
 
@@ -26,6 +27,7 @@ def render_lesson(result: Mapping[str, Any]) -> str:
         where = f"at {result['place']}" if result["place"] else "but its line is gone"
         state = f"is for {_LOADS_IN[result['target']]} since {result['promoted']}, {where}"
     lines = [result["text"], f"{name} {state}."]
+    lines += in_show(result["followed"], result["not_counted"])
     if result["quotations"]:
         lines += ["", "You said:"]
     for one in result["quotations"]:
@@ -48,8 +50,9 @@ def render_rules(result: Mapping[str, Any]) -> str:
     if result["is_certain"]:
         name = rules[0]["id"]
         by_hand = f"To reword or remove it, edit that line of {name.rpartition(':')[0]}."
-        lines = [rules[0]["text"], f"{name} is a line of yours or of Claude's, not a lesson.", ""]
-        return "\n".join([*lines, by_hand, *_to_guard(shlex.quote(name))])
+        lines = [rules[0]["text"], f"{name} is a line of yours or of Claude's, not a lesson."]
+        lines += in_show(result["followed"], result["not_counted"])
+        return "\n".join([*lines, "", by_hand, *_to_guard(shlex.quote(name))])
     listed = rules[:_RULES_LISTED]
     lines = ["These rules may be meant. Put the first word of the right one in place of ID."]
     lines += [f"  {one['id']}  {shortened(one['text'], _LISTED_LENGTH)}" for one in listed]
@@ -71,5 +74,6 @@ def _to_change(name: str) -> list[str]:
 def _to_guard(name: str) -> list[str]:
     return [
         f"To guard it:  promote-memory guard {name} --command 'PROGRAM ARG'",
-        "  or with --path 'GLOB' or --adds 'TEXT' for edits; --dry-run tries it first.",
+        "  or with --path 'GLOB' or --adds 'TEXT' for edits. Add --needs 'PROGRAM' for a step",
+        "  that must come first, --watch only to count, and --dry-run to try it.",
     ]

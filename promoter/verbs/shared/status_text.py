@@ -9,6 +9,7 @@ from typing import Any
 
 from promoter.hosts.claude_code.names import USER_FILE_IN_FULL
 from promoter.review.said_again import in_conversations
+from promoter.verbs.shared import followed_text
 
 _ARCHIVED_LISTED = 5
 _FILES_LISTED = 8
@@ -37,6 +38,7 @@ _ENTRY_STATES = {
 def render_status(result: Mapping[str, Any]) -> str:
     parts = (
         _opening(result),
+        followed_text.in_status(result["followed"], result["not_counted"]),
         _lessons(result),
         _guards(result["guards"]),
         _others(result),

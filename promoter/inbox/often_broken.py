@@ -1,0 +1,75 @@
+"""The next step for a watched rule that is often broken: the mildest guard that fits it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from promoter.editing.guarding import guard_started, lesson_for
+from promoter.editing.watching import watch_dropped
+from promoter.inbox.item import Action, Item
+from promoter.lessons.guard import Guard, digest_of, has_needs
+from promoter.lessons.guard_words import what_it_does
+from promoter.rules.rule_wording import has_exceptions
+from promoter.store.offers import item_id
+from promoter.store.plan import Plan
+from promoter.text.inert import as_typed
+from promoter.workspace.watches import Watches, name_for
+from promoter.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from promoter.review.followed import Counted
+
+_BREACHES_SHOWN = 3
+
+
+def offered_a_guard(workspace: Workspace, only: str) -> Iterator[Item]:
+    if not (workspace.settings["hooks"]["guards"] and any(Watches(workspace).by_name.values())):
+        return
+    from promoter.review.followed import Followed
+
+    for one in Followed(workspace).counted:
+        if one.row["standing"] == "often_broken" and not one.guarded:
+            yield _item(workspace, one)
+
+
+def _mildest(check: Guard, rule: str) -> Guard:
+    """Sending Claude back for a step troubles nobody. A rule with exceptions never denies."""
+    if not has_exceptions(rule):
+        return check
+    return {**check, "remind": True} if has_needs(check) else {**check, "ask": True}
+
+
+def _item(workspace: Workspace, one: Counted) -> Item:
+    row, lesson = one.row, lesson_for(workspace, one.rule)
+    guard, since = _mildest(one.check, row["text"]), one.counts["since"]
+    broken, conversations = row["occasions"] - row["kept"], since["broken_in"]
+    times = conversations if guard.get("remind") else broken
+    whom = "you" if guard.get("ask") else "Claude"
+    evidence = [
+        f"{row['summary'][0].upper()}{row['summary'][1:]}.",
+        f"A guard {what_it_does(guard)}.",
+        f"Replay: it would have interrupted {whom} {times} time{'s' * (times != 1)}, "
+        f"in {conversations} conversation{'s' * (conversations != 1)}. The latest:",
+        *(f"  {b['at'][:10]}  {b['call']}" for b in row["breaches"][:_BREACHES_SHOWN]),
+    ]
+
+    def started(guard: Guard, wording: str) -> Plan:
+        return guard_started(workspace, lesson, guard, "\n".join(evidence[2:]))
+
+    actions = {"keep": Action("start the guard", partial(started, guard))}
+    if not guard.get("remind"):
+        actions["remind"] = Action("only remind", partial(started, {**one.check, "remind": True}))
+    actions["unwatch"] = Action("wrong check", lambda _: watch_dropped(lesson))
+    return Item(
+        item_id("b", name_for(one.rule)),
+        "guard",
+        "Often broken, though it loads",
+        as_typed(row["text"]),
+        evidence,
+        actions,
+        drop_label="no guard",
+        # Once dropped, it comes back when the breaches have doubled, and not with each one.
+        decided_on=f"{digest_of(guard)} {(broken // 5).bit_length()}",
+    )

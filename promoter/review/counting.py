@@ -1,0 +1,149 @@
+"""Counts how often checks were kept. Only conversations that have grown are read again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import closing
+from typing import TypedDict
+
+from promoter import disk
+from promoter.hosts.action import DENIED
+from promoter.review.past_calls import PastCalls, PastOccasion
+from promoter.rules.guard_matching import Check
+from promoter.store import cache, occasions
+from promoter.store.occasions import (
+    BREACHES_KEPT,
+    BROKEN,
+    KEPT,
+    KEPT_AFTER_A_DENIAL,
+    Occasions,
+    Row,
+)
+from promoter.text.document import digest
+from promoter.workspace.workspace import Workspace
+
+LATELY = 20
+_ROWS_AT_A_TIME = 20_000
+
+
+class Tally(TypedDict):
+    """`kept` includes `kept_after_denial`. `broken_in` counts conversations."""
+
+    occasions: int
+    kept: int
+    kept_after_denial: int
+    broken_in: int
+
+
+class Counts(TypedDict):
+    """`lately` is of the latest occasions since the rule was written.
+
+    Each of the `days` is a date, its occasions, and how many of those were kept.
+    """
+
+    before: Tally
+    since: Tally
+    lately: Tally
+    days: list[tuple[str, int, int]]
+    breaches: list[tuple[str, str]]
+
+
+def counts_of(workspace: Workspace, wanted: list[tuple[Check, str]]) -> list[Counts]:
+    """Each check comes with the moment at which its rule was written, or with nothing."""
+    context, past = workspace.context, PastCalls(workspace)
+    keys = [_key(check) for check, _ in wanted]
+    checks = {key: check for key, (check, _) in zip(keys, wanted)}
+    dated = [(key, written) for key, (_, written) in zip(keys, wanted)]
+    stamps = {
+        name: digest(repr([*map(disk.stamp, files)]), length=12)
+        for name, files in past.conversations.items()
+    }
+    name, ids = f"followed {workspace.project.root}", workspace.project_ids
+
+    def stamp() -> str:
+        stored = disk.stamp(occasions.path_in(context.state_dir))
+        return digest(repr((sorted(stamps.items()), dated, ids, stored)))
+
+    counts: list[Counts] | None = cache.load(context, name, stamp())
+    if counts is None:
+        own_id = workspace.project_id
+        with closing(Occasions(context, [own_id, *(one for one in ids if one != own_id)])) as store:
+            _catch_up(store, past, stamps, checks)
+            counts = [_counts(store, *one) for one in dated]
+        if not context.is_dry_run:
+            cache.save(context, name, stamp(), counts)
+    return counts
+
+
+def _key(check: Check) -> str:
+    """A guard goes on with the counts of the watch that it came from."""
+    guard = sorted(pair for pair in check.guard.items() if pair[0] != "ask")
+    return digest(repr((guard, check.is_global, check.is_wide)), length=10)
+
+
+def _catch_up(
+    store: Occasions, past: PastCalls, stamps: dict[str, str], checks: Mapping[str, Check]
+) -> None:
+    known = store.counted()
+    counted: dict[str, tuple[str, set[str]]] = {}
+    rows: list[Row] = []
+    broken: dict[str, list[PastOccasion]] = {}
+
+    def save() -> None:
+        breaches = [
+            (key, one.call.at, one.call.shown(checks[key].trigger_words()))
+            for key, found in broken.items()
+            for one in found
+        ]
+        store.add(counted, rows, breaches)
+        for gathered in (counted, rows, broken):
+            gathered.clear()
+
+    for name, stamp in stamps.items():
+        done = known[name][1] if name in known and known[name][0] == stamp else set()
+        if not (due := {key: check for key, check in checks.items() if key not in done}):
+            continue
+        conversation = cache.short_name(name)
+        for one in past.occasions(name, due):
+            if (result := _result(one)) is not None:
+                call = cache.short_name(one.call.id)
+                rows.append(Row(one.key, one.call.at, call, conversation, result))
+            if result == BROKEN:
+                found = [*broken.get(one.key, ()), one]
+                broken[one.key] = sorted(found, key=lambda one: one.call.at)[-BREACHES_KEPT:]
+        counted[name] = (stamp, {*done, *due})
+        if len(rows) > _ROWS_AT_A_TIME:
+            save()
+    if counted:
+        save()
+
+
+def _result(one: PastOccasion) -> int | None:
+    """A call that was sent back for a step is counted when it is made again."""
+    if one.outcome == DENIED:
+        return KEPT_AFTER_A_DENIAL if one.fires and not one.unmet else None
+    return BROKEN if one.fires else KEPT_AFTER_A_DENIAL if one.follows_a_denial else KEPT
+
+
+def _counts(store: Occasions, key: str, written: str) -> Counts:
+    rows = store.of(key)
+    since = [row for row in rows if row[0] >= written]
+    days: dict[str, list[int]] = {}
+    for at, _, result in rows:
+        days.setdefault(at[:10], []).append(result != BROKEN)
+    return Counts(
+        before=_tally(rows[: len(rows) - len(since)]),
+        since=_tally(since),
+        lately=_tally(since[-LATELY:]),
+        days=[(day, len(kept), sum(kept)) for day, kept in days.items() if day],
+        breaches=[one for one in store.breaches_of(key) if one[0] >= written],
+    )
+
+
+def _tally(rows: list[tuple[str, str, int]]) -> Tally:
+    return Tally(
+        occasions=len(rows),
+        kept=sum(result != BROKEN for *_, result in rows),
+        kept_after_denial=sum(result == KEPT_AFTER_A_DENIAL for *_, result in rows),
+        broken_in=len({conversation for _, conversation, result in rows if result == BROKEN}),
+    )

@@ -1,0 +1,162 @@
+"""Applies guards to a project's past conversations, as the hook would have."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from promoter import disk
+from promoter.hosts.action import COMPACTED, DENIED, RAN, Action
+from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
+from promoter.hosts.claude_code.record_parts import in_one_line
+from promoter.hosts.claude_code.tool_calls import actions_of
+from promoter.hosts.claude_code.transcript_files import (
+    find_transcripts,
+    membership,
+    starting_directory,
+    transcripts_left_at,
+)
+from promoter.rules.guard_matching import MATCHED, Call, Check
+from promoter.rules.guard_steps import AT_THE_START, after_compaction, step
+from promoter.text.inert import printable
+from promoter.text.secrets import masked
+from promoter.workspace.workspace import Workspace
+
+_LONGEST_SHOWN = 20_000
+_STEPS_RECALLED = 40
+
+
+class PastCall(NamedTuple):
+    """`subject` is its command or its path, not yet masked."""
+
+    id: str
+    at: str
+    tool: str
+    subject: str
+
+    def shown(self, words: list[str]) -> str:
+        """A long command is shown from near one of the `words`, so that the reason can be seen."""
+        text = masked(printable(self.subject))
+        first = min((text.find(one) for one in words if one in text), default=0)
+        if first > 200:
+            text = "… " + text[first - 80 :].split(None, 1)[-1]
+        return in_one_line({"name": self.tool, "input": {"command": text}})
+
+
+class PastOccasion(NamedTuple):
+    """`key` is that of its check. `unmet` has the indexes of the needs that it lacked.
+
+    `follows_a_denial`: a guard of ours had sent Claude back since the last one.
+    `earlier` are the latest calls before it, if they were asked for.
+    """
+
+    key: str
+    call: PastCall
+    outcome: str
+    fires: bool
+    unmet: list[int]
+    follows_a_denial: bool
+    earlier: tuple[tuple[PastCall, str], ...]
+
+
+class _Noted(NamedTuple):
+    call: PastCall
+    meanings: dict[str, tuple[int, int, int, bool]]
+    written: Action | None
+
+
+class PastCalls:
+    """`conversations` has the files of each, oldest first. `seen` are the calls read so far."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._project = project = workspace.project
+        self._former = [path for path in workspace.former_paths if not os.path.exists(path)]
+        found = find_transcripts(project)
+        found += [one for path in self._former for one in transcripts_left_at(project, path)]
+        self.conversations: dict[str, list[str]] = {}
+        for transcript in reversed(dict.fromkeys(found)):
+            self.conversations.setdefault(transcript.conversation, []).append(transcript.path)
+        for files in self.conversations.values():
+            files.sort(key=lambda path: (path.count(os.sep), path))
+        self._belongs = membership(project)
+        self.seen: set[int] = set()
+
+    def occasions(
+        self, conversation: str, checks: Mapping[str, Check], recalls: bool = False
+    ) -> Iterator[PastOccasion]:
+        """A resumed conversation starts with copies of earlier calls, which are not given again."""
+        states = dict.fromkeys(checks, AT_THE_START)
+        denied: set[str] = set()
+        earlier: list[tuple[PastCall, str]] = []
+        reading = _Reading(self, conversation, checks, recalls)
+        files = self.conversations[conversation]
+        for _, _, noted, outcome in CallLog({}, {}).read(files, reading.note, reading.end):
+            if outcome == COMPACTED:
+                states = {key: after_compaction(state) for key, state in states.items()}
+                continue
+            call, is_new = noted.call, hash(noted.call[:2]) not in self.seen
+            self.seen.add(hash(call[:2]))
+            for key, meaning in noted.meanings.items():
+                before = states[key]
+                states[key], occasion = step(checks[key], before, meaning, outcome)
+                if occasion and is_new:
+                    found = (occasion.fires, occasion.unmet, key in denied, tuple(earlier))
+                    yield PastOccasion(key, call, outcome, *found)
+                if outcome == DENIED and occasion and occasion.unmet:
+                    denied.add(key)
+                elif outcome == RAN and meaning[0] == MATCHED:
+                    denied.discard(key)
+            if recalls:
+                earlier = [*earlier[1 - _STEPS_RECALLED :], (call, outcome)]
+
+
+class _Reading:
+    """Of one conversation. A folder that is gone, such as a worktree, was the project's then."""
+
+    def __init__(
+        self, past: PastCalls, conversation: str, checks: Mapping[str, Check], notes_all: bool
+    ) -> None:
+        self._project, self._belongs = past._project, past._belongs
+        self._checks, self._notes_all = checks, notes_all
+        began_in = starting_directory(past.conversations[conversation][0])
+        is_gone = began_in and not (os.path.exists(began_in) or self._belongs(began_in))
+        self._gone = [*past._former, *[began_in] * bool(is_gone)]
+        self._written: dict[str, str] = {}
+        self._is_here = lru_cache(maxsize=4096)(self._holds)
+
+    def note(self, logged: LoggedCall) -> _Noted | None:
+        directory = logged.directory or self._project.root
+        home = self._project.context.home
+        actions = actions_of(logged.tool, logged.input, directory, False, home)
+        for action in (action for action in actions if action.path):
+            former = (one for one in self._gone if disk.is_inside(action.path, one))
+            action.tree = next(former, action.tree)
+        written = actions[0] if actions and logged.tool == "Write" else None
+        if written:
+            # The disk no longer says what the file held, but an earlier write may.
+            written.old_text = lambda: self._written.get(written.path, "")
+
+        def branch_in(folder: str) -> str:
+            """A transcript knows only the branch of its own project."""
+            return logged.branch if self._is_here(folder) else ""
+
+        call = Call(logged.tool, directory, actions, self._is_here, branch_in)
+        meanings = {
+            key: one for key, check in self._checks.items() if (one := check.meaning_of(call))
+        }
+        if not (meanings or written or (actions and self._notes_all)):
+            return None
+        subject = "".join(one.command or one.path for one in actions)[:_LONGEST_SHOWN]
+        return _Noted(PastCall(logged.id, logged.at, logged.tool, subject), meanings, written)
+
+    def end(self, noted: _Noted, outcome: str) -> _Noted:
+        if noted.written and outcome == RAN:
+            self._written[noted.written.path] = noted.written.new_texts[0]
+        return noted._replace(written=None) if noted.written else noted
+
+    def _holds(self, path: str) -> bool:
+        folder = path if os.path.isdir(path) else os.path.dirname(path)
+        is_former = any(disk.is_inside(path, one) for one in self._gone)
+        return is_former or self._belongs(folder)
