@@ -77,10 +77,10 @@ def _spread(items: Sequence[_T]) -> list[_T]:
 
 
 def _sample(one: PastOccasion, check: Check) -> dict[str, Any]:
-    sample: dict[str, Any] = {"call": clipped(one.call.shown(check.trigger_words()), 220)}
+    sample: dict[str, Any] = {"call": clipped(one.call.shown(check, 200), 220)}
     if one.unmet:
         earlier = (
-            clipped(call.shown([]), 90) + f" ({outcome})" * (outcome != RAN)
+            clipped(call.shown(), 130) + f" ({outcome})" * (outcome != RAN)
             for call, outcome in reversed(one.earlier)
             if not call.subject.startswith(("git status", "git diff", "git log", "ls ", "cat "))
         )

@@ -91,7 +91,7 @@ def _catch_up(
 
     def save() -> None:
         breaches = [
-            (key, one.call.at, one.call.shown(checks[key].trigger_words()))
+            (key, one.call.at, one.call.shown(checks[key]))
             for key, found in broken.items()
             for one in found
         ]

@@ -88,9 +88,8 @@ def replay_text(replay: Replay, is_watch: bool = False) -> str:
 def _varied(fired: list[PastOccasion], check: Check) -> list[Sample]:
     """The newest of the calls that differ."""
     distinct: dict[tuple[str, str], Sample] = {}
-    words = check.trigger_words()
     for one in fired:
-        sample = Sample(at=one.call.at, call=one.call.shown(words), outcome=one.outcome)
+        sample = Sample(at=one.call.at, call=one.call.shown(check), outcome=one.outcome)
         distinct.setdefault((sample["call"], one.outcome), sample)
         if len(distinct) == MOST_SAMPLES:
             break

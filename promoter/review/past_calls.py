@@ -10,8 +10,7 @@ from typing import NamedTuple
 from promoter import disk
 from promoter.hosts.action import COMPACTED, DENIED, RAN, Action
 from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
-from promoter.hosts.claude_code.record_parts import in_one_line
-from promoter.hosts.claude_code.tool_calls import actions_of
+from promoter.hosts.claude_code.tool_calls import EDIT_TOOLS, actions_of
 from promoter.hosts.claude_code.transcript_files import (
     find_transcripts,
     membership,
@@ -36,13 +35,18 @@ class PastCall(NamedTuple):
     tool: str
     subject: str
 
-    def shown(self, words: list[str]) -> str:
-        """A long command is shown from near one of the `words`, so that the reason can be seen."""
+    def shown(self, check: Check | None = None, limit: int = 120) -> str:
+        """In one line. A long script is shown from the command that the `check` is about."""
         text = masked(printable(self.subject))
-        first = min((text.find(one) for one in words if one in text), default=0)
-        if first > 200:
-            text = "… " + text[first - 80 :].split(None, 1)[-1]
-        return in_one_line({"name": self.tool, "input": {"command": text}})
+        words = check.command_words if check and len(text) > limit else ()
+        if first := min((text.find(one) for one in words if one in text), default=0):
+            start = max(text.rfind(end, 0, first) + len(end) for end in ("&& ", "; ", "\n"))
+            text = f"… {text[start:]}" if start > 2 else text
+        line = " ".join(f"{self.tool}: {text}".split()).removesuffix(":")
+        if len(line) <= limit:
+            return line
+        is_path = self.tool in EDIT_TOOLS
+        return f"{self.tool}: …{line[-limit:]}" if is_path else f"{line[:limit].rstrip()}…"
 
 
 class PastOccasion(NamedTuple):

@@ -58,6 +58,7 @@ class Check:
         self.guard, self.is_global, self.is_wide = guard, is_global, is_wide
         self.needs = [(key, choices_in(need)) for key in NEEDS for need in guard.get(key, ())]
         self._commands = Commands(guard.get("command", ()), is_wide)
+        self.command_words = self._commands.words
         self._exempt = Commands(guard.get("except", ()), True)
         self._needed = [Commands(choices, True) for key, choices in self.needs if key == "needs"]
         self._is_for_edits = bool(guard.get("path") or guard.get("adds"))
