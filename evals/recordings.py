@@ -21,7 +21,7 @@ from promoter.agent.tidy_pages import TidyPage
 
 FOLDER = Path(__file__).parent / "recordings"
 _BRIEF = r"(?m)^(?:PLAN (\w+)|REPORT)\n(?s:.*?)^END OF BRIEF$"
-_PAGE = r"(?s)PLAN \w+\nPAGE (\d+) OF \d+\n\n(.*)\n\nEND OF BRIEF"
+_PAGE = r"(?s)PLAN \w+\nPAGE (\d+) OF \d+\n\n(?:HOW TO ANSWER\n.*?\n\n(?=\S))?(.*)\n\nEND OF BRIEF"
 _ENTRIES = "only the lines that you would put between the END_OF_ENTRIES markers (or NOTHING)"
 
 

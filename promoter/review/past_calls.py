@@ -28,16 +28,24 @@ _STEPS_RECALLED = 40
 
 
 class PastCall(NamedTuple):
-    """`subject` is its command or its path, not yet masked."""
+    """`subject` is its command or its path, not yet masked.
+
+    `added` are the lines of an edit that hold a text which some check looks for.
+    """
 
     id: str
     at: str
     tool: str
     subject: str
+    added: tuple[str, ...] = ()
 
     def shown(self, check: Check | None = None, limit: int = 120) -> str:
         """In one line. A long script is shown from the command that the `check` is about."""
         text = masked(printable(self.subject))
+        wanted = check.guard.get("adds", ()) if check else ()
+        if line := next((one for one in self.added if any(word in one for word in wanted)), ""):
+            added = " ".join(masked(printable(line)).split())[:limit]
+            return f"{self.tool}: {'/'.join(text.split('/')[-3:])} adds {added}"
         words = check.command_words if check and len(text) > limit else ()
         if first := min((text.find(one) for one in words if one in text), default=0):
             start = max(text.rfind(end, 0, first) + len(end) for end in ("&& ", "; ", "\n"))
@@ -153,7 +161,10 @@ class _Reading:
         if not (meanings or written or (actions and self._notes_all)):
             return None
         subject = "".join(one.command or one.path for one in actions)[:_LONGEST_SHOWN]
-        return _Noted(PastCall(logged.id, logged.at, logged.tool, subject), meanings, written)
+        matched = (self._checks[key].guard for key, one in meanings.items() if one[0] == MATCHED)
+        added = _lines_with([text for guard in matched for text in guard.get("adds", ())], actions)
+        past = PastCall(logged.id, logged.at, logged.tool, subject, added)
+        return _Noted(past, meanings, written)
 
     def end(self, noted: _Noted, outcome: str) -> _Noted:
         if noted.written and outcome == RAN:
@@ -164,3 +175,12 @@ class _Reading:
         folder = path if os.path.isdir(path) else os.path.dirname(path)
         is_former = any(disk.is_inside(path, one) for one in self._gone)
         return is_former or self._belongs(folder)
+
+
+def _lines_with(texts: list[str], edits: list[Action]) -> tuple[str, ...]:
+    if not texts:
+        return ()
+    old = {line for edit in edits for line in edit.old_text().splitlines()}
+    new = [line for edit in edits for text in edit.new_texts for line in text.splitlines()]
+    found = (next((one for one in new if text in one and one not in old), "") for text in texts)
+    return tuple(line[:_LONGEST_SHOWN] for line in found if line)
