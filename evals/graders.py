@@ -41,12 +41,25 @@ def grade(stage: Stage, report: str) -> list[Failure]:
         are_found = (any(re.search(p, text, re.IGNORECASE) for text in texts) for p in patterns)
         if len(texts) != len(patterns) or not all(are_found):
             failures.append(Failure("inbox", f"{kind} items: {patterns}", "\n".join(texts)))
+    if "followed" in expect:
+        failures += _followed(stage, expect["followed"])
     for name, before in stage.before.items():
         if stage.read(name) != before:
             failures.append(Failure("untouched", f"{name}:\n{before}", stage.read(name)))
     if lost := stage.handles - stage.entry_handles():
         failures.append(Failure("entries kept", "only marks change", f"changed or gone: {lost}"))
     return failures
+
+
+def _followed(stage: Stage, expected: dict[str, int]) -> Iterator[Failure]:
+    """By a pattern for each counted rule: its breaches, before and since. No other is counted."""
+    found = {}
+    for row in stage.json("status")["followed"]:
+        name = next((p for p in expected if re.search(p, row["text"], re.IGNORECASE)), row["text"])
+        parts = (row, row["before"] or {"occasions": 0, "kept": 0})
+        found[name] = sum(part["occasions"] - part["kept"] for part in parts)
+    if found != expected:
+        yield Failure("followed", f"breaches: {expected}", str(found))
 
 
 def _verdicts(stage: Stage, expected: dict[str, str]) -> Iterator[Failure]:

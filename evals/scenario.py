@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 import yaml
 
 FOLDER = Path(__file__).parent / "scenarios"
-EXPECTATIONS = ("verdicts", "lines", "contains", "lacks", "report", "inbox", "untouched")
+EXPECTATIONS = (
+    "verdicts",
+    "lines",
+    "contains",
+    "lacks",
+    "report",
+    "inbox",
+    "followed",
+    "untouched",
+)
 
 
 class Scenario(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evals.rig.home import Home
-from evals.rig.transcripts import bash_call, replied, typed
+from evals.rig.transcripts import bash_call, replied, tool_call, typed
 from evals.scenario import Scenario, file_text
 from promoter.hosts.claude_code.project import directory_key
 
@@ -87,6 +87,11 @@ class Stage:
                 calls.append(typed(command["says"], cwd=str(self.project), timestamp=at))
                 continue
             call, error = f"toolu_{number}_{step}", command.get("fails")
+            if "edit" in command:
+                edit = {"file_path": str(self.project / command["edit"]), "old_string": ""}
+                edit["new_string"] = command.get("adds", "")
+                calls.append(tool_call(call, "Edit", edit, cwd=str(self.project)))
+                continue
             output = f"Exit code 1\n{error}" if error else ""
             calls.append(
                 bash_call(call, command["run"], output, bool(error), cwd=str(self.project))

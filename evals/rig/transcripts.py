@@ -6,8 +6,20 @@ import json
 
 
 def bash_call(call_id: str, command: str, output: str, is_error: bool, **facts: str) -> str:
+    return tool_call(call_id, "Bash", {"command": command}, output, is_error, **facts)
+
+
+def tool_call(
+    call_id: str,
+    tool: str,
+    given: dict[str, str],
+    output: str = "",
+    is_error: bool = False,
+    /,
+    **facts: str,
+) -> str:
     """Two lines, the call and its result, each with the `facts`."""
-    use = {"type": "tool_use", "id": call_id, "name": "Bash", "input": {"command": command}}
+    use = {"type": "tool_use", "id": call_id, "name": tool, "input": given}
     result = {
         "type": "tool_result",
         "tool_use_id": call_id,
