@@ -20,6 +20,8 @@ _SHAPE = 'Reply with JSON alone, as {"decisions": [...]}, which holds the array 
 _FENCED = r"(?ms)^```\w*\s*$(.*?)^```"
 # A schema fixes the order in which the model writes the keys. The examples keep to it.
 _FIRST_KEYS = "of with into through title rule quote with_quote reverses".split()
+# A schema may have only 24 optional keys.
+_ONLY_IN_WATCHES = ("except", "tool", "needs_tool")
 Schema = dict[str, Any]
 
 
@@ -63,9 +65,9 @@ def _in_order(keys: Collection[str]) -> list[str]:
 
 def _value(key: str) -> Schema:
     if key in ("guard", "check"):
-        lists = {name: {"type": "array", "items": {"type": "string"}} for name in guard.LISTS}
-        modes = {mode: {"type": "boolean"} for mode in guard.MODES if key == "guard"}
-        return _object({**lists, **modes}, [])
+        names = (name for name in guard.LISTS if key == "check" or name not in _ONLY_IN_WATCHES)
+        lists = {name: {"type": "array", "items": {"type": "string"}} for name in names}
+        return _object({**lists, "ask": {"type": "boolean"}} if key == "guard" else lists, [])
     return {"type": "boolean" if key in BOOLEANS else "string"}
 
 

@@ -17,6 +17,7 @@ from promoter.review.rule_dates import written_at
 from promoter.rules.guard_matching import Check
 from promoter.store import cache
 from promoter.text.document import digest
+from promoter.workspace.rule_context import in_full
 from promoter.workspace.rules_in_force import Rule
 from promoter.workspace.workspace import Workspace
 
@@ -50,7 +51,8 @@ def trial_pages(workspace: Workspace, watched: list[tuple[Rule, Guard]]) -> list
     pages: list[TrialPage] = []
     for number, ((rule, check), tried) in enumerate(zip(watched, found), 1):
         if tried:
-            card = {"id": f"t{number}", "rule": clipped(rule.text, 400), "check": check, **tried}
+            words = clipped(in_full(workspace, rule), 500)
+            card = {"id": f"t{number}", "rule": words, "check": check, **tried}
             if not pages or sum(map(size_of, [*pages[-1].cards, card])) > PAGE_LIMIT:
                 pages.append(TrialPage())
             pages[-1].cards.append(card)

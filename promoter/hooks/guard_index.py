@@ -9,6 +9,9 @@ from promoter.hosts.claude_code.loaded_text import paths_that_matter
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL
 from promoter.workspace import guards
+from promoter.workspace.rule_context import in_full
+from promoter.workspace.rules_in_force import rules_in_force
+from promoter.workspace.watches import name_for
 from promoter.workspace.workspace import Workspace
 
 
@@ -20,11 +23,13 @@ def guard_index(project: Project) -> dict[str, Any]:
     theirs = {path: disk.stamp(path) for path in files}
     running = guards.running(workspace) if workspace.settings["hooks"]["guards"] else []
     accepted = guards.accepted(workspace)
+    has_lines = any(one.their_file for one in running)
+    lines = {name_for(rule): rule for rule in rules_in_force(workspace.lines)} if has_lines else {}
     rows = [
         {
             "key": f"{one.id} {accepted[one.id].digest}",
             "id": one.id,
-            "rule": one.text,
+            "rule": in_full(workspace, line) if (line := lines.get(name_for(one))) else one.text,
             "guard": one.guard,
             "is_global": one.target == GLOBAL,
             "is_wide": accepted[one.id].is_wide,

@@ -12,6 +12,7 @@ from promoter.review.rule_dates import written_at
 from promoter.rules.guard_matching import Check
 from promoter.text.secrets import masked
 from promoter.workspace import guards
+from promoter.workspace.rule_context import in_full
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.watches import Watches, name_for
 from promoter.workspace.workspace import Workspace
@@ -150,7 +151,7 @@ def _row(
         "kept": since["kept"],
         "before": Before(occasions=before["occasions"], kept=before["kept"]) if written else None,
         "kept_after_denial": since["kept_after_denial"],
-        "text": masked(rule.text),
+        "text": masked(in_full(workspace, rule)),
         "written": written or None,
         "check": what_it_checks(check),
         "flags": as_flags(check),
