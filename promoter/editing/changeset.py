@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from promoter import disk
-from promoter.editing import budget
+from promoter.editing import budget, suggesting
 from promoter.editing.diff import render_diff
 from promoter.journal.entry import Entry, Notice
 from promoter.journal.marking import Marker
 from promoter.lessons.guard import Guard, digest_of
-from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, Lesson, Scope
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson, Scope
 from promoter.lessons.target import Placement, Target
 from promoter.refusal import Refusal
 from promoter.rules.guard_matching import trigger_words
@@ -87,6 +87,8 @@ class Changeset:
         )
         if placement and stays:
             changed = target.replaced(placement.row, lesson.line, shared_errors(lesson))
+            if replaces and changed.suggestion_of(placement.row):
+                changed = changed.with_suggestion(placement.row, "")
         else:
             self.check_budget(lesson.target)
             changed = target.added(lesson.line, shared_errors(lesson))
@@ -112,6 +114,9 @@ class Changeset:
             # An appended line moves no other, so they need not all be looked for again.
             appended = Placement(changed.layout.shown[-1], False, True, True)
             self.lines = self.lines.with_target(changed, {**unmoved, lesson.id: appended})
+        # Claude can write a guard into a note, so only an accepted one goes to the team.
+        if lesson.target == TEAM and lesson.guard and not stays and self._is_accepted(lesson):
+            self._take(suggesting.suggested(self.lines, lesson, lesson.guard))
 
     def annotate(
         self, lesson: Lesson, action: EventAction, reason: str, replaced_by: str = ""
@@ -233,6 +238,24 @@ class Changeset:
             self.text(path), lesson.id, digest_of(guard), trigger_words(guard)
         )
         self.rewrite(path, text)
+        self._take(suggesting.suggested(self.lines, lesson, guard))
+
+    def set_suggestion(self, lesson: Lesson, suggestion: str) -> None:
+        self._take(suggesting.restored(self.lines, lesson, suggestion))
+
+    def withdraw_suggestion(self, lesson: Lesson) -> None:
+        self._take(suggesting.withdrawn(self.lines, lesson))
+
+    def _take(self, outcome: suggesting.Outcome) -> None:
+        if outcome.target:
+            self._set(outcome.target)
+        if outcome.message:
+            self.warn(outcome.message)
+
+    def _is_accepted(self, lesson: Lesson) -> bool:
+        path = accepted_guards.path_in(self.workspace.project.state_dir)
+        accepted = accepted_guards.parsed(self.text(path)).get(lesson.id)
+        return bool(accepted and accepted.digest == digest_of(lesson.guard or {}))
 
     def _end_guards(self) -> None:
         """The user's yes goes with the guard, so that writing it back starts nothing."""

@@ -6,6 +6,7 @@ import os
 import shlex
 
 from promoter.editing.changeset import Changeset
+from promoter.editing.suggesting import suggested
 from promoter.editing.watching import watch_dropped, watch_of
 from promoter.lessons.guard import Guard, as_flags, digest_of, has_needs, without_mode
 from promoter.lessons.guard_words import what_it_does
@@ -45,7 +46,8 @@ def lesson_for(workspace: Workspace, rule: Rule) -> Lesson:
 def guard_started(workspace: Workspace, lesson: Lesson, guard: Guard, tried: str) -> Plan:
     """`tried` tells of its replay, and is shown if the user is asked."""
     accepted = guards.accepted(workspace).get(lesson.id)
-    if guard == lesson.guard and accepted == Accepted(digest_of(guard), is_wide=True):
+    is_on = guard == lesson.guard and accepted == Accepted(digest_of(guard), is_wide=True)
+    if is_on and not suggested(workspace.lines, lesson, guard).target:
         return Plan("guard", messages=(f"{lesson.id} has that guard already.",))
     changes, flags = _with_line_guards(workspace), shlex.join(as_flags(guard))
     changes.annotate(lesson._replace(guard=guard), "guarded", flags)
@@ -68,6 +70,7 @@ def guard_ended(workspace: Workspace, lesson: Lesson) -> Plan:
     if lesson.guard:
         changes.annotate(lesson._replace(guard=None), "unguarded", "")
     changes.withdraw_guard(lesson.id)
+    changes.withdraw_suggestion(lesson)
     changes.messages += [] if changes.messages else [f"{lesson.id} has no guard that runs."]
     return changes.plan("guard")
 

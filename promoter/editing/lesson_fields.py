@@ -6,6 +6,7 @@ import os
 import re
 
 from promoter.editing.changeset import Changeset
+from promoter.editing.home_paths import without_home_paths
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Scope
 from promoter.rules.coverage import note_link, note_path
 from promoter.rules.groups import Member
@@ -15,7 +16,6 @@ from promoter.text.shorten import shortened
 
 _EVIDENCE_LIMIT = 1500
 _CITED_PATH = r"(?<![\w/.~-])(?:[\w.-]{1,60}/){0,12}[\w.-]{1,80}"
-_HOME_PATH = r"(?<![\w.])(?:/home/|/Users/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})[^\s\\/`'\"]+|/root\b"
 
 
 def new_lesson(
@@ -47,7 +47,7 @@ def worded(changes: Changeset, lesson: Lesson, wording: tuple[str, str]) -> Less
     tree = changes.workspace.project.tree
     title, rule = wording
     if lesson.target == TEAM:
-        title, rule = (_without_home_paths(text, changes) for text in wording)
+        title, rule = (without_home_paths(text, changes.workspace.project) for text in wording)
     mentioned = re.findall(_CITED_PATH, f"{title} {rule}".replace(f"{tree}/", ""))
     paths = (path.rstrip(".") for path in mentioned if "/" in path or "." in path.rstrip("."))
     cites = [path for path in dict.fromkeys(paths) if os.path.exists(os.path.join(tree, path))]
@@ -79,11 +79,3 @@ def moved(changes: Changeset, lesson: Lesson, target: Scope) -> Lesson:
 
 def retargeted(changes: Changeset, lesson: Lesson, target: Scope) -> Lesson:
     return worded(changes, moved(changes, lesson, target), (lesson.title, lesson.rule))
-
-
-def _without_home_paths(text: str, changes: Changeset) -> str:
-    project = changes.workspace.project
-    for root in (project.tree, project.root):
-        text = re.sub(re.escape(root) + r"(?:(/)|(?![\w-]))", lambda m: "" if m[1] else ".", text)
-    home = project.context.home.rstrip(os.sep)
-    return re.sub(_HOME_PATH, "~", re.sub(re.escape(home) + r"\b", "~", text) if home else text)

@@ -39,6 +39,7 @@ class Item(NamedTuple):
     `new_texts` are the words that a change would write, where `text` has only the old ones.
     `stands_for` is an item that is left out while this one is undecided.
     `decided_on` stands in for evidence that changes too often to bring a dropped item back.
+    `slow_evidence` is gathered only when the item is shown, and is no part of a decision.
     """
 
     id: str
@@ -58,6 +59,11 @@ class Item(NamedTuple):
     new_texts: tuple[str, ...] = ()
     stands_for: str = ""
     decided_on: str = ""
+    slow_evidence: Callable[[], list[str]] = list
+
+    @property
+    def all_evidence(self) -> list[str]:
+        return [*self.evidence, *self.slow_evidence()]
 
     @property
     def evidence_digest(self) -> str:

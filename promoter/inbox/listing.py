@@ -27,6 +27,7 @@ _SOURCES = (
     ("g", "guards", "proposed"),
     ("g", "guards", "not_accepted"),
     ("g", "guards", "narrower_than_today"),
+    ("g", "team_guards", "suggested_by_the_team"),
     ("b", "often_broken", "offered_a_guard"),
     ("w", "widening", "suggested"),
     ("p", "widening", "learned_elsewhere_too"),

@@ -74,7 +74,8 @@ def item(project: Project, one: Item, place: str, diffs: dict[str, str]) -> list
     if not one.sides:
         lines.append(_line(one.text, "strong"))
     lines += [_line(f"Applies to: {one.condition}")] * bool(one.condition)
-    lines += [GAP, *map(_line, one.evidence)] * bool(one.evidence)
+    evidence = one.all_evidence
+    lines += [GAP, *map(_line, evidence)] * bool(evidence)
     if one.where and not diffs:
         lines += [GAP, _line(f"Goes to {one.where}")]
     if one.suggested:

@@ -18,13 +18,13 @@ def is_one(text: str) -> bool:
 
 
 def under(line: str, errors: Sequence[str]) -> list[str]:
-    return [f"{_START}{_BETWEEN.join([_key(line), *errors])}{_END}"] if errors else []
+    return [f"{_START}{_BETWEEN.join([key_of(line), *errors])}{_END}"] if errors else []
 
 
 def errors_in(comment: str, line: str) -> list[str]:
     key, *errors = comment.rstrip().removeprefix(_START).removesuffix(_END).split(_BETWEEN)
-    return errors if key == _key(line) else []
+    return errors if key == key_of(line) else []
 
 
-def _key(line: str) -> str:
+def key_of(line: str) -> str:
     return digest(*line.split()[:5], length=6)

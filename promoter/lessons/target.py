@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from promoter.hosts.claude_code import loading
-from promoter.lessons import error_comment
+from promoter.lessons import error_comment, guard_comment
 from promoter.lessons.lesson import PROJECT, Lesson, Scope
 from promoter.text import words
 from promoter.text.document import BOM, Document, is_binary, line_ending
@@ -19,6 +19,10 @@ HEADING = "## Lessons learned"
 END = "<!-- promote-memory:end -->"
 _NOTE_LINK = r"\b(?:errors|learnings)/[\w.-]{1,100}\.md"
 _ANY_LINK = r"\]\([^()\s]{1,200}\)"
+
+
+def is_our_comment(line: str) -> bool:
+    return error_comment.is_one(line) or guard_comment.is_one(line)
 
 
 class Placement(NamedTuple):
@@ -62,7 +66,7 @@ class Target:
     @property
     def block_size(self) -> int:
         lines = (self.lines[index] for index in self.block)
-        return sum(len(line) + 1 for line in lines if not error_comment.is_one(line))
+        return sum(len(line) + 1 for line in lines if not is_our_comment(line))
 
     @cached_property
     def fault(self) -> str:
@@ -123,9 +127,30 @@ class Target:
         return [row for row in items if row not in self.layout.fenced]
 
     def errors_of(self, index: int) -> list[str]:
-        if self._end_of(index) == index + 1:
-            return []
-        return error_comment.errors_in(self.lines[index + 1], self.lines[index])
+        comments = filter(error_comment.is_one, self._comments_under(index))
+        return error_comment.errors_in(next(comments, ""), self.lines[index])
+
+    def comments_of(self, index: int) -> range:
+        """The rows of our comments under a line."""
+        stop = index + 1
+        while stop in self.block and is_our_comment(self.lines[stop]):
+            stop += 1
+        return range(index + 1, stop)
+
+    def suggestion_row(self, index: int) -> int | None:
+        start = f"{guard_comment.START}{error_comment.key_of(self.lines[index])} "
+        rows = (row for row in self.comments_of(index) if self.lines[row].startswith(start))
+        return next(rows, None)
+
+    def suggestion_of(self, index: int) -> str:
+        row = self.suggestion_row(index)
+        return "" if row is None else guard_comment.parts_of(self.lines[row])[1]
+
+    def with_suggestion(self, index: int, suggestion: str) -> Target:
+        """In place of every guard comment under the line. An empty one only takes those away."""
+        rest = [one for one in self._comments_under(index) if not guard_comment.is_one(one)]
+        new = guard_comment.under(self.lines[index], suggestion)
+        return self._changed(index + 1, self._end_of(index), [*rest, *new])
 
     def added(self, line: str, errors: Sequence[str] = ()) -> Target:
         item = [line, *error_comment.under(line, errors)]
@@ -139,7 +164,9 @@ class Target:
 
     def replaced(self, index: int, line: str, errors: Sequence[str] | None = None) -> Target:
         errors = self.errors_of(index) if errors is None else errors
-        return self._changed(index, self._end_of(index), [line, *error_comment.under(line, errors)])
+        suggested = guard_comment.under(line, self.suggestion_of(index))
+        item = [line, *error_comment.under(line, errors), *suggested]
+        return self._changed(index, self._end_of(index), item)
 
     def attached(self, index: int) -> range:
         """The continuation lines and children that someone has added to one of our lines."""
@@ -170,9 +197,11 @@ class Target:
         return self._changed(index, end, [])
 
     def _end_of(self, index: int) -> int:
-        """The row after a line and its comment."""
-        has_comment = index + 1 in self.block and error_comment.is_one(self.lines[index + 1])
-        return index + 1 + has_comment
+        """The row after a line and its comments."""
+        return self.comments_of(index).stop
+
+    def _comments_under(self, index: int) -> list[str]:
+        return self.lines[index + 1 : self._end_of(index)]
 
     def _changed(self, start: int, stop: int, new: list[str]) -> Target:
         text = self.document.text

@@ -41,11 +41,15 @@ class Replay(TypedDict):
 def replay(workspace: Workspace, guard: Guard, is_global: bool, since: str) -> Replay:
     check = Check(guard, is_global)
     calls, found = past_occasions(workspace, {"": check})
-    fired = [one for one in found[""] if one.fires]
+    return replay_of(check, calls, found[""], since)
+
+
+def replay_of(check: Check, calls: int, occasions: list[PastOccasion], since: str) -> Replay:
+    fired = [one for one in occasions if one.fires]
     before = sum(one.call.at < since for one in fired)
     return Replay(
         calls=calls,
-        occasions=len(found[""]),
+        occasions=len(occasions),
         fires=len(fired),
         before=before,
         since=len(fired) - before if since else 0,

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 
 from promoter import disk
 from promoter.context import is_state_file
+from promoter.lessons import guard_comment
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.note import own_lines, plain_lines
 from promoter.lessons.target import BEGIN, END, HEADING
@@ -66,7 +67,7 @@ def keep(
         if is_state_file(edit.path, state_dir) or not gone:
             continue
         if gone := gone - _ours(edit, plan, written, taken_back, state_dir):
-            lossy.append(edit)
+            lossy += [edit] if gone - _our_suggestions(plan) else []
             if is_sync and edit.role == REWRITTEN:
                 replaced.append(_replaced_lines(edit, data, gone))
             else:
@@ -99,6 +100,16 @@ def _replaced_lines(edit: Edit, data: bytes, gone: set[str]) -> bytes:
 
 def _lines(data: bytes | None, edit: Edit) -> Counter[str]:
     return Counter(plain_lines(decode(data or b"", edit.encoding).text))
+
+
+def _our_suggestions(plan: Plan) -> set[str]:
+    """`undo` reads these from the copy too, but the user need not be told of it."""
+    return {
+        comment
+        for lesson in (event.before for event in plan.events)
+        if lesson and lesson.guard
+        for comment in guard_comment.under(lesson.line, guard_comment.suggestion_of(lesson.guard))
+    }
 
 
 def _ours(

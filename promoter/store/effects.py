@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
@@ -11,11 +12,11 @@ from promoter import disk
 from promoter.context import is_state_file
 from promoter.hosts.claude_code.names import USER_FILE_IN_FULL
 from promoter.hosts.claude_code.project import Project
-from promoter.lessons import error_comment
+from promoter.lessons import guard_comment
 from promoter.lessons.guard import as_flags
 from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
 from promoter.lessons.note import plain_lines
-from promoter.lessons.target import BEGIN, END, HEADING
+from promoter.lessons.target import BEGIN, END, HEADING, is_our_comment
 from promoter.store import accepted_guards, sync_settings, tokens
 from promoter.store.accepted_guards import Accepted
 from promoter.store.edit import JOURNAL, REWRITTEN, TARGET, Edit
@@ -108,8 +109,14 @@ def _of_target(edit: Edit, plan: Plan, project: Project) -> Iterator[Effect]:
         yield Effect("changes_protected_lesson", f"change the lessons in {edit.path}")
     ours = plain_lines("\n".join([BEGIN, HEADING, END, *(one.line for one in _lessons(plan))]))
     before, after = (set(plain_lines(text)) for text in _texts(edit))
-    if not all(map(error_comment.is_one, before - after - set(ours))):
+    if not all(map(is_our_comment, before - after - set(ours))):
         yield Effect("replaces_edited_line", f"replace a line in {edit.path} that was edited")
+    was, now = (
+        Counter(guard_comment.parts_of(line)[1] for line in lines if guard_comment.is_one(line))
+        for lines in (before, after)
+    )
+    if now - was and plan.undo != IS_UNDO:
+        yield Effect("widens_lesson", "suggest a guard to the team")
 
 
 def _of_state_file(edit: Edit, plan: Plan, state_dir: str) -> Iterator[Effect]:

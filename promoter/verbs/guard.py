@@ -31,6 +31,7 @@ from promoter.store.writer import carry_out
 from promoter.text.secrets import masked
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import Flag, Word
+from promoter.workspace.team_guards import suggested_for
 from promoter.workspace.workspace import Workspace
 
 _Texts = Sequence[str]
@@ -103,15 +104,15 @@ def as_text(result: Result) -> str:
 def _checked(
     workspace: Workspace, given: dict[str, Sequence[str]], mode: str, lesson: Lesson
 ) -> Guard:
-    """With no description, it is the guard that the note has, or else the rule's watch."""
+    """With no description, it is the note's guard, the team's, or else the rule's watch."""
     if lesson.retired:
         raise Refusal(
             f"{lesson.id} is retired", f"First: promote-memory edit {lesson.id} --restore"
         )
     wanted: Mapping[str, object] = given
     if not any(given.values()):
-        known = lesson.guard or watch_of(workspace, lesson) or {}
-        wanted = guards.without_mode(known) if mode else known
+        known = lesson.guard or suggested_for(workspace, lesson) or watch_of(workspace, lesson)
+        wanted = guards.without_mode(known or {}) if mode else known or {}
     try:
         guard = guards.checked({**wanted, mode: True} if mode in guards.MODES else wanted)
     except ValueError as error:

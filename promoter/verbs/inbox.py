@@ -99,7 +99,7 @@ def row_of(item: Item, number: int | None, is_postponed: bool = False) -> Row:
         "heading": item.heading,
         "text": item.text,
         "condition": item.condition,
-        "evidence": [*item.evidence, *(f'{side.place}: "{side.text}"' for side in item.sides)],
+        "evidence": [*item.all_evidence, *(f'{side.place}: "{side.text}"' for side in item.sides)],
         "where": item.where,
         "suggested": item.suggested or None,
         "sides": [side._asdict() for side in item.sides],

@@ -36,6 +36,7 @@ from promoter.verbs.shared.overview import Overview, overview
 from promoter.verbs.shared.status_text import render_overview, render_status
 from promoter.workspace.open_work import archived_entries
 from promoter.workspace.short_paths import short_path
+from promoter.workspace.team_guards import damaged_suggestions
 from promoter.workspace.team_lessons import TeamLesson, team_lessons
 from promoter.workspace.workspace import Workspace
 
@@ -107,6 +108,7 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
     lines = [one.line for one in loaded] + [f"- {one.text}" for one in shared if one.is_loaded]
     characters = sum(len(line) + 1 for line in lines)
     warnings = [*promotion.warnings(workspace.journals), *setup_checks.early_hooks(workspace)]
+    warnings += damaged_suggestions(workspace)
     files = [
         {"file": one.file, "scope": one.scope, "characters": one.characters}
         for one in workspace.loaded.files

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from promoter import disk
 from promoter.hosts.claude_code.names import TEAM_FILE
-from promoter.lessons.lesson import TEAM
+from promoter.lessons.lesson import TEAM, Lesson
 from promoter.lessons.target import Target
 from promoter.text.inert import inert
 from promoter.workspace.workspace import Workspace
@@ -40,19 +40,28 @@ def team_files(workspace: Workspace) -> list[str]:
     ]
 
 
-def team_lessons(workspace: Workspace) -> list[TeamLesson]:
-    """Without those that were promoted here, which their notes describe."""
-    files, lines = workspace.files, workspace.lines
-    own = {
-        (os.path.realpath(lines.target_of(lesson).path), placement.row)
+def team_targets(workspace: Workspace) -> list[Target]:
+    """Each file that exists, once."""
+    paths = {os.path.realpath(path): path for path in team_files(workspace)}.values()
+    documents = ((path, workspace.files.document(path)) for path in paths)
+    return [Target(TEAM, path, document) for path, document in documents if document]
+
+
+def promoted_here(workspace: Workspace) -> dict[tuple[str, int], Lesson]:
+    """The team lessons that have a note, by their file's real path and their row."""
+    lines = workspace.lines
+    return {
+        (os.path.realpath(lines.target_of(lesson).path), placement.row): lesson
         for lesson in workspace.lessons
         if lesson.target == TEAM and (placement := lines.placement(lesson))
     }
-    found = []
-    for real, path in {os.path.realpath(path): path for path in team_files(workspace)}.items():
-        if not (document := files.document(path)):
-            continue
-        target = Target(TEAM, path, document)
+
+
+def team_lessons(workspace: Workspace) -> list[TeamLesson]:
+    """Without those that were promoted here, which their notes describe."""
+    files, own, found = workspace.files, promoted_here(workspace), []
+    for target in team_targets(workspace):
+        path, real = target.path, os.path.realpath(target.path)
         name = os.path.relpath(path, workspace.project.tree).replace(os.sep, "/")
         found += [
             TeamLesson(

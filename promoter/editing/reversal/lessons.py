@@ -7,6 +7,7 @@ import os
 from promoter.editing import budget
 from promoter.editing.changeset import Changeset
 from promoter.journal.entry import Entry
+from promoter.lessons.guard_comment import suggestion_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
 from promoter.lessons.note import own_lines, plain_lines, read_note
 from promoter.lessons.target import Target
@@ -15,6 +16,7 @@ from promoter.store import copies
 from promoter.store.edit import Edit
 from promoter.store.history import History
 from promoter.store.plan import Event, Hold, Mark
+from promoter.text.document import Document
 
 _HELD = "you undid this. To bring it back: promote-memory apply {}"
 _LINE_IS_BACK = {
@@ -77,6 +79,28 @@ class LessonReversal:
             if not is_back and not changes.reword_line(current, line):
                 copy = copies.path_of(edit, state_dir)
                 changes.messages.append(f"The earlier line of {lesson.id} is kept in {copy}.")
+
+    def restore_suggestions(self, edit: Edit, events: list[Event]) -> None:
+        """The guards that the team file suggested before the run, unless they changed since."""
+        changes, lines = self.changes, self.workspace.lines
+        copy = copies.document_before(edit, self.workspace.project.state_dir)
+        for before, after in ((event.before, event.after) for event in events):
+            current = before and changes.lessons.get(before.id)
+            if not (before and after and current and current.target == TEAM == before.target):
+                continue
+            if lines.target_of(current).path != edit.path:
+                continue
+            if copy:
+                was = _suggestion_in(copy, before)
+                left = _suggestion_in(copy.spliced(edit.splices), after)
+            else:
+                # A run that takes a suggestion away leaves a copy, so this one at most added it.
+                was, left = "", suggestion_of(after.guard or {})
+                if not any(left in splice.new for splice in edit.splices):
+                    continue
+            now = _suggestion_in(lines.target_of(current).document, after)
+            if was != left == now:
+                changes.set_suggestion(current, was)
 
     def _current(self, after: Lesson) -> Lesson:
         changes, path = self.changes, after.path
@@ -177,6 +201,13 @@ class LessonReversal:
                     self.changes.holds.append(Hold(handle, mark.status, _HELD.format(handle)))
                     return member.entry
         return None
+
+
+def _suggestion_in(document: Document, lesson: Lesson) -> str:
+    target = Target(TEAM, "", document)
+    is_there = lesson.target == TEAM and not lesson.retired
+    placement = target.locate([lesson]).get(lesson.id) if is_there else None
+    return target.suggestion_of(placement.row) if placement else ""
 
 
 def _what_is_back(before: Lesson, current: Lesson) -> str:

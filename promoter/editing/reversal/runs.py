@@ -36,6 +36,7 @@ def run_taken_back(workspace: Workspace, history: History, run: Run, events: lis
 
     for edit in edits:
         lessons.restore_edited_lines(edit, events)
+        lessons.restore_suggestions(edit, [event for event in events if event not in kept])
     files = FileReversal(changes, kept)
     files.take_back(edits)
     plan = changes.plan("undo")._replace(takes_back=run.id)
