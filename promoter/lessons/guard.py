@@ -40,6 +40,7 @@ LISTS = (
 )
 # What it does in place of denying.
 MODES = ("ask", "remind")
+_JOINED = r"[;|]|&&"
 
 
 def checked(given: object) -> Guard:
@@ -62,9 +63,28 @@ def checked(given: object) -> Guard:
     for key, need in ((name, one) for name in NEEDS for one in lists.get(name, ())):
         if not all(one.strip() for one in f" {need} ".split(" or ")):
             raise ValueError(f"each `{key}` has something on both sides of its `or`")
-        if key == "needs" and re.search(r"[;|]|&&", need):
+        if key == "needs" and re.search(_JOINED, need):
             raise ValueError("each `needs` is one command, or several with `or` between them")
     return cast(Guard, {**lists, **modes})
+
+
+def check_it_can_match(guard: Guard) -> None:
+    """Raises ValueError. This is for a new guard: one that is stored already must still open."""
+    for key in ("command", "except", "tool"):
+        for one in cast(Mapping[str, list[str]], guard).get(key, ()):
+            if re.search(f"{_JOINED}| or ", one):
+                raise ValueError(f"each `{key}` names one; repeat --{key} for any of several")
+    needed = (one.strip() for need in guard.get("needs", ()) for one in need.split(" or "))
+    for command in (*guard.get("command", ()), *guard.get("except", ()), *needed):
+        if re.search(r"""^\s*(-|\w+=)|["'`<>]""", command):
+            raise ValueError(
+                f"{command!r} would match nothing: give a program and its subcommands, "
+                "with no quotes, variables or redirections"
+            )
+    for key, other in (("command", "except"), ("command", "needs"), ("with", "without")):
+        given = cast(Mapping[str, list[str]], guard)
+        if key in given and set(given[key]) <= set(given.get(other, ())):
+            raise ValueError(f"it could never fire, since `{other}` repeats every `{key}`")
 
 
 def without_mode(guard: Guard) -> Guard:

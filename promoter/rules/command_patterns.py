@@ -23,10 +23,29 @@ class Commands:
         if is_wide:
             commands = [other for one in commands for other in spellings.spellings_of(one)]
         self._patterns = [_Pattern(one, is_wide) for one in commands]
-        self.words = sorted({one.word for one in self._patterns})
+
+    @classmethod
+    def as_named(cls, commands: Iterable[str], but_not: Iterable[str] = ()) -> Commands:
+        """Here a program's folder matters: `scripts/test` is not the shell's `test`.
+
+        What is exempt from the commands `but_not` must not bring them along as other spellings.
+        """
+        named = cls((), True)
+        but_not = [" ".join(one.split()) for one in but_not]
+        for command in commands:
+            same = spellings.spellings_of(command)
+            others = [one for one in but_not if not spellings.starts_with(same[0], one)]
+            if any(spellings.starts_with(spelling, one) for spelling in same for one in others):
+                same = same[:1]
+            named._patterns += [_Pattern(one, True, minds_folder=True) for one in same]
+        return named
+
+    @property
+    def words(self) -> list[str]:
+        return sorted({one.word for one in self._patterns})
 
     def may_be_in(self, script: str) -> bool:
-        return any(word in script for word in self.words)
+        return any(one.word in script for one in self._patterns)
 
     def runs_among(self, runs: Runs) -> list[Run]:
         """The hook never sees a call without the word, so the replay must not count one."""
@@ -46,6 +65,8 @@ class Arguments:
         self._letters: set[str] = set()
         program, arguments = run.program, run.arguments
         has_message = program == "git" and not _WITH_MESSAGES.isdisjoint(arguments)
+        commands = spellings.commands_of(program, arguments) if is_wide else []
+        valued = "".join(spellings.ATTACHED_VALUES.get(one, "") for one in commands)
         remaining = iter(arguments)
         for word in remaining:
             is_short = word[:1] == "-" and word[1:2] != "-"
@@ -56,13 +77,13 @@ class Arguments:
             self._words.update((word, word.removeprefix("./")))
             if word.startswith("-"):
                 self._words.add(word.partition("=")[0])
-            if is_wide and is_short and program in spellings.WITH_ATTACHED_VALUES:
-                word = word.partition(".")[0]
+            if is_short and valued:
+                word = word[: min(word.find(one) + 1 or len(word) for one in valued)]
             if is_short and program not in spellings.WITHOUT_BUNDLES and word[1:].isalnum():
                 self._letters.update(word[1:])
         self._in_order = "\0".join(("", *arguments, "")).replace("=", "\0")
         if is_wide:
-            self._add_other_spellings(run)
+            self._add_other_spellings(run, commands)
 
     def has(self, wanted: str) -> bool:
         if wanted in self._words:
@@ -73,15 +94,21 @@ class Arguments:
         pieces = wanted.replace("=", " ").split()
         return len(pieces) > 1 and "\0".join(("", *pieces, "")) in self._in_order
 
-    def _add_other_spellings(self, run: Run) -> None:
+    def _add_other_spellings(self, run: Run, commands: list[str]) -> None:
         if run.program == "git" and "push" in run.arguments:
             for refspec in (word for word in run.arguments if not word.startswith("-")):
                 self._words.add(refspec.rpartition(":")[2].lstrip("+").removeprefix("refs/heads/"))
                 self._words.update({"+": ["--force"], ":": ["--delete"]}.get(refspec[:1], ()))
+        for command in commands:
+            for option, parts in spellings.COMBINED_OPTIONS.get(command, {}).items():
+                self._words.update(parts if self.has(option) else ())
         for same in spellings.same_options(run.program, run.arguments):
             if any(map(self.has, same)):
                 self._words.update(same)
                 self._letters.update(option[1] for option in same if len(option) == 2)
+        for command in commands:
+            for option, parts in spellings.COMBINED_OPTIONS.get(command, {}).items():
+                self._words.update([option] * all(map(self.has, parts)))
 
 
 def plain_word(text: str) -> str:
@@ -91,8 +118,9 @@ def plain_word(text: str) -> str:
 
 
 class _Pattern:
-    def __init__(self, command: str, is_wide: bool) -> None:
+    def __init__(self, command: str, is_wide: bool, minds_folder: bool = False) -> None:
         program, *words = command.split()
+        self._path = _from_a_slash(program) if minds_folder and "/" in program else ""
         self._program, self._is_wide = program_name(program), is_wide
         self._flags = [word for word in words if word.startswith("-")]
         self._subcommands = [word for word in words if word not in self._flags]
@@ -105,24 +133,41 @@ class _Pattern:
             is_named = self._program == run.program and not run.is_through_a_runner
         return (
             is_named
+            and (not self._path or self._is_at(run.path))
             and self._has_subcommands(run)
             and (not self._flags or all(map(Arguments(run, self._is_wide).has, self._flags)))
         )
+
+    def _is_at(self, path: str) -> bool:
+        shorter, longer = sorted((self._path, _from_a_slash(path)), key=len)
+        return bool(path) and longer.endswith(shorter)
 
     def _has_subcommands(self, run: Run) -> bool:
         """Where the options that take a value are not known, any option may take one."""
         wanted, valued = self._subcommands, VALUED_OPTIONS.get(run.program)
         if self._is_wide and run.program in spellings.WITH_TARGETS:
-            return set(wanted) <= set(run.arguments)
+            valued = spellings.WITH_TARGETS[run.program].split()
+            pairs = zip(("", *run.arguments), run.arguments)
+            return set(wanted) <= {word for before, word in pairs if before not in valued}
         found, previous = 0, ""
         for word in run.arguments:
             if found == len(wanted) or word == "--":
                 break
             is_value = valued is not None and previous in valued
             may_be_value = valued is None and previous.startswith("-") and "=" not in previous
-            if word == wanted[found] and not is_value:
+            if self._is_same(word, wanted[found]) and not is_value:
                 found += 1
             elif not (is_value or may_be_value or word.startswith(("-", "+"))):
                 return False
             previous = word
         return found == len(wanted)
+
+    def _is_same(self, word: str, wanted: str) -> bool:
+        """`./tests/` is `tests`."""
+        if self._is_wide:
+            word, wanted = (one.removeprefix("./").removesuffix("/") for one in (word, wanted))
+        return word == wanted
+
+
+def _from_a_slash(path: str) -> str:
+    return "/" + path.removeprefix("./").removeprefix("~").strip("/")

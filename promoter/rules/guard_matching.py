@@ -59,8 +59,8 @@ class Check:
         self.needs = [(key, choices_in(need)) for key in NEEDS for need in guard.get(key, ())]
         self._commands = Commands(guard.get("command", ()), is_wide)
         self.command_words = self._commands.words
-        self._exempt = Commands(guard.get("except", ()), True)
-        self._needed = [Commands(choices, True) for key, choices in self.needs if key == "needs"]
+        self._exempt = Commands.as_named(guard.get("except", ()), guard.get("command", ()))
+        self._needed = [Commands.as_named(some) for key, some in self.needs if key == "needs"]
         self._is_for_edits = bool(guard.get("path") or guard.get("adds"))
 
     def meaning_of(self, call: Call) -> Meaning | None:
@@ -89,22 +89,27 @@ class Check:
         words = [word or "command" for one in (self._commands, *self._needed) for word in one.words]
         if self._is_for_edits:
             words += _edit_words(guard.get("path", ()), guard.get("adds", ()))
-        needed = {key: [one for k, some in self.needs if k == key for one in some] for key in NEEDS}
-        for glob in (*guard.get("after_edit", ()), *needed["needs_edit"]):
+        for glob in (*guard.get("after_edit", ()), *self._choices("needs_edit")):
             words += _edit_words([glob], ())
-        words += [f"@{_glob_word(one)}" for one in (*guard.get("tool", ()), *needed["needs_tool"])]
-        return sorted(set(words))
+        tools = (*guard.get("tool", ()), *self._choices("needs_tool"))
+        return sorted({*words, *(f"@{_glob_word(one)}" for one in tools)})
+
+    def _choices(self, kind: str) -> list[str]:
+        return [one for key, choices in self.needs if key == kind for one in choices]
 
     def _role(self, call: Call) -> tuple[int, list[Run]]:
+        """A needed step is no occasion itself, or nothing could ever meet the need."""
         guard = self.guard
         if self._is_for_edits:
             return max((self._role_of(edit, call) for edit in call.edits), default=UNRELATED), []
         if guard.get("tool"):
-            if not _is_named(call.tool, guard["tool"]):
+            is_named = _is_named(call.tool, guard["tool"])
+            if not is_named or _is_named(call.tool, self._choices("needs_tool")):
                 return UNRELATED, []
             return MATCHED if self._is_on_branch(call, call.directory) else ALLOWED, []
         runs = [run for run in call.runs_of(self._commands) if self._holds(call, run.directory)]
-        matched = [run for run in runs if self._matches(run, call)]
+        steps = {run for needed in self._needed if runs for run in call.runs_of(needed)}
+        matched = [run for run in runs if run not in steps and self._matches(run, call)]
         return MATCHED if matched else ALLOWED if runs else UNRELATED, matched
 
     def _matches(self, run: Run, call: Call) -> bool:
@@ -113,13 +118,15 @@ class Check:
             has = Arguments(run, self.is_wide).has
             if (wanted and not any(map(has, wanted))) or any(map(has, excusing)):
                 return False
-        return not self._exempt.started(run) and self._is_on_branch(call, run.directory, run.branch)
+        switched_to = run.branch if self.is_wide else None
+        is_exempt = self._exempt.started(run)
+        return not is_exempt and self._is_on_branch(call, run.directory, switched_to)
 
     def _role_of(self, edit: Action, call: Call) -> int:
         paths, added = self.guard.get("path"), self.guard.get("adds")
         if (paths and not _is_among(edit, paths)) or not self._holds(call, edit.path):
             return UNRELATED
-        if _is_among(edit, self.guard.get("not_path", ())):
+        if _is_among(edit, [*self.guard.get("not_path", ()), *self._choices("needs_edit")]):
             return UNRELATED
         is_added = not added or any(map(edit.adds, added))
         is_match = is_added and self._is_on_branch(call, os.path.dirname(edit.path))

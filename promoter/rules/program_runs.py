@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from promoter.rules import spellings
+from promoter.rules.branch_switches import Branches
 from promoter.rules.shell_commands import Command, is_assignment, split
 
 UNKNOWN_DIRECTORY = ""
@@ -46,7 +47,7 @@ VALUED_OPTIONS = {
     "npm": "-w --workspace --prefix --registry --loglevel --cache --userconfig".split(),
     "pnpm": "-C --dir -F --filter --reporter --loglevel --workspace-concurrency".split(),
 }
-_NEW_BRANCH = ("-b", "-B", "-c", "-C", "--create", "--orphan")
+_PLACE_OPTIONS = ["-C", "--cwd", "--directory", "--filter", "--project"]
 _SAME_PROJECT = (
     "$PWD",
     "${PWD}",
@@ -60,15 +61,15 @@ class Run:
     """`branch` is the one that the script has switched to by then: None if none, "" if unknown.
 
     `started_by` is the run that wraps this one, such as `sudo`, or a runner such as `uv run`.
+    `path` is the program as it was written, unless it is a bare name that the shell looks up.
     """
 
     def __init__(self, words: list[str], command: Command, started_by: Run | None) -> None:
         self.program, self.arguments = program_name(words[0]), tuple(words[1:])
-        self.plain_name = spellings.plain_name(self.program)
+        self.plain_name = spellings.without_release(self.program)
+        self.path = words[0] if "/" in words[0] else ""
         self.command, self.started_by = command, started_by
-        self.is_through_a_runner: bool = started_by is not None and (
-            started_by.is_through_a_runner or started_by.plain_name in _RUNNERS
-        )
+        self.is_through_a_runner: bool = bool(started_by and started_by.is_through_a_runner)
         self.number, self.directory = 0, UNKNOWN_DIRECTORY
         self.branch: str | None = None
 
@@ -88,7 +89,7 @@ class Runs:
         self.script, self._home = script, home
         self.all: list[Run] = []
         self._allowance = _MOST_READINGS * len(script)
-        self._switched: tuple[str, str] | None = None
+        self._branches = Branches()
         self._read(script, directory, None)
 
     def _read(self, script: str, start: str, outer: Run | None) -> None:
@@ -117,23 +118,26 @@ class Runs:
                 places[own] = (pushed, directory, reached)
 
     def _unwrap(self, command: Command, directory: str, outer: Run | None) -> None:
-        words = command.words
+        words, has_runner = command.words, False
         for _ in range(_MOST_WRAPPERS):
             outer = run = Run(words, command, outer)
             program, arguments = run.program, words[1:]
             directory = _directory_of(program, arguments, directory, self._home)
             run.number, run.directory = len(self.all), directory
+            run.is_through_a_runner |= has_runner
+            run.branch = self._branches.switched_to(directory)
             self.all.append(run)
-            if self._switched and _is_nested(self._switched[0], directory):
-                run.branch = self._switched[1]
-            if program == "git" and (branch := _switched_to(arguments)) is not None:
-                self._switched = (directory, branch)
+            if program in ("git", "gh"):
+                start = _first_operand(arguments, VALUED_OPTIONS["git"])
+                self._branches.follow(arguments[start:], directory)
             elif program == "eval":
                 self._read(" ".join(arguments), directory, run)
             elif program in _SHELLS:
                 for script in _scripts(arguments, command.inputs):
                     self._read(script, directory, run)
-            if not (words := _wrapped(program, arguments) or _run_by(run.plain_name, arguments)):
+            if not (words := _wrapped(program, arguments)):
+                words, has_runner = _run_by(spellings.plain_name(program), arguments), True
+            if not words:
                 return
 
 
@@ -166,44 +170,38 @@ def _wrapped(program: str, arguments: list[str]) -> list[str]:
 
 
 def _run_by(program: str, arguments: list[str]) -> list[str]:
-    """The command that a runner such as `uv run` is given."""
+    """The command that a runner such as `uv run` is given, or an interpreter's script."""
+    if program == "python" or program in _SHELLS:
+        return _interpreted(arguments)
     if program not in _RUNNERS:
         return []
-    if program == "python":
-        start = _first_operand(arguments, ["-W", "-X"])
-        return arguments[start:] if arguments[start - 1 : start] == ["-m"] else []
-    start = _first_operand(arguments, VALUED_OPTIONS.get(program, ["--directory", "--project"]))
+    start = _first_operand(arguments, VALUED_OPTIONS.get(program, _PLACE_OPTIONS))
     runner, rest = " ".join([program, *arguments[start : start + 1]]), arguments[start + 1 :]
+    if runner not in spellings.RUNNERS and program in spellings.RUN_IS_OPTIONAL:
+        rest = rest if runner.endswith(" run") else arguments[start:]
+        return rest if rest and rest[0] in spellings.NODE_PROGRAMS else []
     if runner not in spellings.RUNNERS:
         runner, rest = program, arguments
     if runner not in spellings.RUNNERS:
         return []
-    if runner == "mise exec" and "--" in rest:
+    if program == "mise" and "--" in rest:
         return rest[rest.index("--") + 1 :]
-    return rest[_first_operand(rest, spellings.RUNNERS[runner].split()) :]
+    start = _first_operand(rest, spellings.RUNNERS[runner].split())
+    while start < len(rest) and is_assignment(rest[start]):
+        start += 1
+    return rest[start:]
 
 
-def _switched_to(arguments: list[str]) -> str | None:
-    """The branch after that git command, if it changes it. `checkout` may be given a file."""
-    verb, *rest = arguments[_first_operand(arguments, VALUED_OPTIONS["git"]) :] or [""]
-    if verb not in ("checkout", "switch") or "--" in rest:
-        return None
-    new = (name for flag, name in zip(rest, rest[1:]) if flag in _NEW_BRANCH)
-    operands = [word for word in rest if not _is_option(word)]
-    if not (name := next(new, "")):
-        if len(operands) != 1:
-            return None
-        name = operands[0]
-        ending = name.rpartition("/")[2].rpartition(".")
-        is_file = name.endswith(("/", ".")) or (ending[1] and ending[2].isalpha())
-        if verb == "checkout" and is_file:
-            return None
-    return "" if name == "-" or "--detach" in rest or "$" in name else name
-
-
-def _is_nested(one: str, other: str) -> bool:
-    shorter, longer = sorted((one + os.sep, other + os.sep), key=len)
-    return bool(one and other) and longer.startswith(shorter)
+def _interpreted(arguments: list[str]) -> list[str]:
+    """With `-c` or `-s` no file is named, and with `-n` it is only checked."""
+    start = _first_operand(arguments, ["-W", "-X", "-o", "--rcfile"])
+    options, command = arguments[:start], arguments[start:]
+    letters = "".join(word for word in options if word[1:].isalpha())
+    if not command or letters.endswith("m"):
+        return command
+    if "-" in options or any(letter in letters for letter in "csn"):
+        return []
+    return [os.path.join(".", command[0]).replace(os.sep, "/"), *command[1:]]
 
 
 def _scripts(arguments: list[str], inputs: list[str]) -> list[str]:

@@ -115,6 +115,8 @@ def _checked(
         wanted = guards.without_mode(known or {}) if mode else known or {}
     try:
         guard = guards.checked({**wanted, mode: True} if mode in guards.MODES else wanted)
+        if any(given.values()):
+            guards.check_it_can_match(guard)
     except ValueError as error:
         raise wrong_usage(str(error)) from error
     if any(masked(flag) != flag for flag in guards.as_flags(guard)):

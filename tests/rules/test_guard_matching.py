@@ -1,30 +1,13 @@
 import json
-import os
 import subprocess
 import sys
 
 import pytest
 
 from evals.rig.home import REPOSITORY
-from promoter.disk import is_inside
-from promoter.hosts.claude_code.tool_calls import actions_of
-from promoter.rules.guard_matching import MATCHED, Call, Check, trigger_words
+from tests.rules.guard_calls import fires, runs
 
 PUSH = {"command": ["git push"]}
-
-
-def fires(guard, tool, given, root="/code/shop", is_global=False, is_wide=True):
-    root = os.path.abspath(root)
-    actions = actions_of(tool, given, root, True, home=os.path.abspath("/code"))
-    call = Call(tool, root, actions, lambda path: is_inside(path, root), lambda _: "main")
-    fired = (Check(guard, is_global, is_wide).meaning_of(call) or [0])[0] == MATCHED
-    event = json.dumps({"cwd": root, "tool_input": given})
-    assert not fired or any(word in event for word in trigger_words(guard))
-    return fired
-
-
-def runs(guard, command, **more):
-    return fires(guard, "Bash", {"command": command}, **more)
 
 
 @pytest.mark.parametrize(
