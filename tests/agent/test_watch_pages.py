@@ -126,6 +126,7 @@ def test_a_bad_check_is_refused(busy, check, cause):
 
 
 def test_a_run_gives_its_new_lesson_a_watch_and_undo_takes_both_back(busy):
+    busy.write("CLAUDE.md", "")
     said = "Content: run `make test` before a commit\nApplicable context: this repository\n"
     busy.write(busy.learnings, f"LEARN-20260301-001 | status:new | Tests\n{said}")
     _, [card], text = busy.brief()
