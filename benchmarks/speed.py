@@ -7,10 +7,12 @@ import json
 import shutil
 import statistics
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import workloads
 from benchmarks.timing import FLOOR, LAUNCHER, Bench, Timing, hook_command, report, scratch_bench
+from evals.rig.transcripts import bash_call
 from promoter.hosts.claude_code.project import directory_key
 
 PARSE_LINES = """
@@ -124,6 +126,55 @@ def time_guards(bench: Bench) -> None:
     report("guard hook, 5 MB written", large, large.seconds / small.seconds, 5, "× 1 MB")
 
 
+def time_needs(bench: Bench) -> None:
+    """A guard that needs the tests before a commit, 50 MB into a conversation."""
+    workloads.write_transcripts(bench.home.path, bench.project, 50)
+    transcript = bench.home.path / "conversation.jsonl"
+    with transcript.open("wb") as whole:
+        for number in range(5):
+            with (bench.home.path / f"{number}.jsonl").open("rb") as part:
+                shutil.copyfileobj(part, whole)
+    (rules := bench.project / "CLAUDE.md").write_text("- Run the tests before a commit\n")
+    flags = ("--command=git commit", "--needs=pytest")
+    bench.home.must(LAUNCHER, "guard", f"{rules}:1", *flags, cwd=bench.project)
+    hook, numbers, place = hook_command("PreToolUse", 1), itertools.count(), str(bench.project)
+    latest: list[str] = []
+
+    def call(command: str, after: str = "make") -> str:
+        """The last call's result is written, and so is that of one more."""
+        results = [bash_call(f"toolu_{next(numbers)}", after, "", False, cwd=place), *latest]
+        with transcript.open("a") as file:
+            file.writelines(reversed(results))
+        name = f"toolu_{next(numbers)}"
+        latest[:] = [bash_call(name, command, "", False, cwd=place)]
+        made = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": name}
+        return json.dumps({"cwd": place, "transcript_path": str(transcript), **made})
+
+    def first_call() -> str:
+        shutil.rmtree(bench.home.config / "promote-memory" / "guard-progress", ignore_errors=True)
+        return call("git commit", "pytest")
+
+    def time_call(runs: int, prepare: Callable[[], str], denies: bool = False) -> Timing:
+        timing = bench.time(hook, runs, prepare)
+        has_fault = (bench.home.config / "promote-memory" / "faults" / "guard").exists()
+        if has_fault or ('"deny"' in timing.output) != denies:
+            raise SystemExit("The guard hook gave a wrong answer, so its time means nothing")
+        return timing
+
+    for work, most, prepare in (
+        ("an unrelated call", 0.5, lambda: call("make lint")),
+        ("the needed step", 4, lambda: call("pytest")),
+        ("a call that passes", 4, lambda: call("git commit", "pytest")),
+    ):
+        timing = time_call(41, prepare)
+        report(f"guard hook at 50 MB, {work}", timing, timing.ratio, most)
+    timing = time_call(9, lambda: call("git commit"), denies=True)
+    beyond_the_wait = (timing.seconds - 0.3) / (timing.seconds / timing.ratio)
+    report("guard hook at 50 MB, a denial", timing, beyond_the_wait, 4, "× floor + 0.3 s")
+    timing = time_call(9, first_call)
+    report("guard hook at 50 MB, the first call", timing, timing.ratio, 4)
+
+
 def time_plans(bench: Bench) -> None:
     plan = [LAUNCHER, "plan", "--json"]
     for state, prepare, limit in (("unchanged", str, 12), ("one added", bench.edit_journal, 18)):
@@ -220,6 +271,7 @@ def time_sync(bench: Bench) -> None:
 PARTS = {
     "hooks": time_hooks,
     "guards": time_guards,
+    "needs": time_needs,
     "plan": time_plans,
     "add": time_add,
     "status": time_status,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
+from promoter import quick_json
 from promoter.refusal import Refusal
 
 MAX_BYTES = 32 * 2**20
@@ -49,10 +50,8 @@ def read_json(path: str, cue: str = "") -> dict[str, object]:
 
 
 def json_object(text: str) -> dict[str, object]:
-    import json
-
     try:
-        data = json.loads(text)
+        data = quick_json.loads(text or "{}")
     except (ValueError, RecursionError):
         return {}
     return data if isinstance(data, dict) else {}

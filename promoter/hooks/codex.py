@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import json
-
 from promoter.hooks import index
 from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.codex.events import CodexEvent, denial, telling
 from promoter.hosts.codex.limits import HOOK_CONTEXT_BYTES
-from promoter.store import agents_seen
+from promoter.store import agents_seen, guard_progress
 from promoter.store.settings import load_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from promoter.hooks.guard_verdict import Verdict
 
 _TOOL = "the `add` tool of the promote-memory MCP server, as `text`"
 
@@ -22,6 +22,8 @@ _TOOL = "the `add` tool of the promote-memory MCP server, as `text`"
 def _start(given: HookEvent, nearby: Project) -> dict[str, Any]:
     context = nearby.context
     agents_seen.see(context, "codex")
+    if given.is_after_compaction:
+        guard_progress.note_compaction(context.state_dir, given.conversation)
     if not load_settings(context)["hooks"]["prime"]:
         return {}
     from promoter.verbs.prime import prime
@@ -39,9 +41,9 @@ def _failure(given: HookEvent, nearby: Project) -> dict[str, Any]:
     event = CodexEvent(given)
     if not any(event.failed_command()):
         return {}
-    from promoter.hooks import failure, guard
+    from promoter.hooks import failure
 
-    guard.note_failure(event, nearby)
+    guard_progress.note_failure(nearby.state_dir, event.conversation, event.call_name())
     settings = load_settings(nearby.context)
     if not settings["hooks"]["failure"]:
         return {}
@@ -51,7 +53,6 @@ def _failure(given: HookEvent, nearby: Project) -> dict[str, Any]:
 
 
 def _guard(given: HookEvent, nearby: Project) -> dict[str, Any]:
-    """Codex runs a call on `ask`, so a guard that would ask denies."""
     from promoter.hooks import guard
     from promoter.hosts.codex.tool_calls import actions_of
 
@@ -59,13 +60,15 @@ def _guard(given: HookEvent, nearby: Project) -> dict[str, Any]:
     project = Project(context, event.starting_directory())
     directory = event.directory or project.directory
     actions = actions_of(event.tool, event.tool_input, directory, context.home)
-    if verdict := guard.verdict_on(event, actions, project, is_claude=False):
-        reason = verdict.as_denial("Codex cannot ask on a hook's behalf")
-        verdict.asks = False
-        # Printed first, so that the denial stands even if it cannot be counted.
-        print(json.dumps(denial(reason, verdict.for_the_user("promote-memory"))), flush=True)
-        guard.count(verdict, context, event.conversation)
+    guard.enforce(event, actions, project, _as_denial, is_claude=False)
     return {}
+
+
+def _as_denial(verdict: Verdict) -> dict[str, Any]:
+    """Codex runs a call on `ask`, so a guard that would ask denies."""
+    reason = verdict.as_denial("Codex cannot ask on a hook's behalf")
+    verdict.asks = False
+    return denial(reason, verdict.for_the_user("promote-memory"))
 
 
 HOOKS = {"codex-start": _start, "codex-failure": _failure, "codex-guard": _guard}

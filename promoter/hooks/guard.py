@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import os
 
-from promoter import disk, git
+from promoter import disk, git, quick_json
 from promoter.context import Context
 from promoter.hooks import index
 from promoter.hooks.guard_verdict import ASK, FORBID, REMIND, SEND_BACK, Objection, Verdict
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.tool_calls import actions_of
 from promoter.rules.guard_matching import MATCHED, Call, Check
-from promoter.store.cache import short_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from promoter.hooks.guard_history import History
@@ -25,68 +24,124 @@ if TYPE_CHECKING:
     from promoter.rules.guard_matching import Meaning
 
 
-def verdict_on(
-    event: HookEvent, actions: Sequence[Action], project: Project, is_claude: bool = True
-) -> Verdict | None:
-    """Another agent has no transcript that we read, and none of the tools that a guard names."""
-    rows = {
-        row["key"]: row
-        for row in index.guards(project)
-        if is_claude or not row["guard"].keys() & {"tool", "needs_tool"}
-    }
-    checks = {
-        key: Check(row["guard"], row["is_global"], row["is_wide"]) for key, row in rows.items()
-    }
-    places = _Places(project)
-    directory = event.directory or project.directory
-    meanings = _meanings(checks, Call(event.tool, directory, actions, places.has, places.branch_in))
-    remembering = {key: check for key, check in checks.items() if _needs_history(check)}
-    objections = [
-        _objection(rows[key], checks[key], [])
-        for key, meaning in meanings.items()
-        if meaning[0] == MATCHED and key not in remembering
-    ]
-    meanings = {key: meaning for key, meaning in meanings.items() if key in remembering}
-    if not meanings or any(one.response == FORBID for one in objections):
-        return Verdict(objections) if objections else None
+def enforce(
+    event: HookEvent,
+    actions: Sequence[Action],
+    project: Project,
+    as_answer: Callable[[Verdict], dict[str, Any]],
+    is_claude: bool = True,
+) -> None:
+    """Prints the answer itself, so that it stands whatever fault is raised afterwards."""
 
-    from promoter.hooks.guard_history import History
+    def answer(verdict: Verdict | None) -> None:
+        if verdict:
+            print(quick_json.dumps(as_answer(verdict)), flush=True)
+            _count(verdict, project.context, event.conversation)
 
-    def meanings_of(past: LoggedCall) -> dict[str, Meaning]:
-        folder = past.directory or project.directory
-        done = actions_of(past.tool, past.input, folder, False, project.context.home)
-        return _meanings(
-            remembering, Call(past.tool, folder, done, places.has, lambda _: past.branch)
-        )
-
-    transcript = event.transcript if is_claude else ""
-    call_id, call = event.call_id if transcript else _digest(event), _digest(event)
-    with History(
-        project.state_dir, event.conversation, transcript, remembering, meanings_of
-    ) as history:
-        fired = {
-            key: _objection(rows[key], checks[key], occasion.unmet)
-            for key, occasion in history.fired(call_id, meanings).items()
-        }
-        verdict = _decided(objections, fired, history, call)
-        # A call that the user is asked about may run, and then a step in it counts.
-        if not verdict or (verdict.asks and transcript):
-            history.let_pass(call_id, meanings)
-    return verdict
-
-
-def note_failure(event: HookEvent, project: Project) -> None:
-    """For an agent with no transcript that we read: the command meets no need."""
+    case = _Case(event, actions, project, is_claude)
+    if not case.depends_on_history():
+        return answer(_verdict(case.objections))
     from promoter.store import guard_progress
 
-    if guard_progress.load(project.state_dir, event.conversation):
+    try:
+        verdict = guard_progress.update(project.state_dir, event.conversation, case.judged)
+    except Exception:
+        answer(case.judged_with_no_progress())
+        raise
+    return answer(verdict)
+
+
+class _Case:
+    """One call before the guards. `objections` are those that need no history."""
+
+    def __init__(
+        self, event: HookEvent, actions: Sequence[Action], project: Project, is_claude: bool
+    ) -> None:
+        self._event, self._project, self._places = event, project, _Places(project)
+        # Another agent has no transcript that we read, and none of the tools that a guard names.
+        self._transcript = event.transcript if is_claude else ""
+        self._rows = {
+            row["key"]: row
+            for row in index.guards(project)
+            if is_claude or not row["guard"].keys() & {"tool", "needs_tool"}
+        }
+        self._checks = {
+            key: Check(row["guard"], row["is_global"], row["is_wide"])
+            for key, row in self._rows.items()
+        }
+        self._remembering = {key: one for key, one in self._checks.items() if _needs_history(one)}
+        directory, places = event.directory or project.directory, self._places
+        call = Call(event.tool, directory, actions, places.has, places.branch_in)
+        meanings = _meanings(self._checks, call)
+        self._meanings = {key: one for key, one in meanings.items() if key in self._remembering}
+        self.objections = [
+            self._objection(key, [])
+            for key, meaning in meanings.items()
+            if meaning[0] == MATCHED and key not in self._remembering
+        ]
+
+    def depends_on_history(self) -> bool:
+        return bool(self._meanings) and all(one.response != FORBID for one in self.objections)
+
+    def judged(self, progress: dict[str, Any]) -> Verdict | None:
+        """Brings `progress` up to date."""
+        history = self._history(progress)
+        fired = self._fired(history)
+        for key, objection in fired.items():
+            if objection.response == SEND_BACK and history.is_looping(key):
+                objection.ask_instead()
+        verdict = _verdict([*self.objections, *fired.values()])
+        for key, meaning in self._meanings.items():
+            response = fired[key].response if verdict and fired.get(key) in verdict.deciding else -1
+            if response == REMIND:
+                history.note_reminder(key)
+            elif response == SEND_BACK:
+                history.note_denial(key)
+            elif meaning[0] == MATCHED and key not in fired:
+                history.forget_denials(key)
+        # A call that the user is asked about may run, and then a step in it counts.
+        if not verdict or (verdict.asks and self._transcript):
+            history.let_pass({key: one for key, one in self._meanings.items() if key not in fired})
+        progress.update(history.progress())
+        return verdict
+
+    def judged_with_no_progress(self) -> Verdict | None:
+        """Reminders and denials cannot be counted, and so would never end."""
+        history = self._history({})
+        fired = self._fired(history).values()
+        standing = [one for one in fired if one.response != REMIND and history.has_record()]
+        for objection in standing:
+            if objection.response == SEND_BACK:
+                objection.ask_instead()
+        return _verdict([*self.objections, *standing])
+
+    def _history(self, progress: dict[str, Any]) -> History:
         from promoter.hooks.guard_history import History
 
-        with History(project.state_dir, event.conversation, "", {}, lambda _: {}) as history:
-            history.forget(_digest(event))
+        return History(progress, self._event, self._transcript, self._remembering, self._meant)
+
+    def _fired(self, history: History) -> dict[str, Objection]:
+        occasions = history.fired(self._meanings)
+        return {key: self._objection(key, one.unmet) for key, one in occasions.items()}
+
+    def _meant(self, past: LoggedCall) -> dict[str, Meaning]:
+        folder = past.directory or self._project.directory
+        done = actions_of(past.tool, past.input, folder, False, self._project.context.home)
+        call = Call(past.tool, folder, done, self._places.has, lambda _: past.branch)
+        return _meanings(self._remembering, call)
+
+    def _objection(self, key: str, unmet: list[int]) -> Objection:
+        row, needs = self._rows[key], self._checks[key].needs
+        denial = SEND_BACK if unmet else FORBID
+        response = ASK if "ask" in row["guard"] else REMIND if "remind" in row["guard"] else denial
+        return Objection(row["id"], row["rule"], response, [needs[index] for index in unmet])
 
 
-def count(verdict: Verdict, context: Context, conversation: str) -> None:
+def _verdict(objections: list[Objection]) -> Verdict | None:
+    return Verdict(objections) if objections else None
+
+
+def _count(verdict: Verdict, context: Context, conversation: str) -> None:
     from promoter.store.guard_fires import GuardFires
 
     fires = GuardFires(context, writing=True)
@@ -96,41 +151,12 @@ def count(verdict: Verdict, context: Context, conversation: str) -> None:
         fires.close()
 
 
-def _decided(
-    others: list[Objection], fired: dict[str, Objection], history: History, call: str
-) -> Verdict | None:
-    for key, objection in fired.items():
-        if objection.response == SEND_BACK and history.is_looping(key, call):
-            objection.response, objection.is_after_denials = ASK, True
-    if not (others or fired):
-        return None
-    verdict = Verdict([*others, *fired.values()])
-    for key, objection in fired.items():
-        if objection in verdict.deciding and objection.response == REMIND:
-            history.note_reminder(key)
-        elif objection in verdict.deciding and objection.response == SEND_BACK:
-            history.note_denial(key, call)
-    return verdict
-
-
 def _meanings(checks: dict[str, Check], call: Call) -> dict[str, Meaning]:
     return {key: meaning for key, check in checks.items() if (meaning := check.meaning_of(call))}
 
 
 def _needs_history(check: Check) -> bool:
     return bool(check.needs or check.guard.keys() & {"after_edit", "remind"})
-
-
-def _objection(row: dict[str, Any], check: Check, unmet: list[int]) -> Objection:
-    response = SEND_BACK if unmet else FORBID
-    response = ASK if check.guard.get("ask") else REMIND if check.guard.get("remind") else response
-    return Objection(row["id"], row["rule"], response, [check.needs[index] for index in unmet])
-
-
-def _digest(event: HookEvent) -> str:
-    """The same for a call that is made again, though Claude describes it anew."""
-    given = event.tool_input
-    return short_name(str(given.get("command") or given.get("file_path") or given))
 
 
 class _Places:

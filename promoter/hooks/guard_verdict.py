@@ -22,7 +22,7 @@ _REASONS = {
     "If the call keeps to the rule, make it again and it will run. Otherwise follow the rule.",
     ASK: "promote-memory: you wanted to be asked about this call, because of your rule:\n{rules}",
 }
-_STILL_MISSING = "promote-memory: Claude was denied this call, and still lacks a step:\n{rules}"
+_STILL_MISSING = "promote-memory: Claude has not taken a step that your rule asks for:\n{rules}"
 _NOT_AGREED = f"""
 This call was not run, because {{why}}. {_NO_DETOUR} Stop and tell the user, who can run it \
 themselves."""
@@ -36,9 +36,13 @@ class Objection:
     def __init__(
         self, lesson_id: str, rule: str, response: int, missing: Sequence[tuple[str, list[str]]]
     ) -> None:
-        self.lesson_id, self.response, self.is_after_denials = lesson_id, response, False
+        self.lesson_id, self.response, self.is_asked_instead = lesson_id, response, False
         steps = (f"{_DOINGS[key]} `{'` or `'.join(choices)}`" for key, choices in missing)
         self.line = f"- {rule}" + f"\n  First {', and '.join(steps)}." * bool(missing)
+
+    def ask_instead(self) -> None:
+        """In place of one more denial for want of a step."""
+        self.response, self.is_asked_instead = ASK, True
 
 
 class Verdict:
@@ -51,8 +55,8 @@ class Verdict:
         told = (SEND_BACK, REMIND) if self._response == SEND_BACK else (self._response,)
         self.deciding = [one for one in objections if one.response in told]
         self.lesson_ids = [one.lesson_id for one in self.deciding]
-        is_looping = any(one.is_after_denials for one in self.deciding)
-        reason = _STILL_MISSING if is_looping else _REASONS[self._response]
+        lacks_a_step = any(one.is_asked_instead for one in self.deciding)
+        reason = _STILL_MISSING if lacks_a_step else _REASONS[self._response]
         self.reason = reason.format(rules="\n".join(one.line for one in self.deciding))
 
     def as_denial(self, why: str) -> str:

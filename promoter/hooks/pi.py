@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import json
-
 from promoter.hooks import index
 from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.pi.events import PiEvent
-from promoter.store import agents_seen
+from promoter.store import agents_seen, guard_progress
 from promoter.store.settings import load_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from promoter.hooks.guard_verdict import Verdict
 
 # The default budgets of MEMORY.md and CLAUDE.md, whose lessons Claude Code loads by itself.
 _ROOM_FOR_LESSONS = 20_000
@@ -34,9 +34,8 @@ def _start(event: HookEvent, project: Project) -> dict[str, Any]:
 
 def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks.failure import respond
-    from promoter.hooks.guard import note_failure
 
-    note_failure(event, project)
+    guard_progress.note_failure(project.state_dir, event.conversation, event.call_name())
     settings = load_settings(project.context)
     if not settings["hooks"]["failure"]:
         return {}
@@ -48,17 +47,26 @@ def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import guard
 
     actions = PiEvent(event).actions(project.context.home)
-    if verdict := guard.verdict_on(event, actions, project, is_claude=False):
-        way_off = verdict.for_the_user("promote-memory")
-        # Printed first, so that it stands even if it cannot be counted.
-        answer = {
-            "question": verdict.reason * verdict.asks,
-            "reason": verdict.as_denial("the user did not agree to it"),
-            "for_the_user": way_off,
-        }
-        print(json.dumps(answer), flush=True)
-        guard.count(verdict, project.context, event.conversation)
+    guard.enforce(event, actions, project, _as_answer, is_claude=False)
     return {}
 
 
-HOOKS = {"pi-start": _start, "pi-failure": _failure, "pi-guard": _guard}
+def _as_answer(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "question": verdict.reason * verdict.asks,
+        "reason": verdict.as_denial("the user did not agree to it"),
+        "for_the_user": verdict.for_the_user("promote-memory"),
+    }
+
+
+def _compacted(event: HookEvent, project: Project) -> dict[str, Any]:
+    guard_progress.note_compaction(project.state_dir, event.conversation)
+    return {}
+
+
+HOOKS = {
+    "pi-start": _start,
+    "pi-failure": _failure,
+    "pi-guard": _guard,
+    "pi-compacted": _compacted,
+}

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
-from promoter import disk
+from promoter import disk, quick_json
 from promoter.hooks import index
 from promoter.hosts.claude_code import session
 from promoter.hosts.claude_code.events import HookEvent, objection, reply
@@ -20,18 +19,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from promoter.hooks.guard_verdict import Verdict
+
     Hook = Callable[[HookEvent, Project], dict[str, Any]]
 
 MAX_EVENT_BYTES = 64 * 2**20
 # No hook of this name will ever succeed, so any that does clears its fault.
 _UNKNOWN = "unknown"
-
-
-class _AnswerStandsError(Exception):
-    """A fault, given as the cause, that came after the hook had its answer."""
-
-    def __init__(self, output: dict[str, Any]) -> None:
-        self.output = output
 
 
 def run(hook: str, **from_above: Hook) -> int:
@@ -49,15 +43,12 @@ def run(hook: str, **from_above: Hook) -> int:
         if hook not in hooks:
             raise ValueError(f"there is no hook {hook!r}; there are: {', '.join(hooks)}")
         event = HookEvent(
-            json.loads(sys.stdin.buffer.read(MAX_EVENT_BYTES).decode(errors="replace"))
+            quick_json.loads(sys.stdin.buffer.read(MAX_EVENT_BYTES).decode(errors="replace"))
         )
         project = Project(context, session.launch_directory(context.variables) or event.directory)
         if output := hooks[hook](event, project):
-            print(json.dumps(output), flush=True)
+            print(quick_json.dumps(output), flush=True)
         faults.clear(context.state_dir, hook, _UNKNOWN)
-    except _AnswerStandsError as late:
-        print(json.dumps(late.output), flush=True)
-        _leave_fault(context.state_dir, hook, late.__cause__ or late)
     except Exception as error:
         _leave_fault(context.state_dir, hook if hook in hooks else _UNKNOWN, error)
     return 0
@@ -65,8 +56,10 @@ def run(hook: str, **from_above: Hook) -> int:
 
 def _failure(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import failure
+    from promoter.store import guard_progress
 
     context = project.context
+    guard_progress.note_failure(context.state_dir, event.conversation, event.call_name())
     has_settings = disk.stamp(settings_path(context.state_dir))
     if has_settings and not load_settings(context)["hooks"]["failure"]:
         return {}
@@ -78,16 +71,13 @@ def _guard(event: HookEvent, project: Project) -> dict[str, Any]:
     from promoter.hooks import guard
     from promoter.hosts.claude_code.tool_calls import actions_of
 
+    def as_answer(verdict: Verdict) -> dict[str, Any]:
+        return objection(verdict.asks, verdict.reason, verdict.for_the_user("/promote-memory"))
+
     directory = event.directory or project.directory
     actions = actions_of(event.tool, event.tool_input, directory, True, project.context.home)
-    if not (verdict := guard.verdict_on(event, actions, project)):
-        return {}
-    output = objection(verdict.asks, verdict.reason, verdict.for_the_user("/promote-memory"))
-    try:
-        guard.count(verdict, project.context, event.conversation)
-    except Exception as error:
-        raise _AnswerStandsError(output) from error
-    return output
+    guard.enforce(event, actions, project, as_answer)
+    return {}
 
 
 def _start_from_a_server(project: Project) -> dict[str, Any]:
@@ -102,6 +92,10 @@ def _start_from_a_server(project: Project) -> dict[str, Any]:
 
 
 def _start(event: HookEvent, project: Project) -> dict[str, Any]:
+    if event.is_after_compaction and not os.path.exists(event.transcript):
+        from promoter.store import guard_progress
+
+        guard_progress.note_compaction(project.state_dir, event.conversation)
     if project.context.variables.get("PROMOTER_URL"):
         return _start_from_a_server(project)
     from promoter.hooks import reminders
@@ -143,7 +137,7 @@ def _typed(event: HookEvent, project: Project) -> dict[str, Any]:
     return {}
 
 
-def _leave_fault(state_dir: str, hook: str, error: BaseException) -> None:
+def _leave_fault(state_dir: str, hook: str, error: Exception) -> None:
     from contextlib import suppress
 
     from promoter.text.secrets import masked

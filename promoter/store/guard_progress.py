@@ -2,41 +2,60 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from promoter import disk
-from promoter.store import files
+from promoter import disk, quick_json
 from promoter.store.cache import short_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    Progress = dict[str, Any]
+    Answer = TypeVar("Answer")
 
 MOST_CONVERSATIONS = 200
 
 
-def folder_in(state_dir: str) -> str:
+def update(state_dir: str, conversation: str, change: Callable[[Progress], Answer]) -> Answer:
+    """A damaged file reads as empty, since nearly all of it is also in the transcript."""
+    from promoter.store import files
+    from promoter.store.lock import locked
+
+    path = _path(state_dir, conversation)
+    # Conversations share sixteen locks, since a lock's file can never be removed safely.
+    with locked(_folder(state_dir), f"lock-{path[-1]}"):
+        progress = disk.read_json(path)
+        is_new = not progress
+        answer = change(progress)
+        files.write_private(path, quick_json.dumps(progress).encode())
+        if is_new:
+            files.keep_newest(os.path.dirname(path), MOST_CONVERSATIONS)
+    return answer
+
+
+def note_failure(state_dir: str, conversation: str, call_id: str) -> None:
+    """The call that was let pass has failed, so it is no step."""
+
+    def forget(progress: Progress) -> None:
+        pending = progress.get("pending", [])
+        for latest in [index for index, one in enumerate(pending) if one[0] == call_id][-1:]:
+            del pending[latest]
+
+    if quick_json.dumps(call_id) in disk.read_text(_path(state_dir, conversation)):
+        update(state_dir, conversation, forget)
+
+
+def note_compaction(state_dir: str, conversation: str) -> None:
+    """Where no transcript shows it: the agent no longer has the reminders."""
+    if os.path.exists(_path(state_dir, conversation)):
+        update(state_dir, conversation, lambda progress: progress.pop("reminded", None))
+
+
+def _folder(state_dir: str) -> str:
     return os.path.join(state_dir, "guard-progress")
 
 
-def lock_name(conversation: str) -> str:
-    """Conversations share sixteen locks, since a lock's file can never be removed safely."""
-    return f"lock-{short_name(conversation)[-1]}"
-
-
-def load(state_dir: str, conversation: str) -> dict[str, Any]:
-    """Empty if it is damaged, since nearly all of it can be read again from the transcript."""
-    return disk.read_json(_path(state_dir, conversation))
-
-
-def save(state_dir: str, conversation: str, progress: dict[str, Any]) -> None:
-    path = _path(state_dir, conversation)
-    is_new = not os.path.exists(path)
-    files.write_private(path, json.dumps(progress).encode())
-    if is_new:
-        files.keep_newest(os.path.dirname(path), MOST_CONVERSATIONS)
-
-
 def _path(state_dir: str, conversation: str) -> str:
-    return os.path.join(folder_in(state_dir), "conversations", short_name(conversation))
+    return os.path.join(_folder(state_dir), "conversations", short_name(conversation))

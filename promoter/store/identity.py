@@ -5,7 +5,6 @@ which it was relinked. `folders` are numbers that a folder keeps when it is rena
 
 from __future__ import annotations
 
-import json
 import os
 from functools import lru_cache
 
@@ -198,6 +197,8 @@ def matching(known: dict[str, Aliases], remote: str, commit: str) -> str:
 
 
 def _save(context: Context, known: dict[str, Aliases]) -> None:
+    import json
+
     from promoter.store import files
 
     files.write_private(_path(context), json.dumps(known, indent=1).encode())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from promoter import disk
@@ -21,6 +20,8 @@ def signatures(context: Context, project_id: str) -> list[str]:
 
 
 def changed(text: str, project_ids: list[str], signature: str, is_muted: bool) -> str:
+    import json
+
     everything = disk.json_object(text)
     for one in project_ids[:1] if is_muted else project_ids:
         stored = everything.get(one)

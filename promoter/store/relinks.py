@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from promoter import disk
+from promoter import disk, quick_json
 
 _FIELDS = ("old_path", "old_id", "new_path", "new_id")
 
@@ -17,7 +16,7 @@ def path_in(state_dir: str) -> str:
 def line(old_path: str, old_id: str, new_path: str, new_id: str, brought: dict[str, str]) -> str:
     """`brought` has the digest of each file that was brought from the old folder."""
     move = dict(zip(_FIELDS, (old_path, old_id, new_path, new_id)))
-    return json.dumps({**move, "brought": brought}) + "\n"
+    return quick_json.dumps({**move, "brought": brought}) + "\n"
 
 
 def last_brought_from(path: str, lines: str) -> dict[str, str]:
@@ -31,7 +30,7 @@ def recorded(lines: str) -> list[list[str]]:
     found = []
     for text in lines.splitlines():
         try:
-            record = json.loads(text)
+            record = quick_json.loads(text)
             found.append([str(record[name]) for name in _FIELDS])
         except (ValueError, KeyError, TypeError):
             continue

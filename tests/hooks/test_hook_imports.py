@@ -10,7 +10,7 @@ import pytest
 from tests.entries import error
 from tests.world import LAUNCHER
 
-SLOW = ("typing", "pathlib", "dataclasses", "hashlib", "argparse", "subprocess")
+SLOW = ("typing", "pathlib", "dataclasses", "hashlib", "argparse", "subprocess", "json")
 READER_AND_PROMOTION = tuple(
     f"promoter.{name}"
     for name in ("journal", "lessons", "operations", "workspace", "promotion", "verbs")
@@ -92,6 +92,6 @@ def test_a_warm_hook_imports_nothing_slow(busy, home, hook, event, said):
 
     modules = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr))
     assert said in done.stdout
-    assert {"json", "promoter"} <= modules
+    assert {"_json", "promoter"} <= modules
     assert [name for name in modules if is_within(name, (*SLOW, *READER_AND_PROMOTION))] == []
     assert outside_the_standard_library(home, modules) == []

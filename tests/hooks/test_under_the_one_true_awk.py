@@ -20,6 +20,11 @@ from tests.hooks.test_guard_hook import (
     test_five_megabytes_are_checked_to_the_end,
     test_no_python_starts_for_a_word_in_the_events_own_paths_and_keys,
 )
+from tests.hooks.test_guards_in_other_agents import test_pis_powershell_is_checked
+from tests.hooks.test_which_calls_start_python import (
+    test_a_watch_starts_no_python,
+    test_python_starts_only_for_a_call_that_bears_on_a_guard,
+)
 
 FOLDER = TOOLS / "awk" / "bin"
 # Read on import, since a test has none of the caller's environment.

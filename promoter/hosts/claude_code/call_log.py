@@ -5,10 +5,9 @@ It parses only the lines that it needs, which `transcripts.Reader` cannot afford
 
 from __future__ import annotations
 
-import json
 import os
 
-from promoter import disk
+from promoter import disk, quick_json
 from promoter.hosts.action import COMPACTED, DENIED, FAILED, RAN, REJECTED
 from promoter.hosts.claude_code import refusals
 
@@ -73,7 +72,7 @@ class CallLog:
             if not self._matters(line):
                 continue
             try:
-                record = json.loads(line.decode(errors="replace"))
+                record = quick_json.loads(line.decode(errors="replace"))
             except (ValueError, RecursionError):
                 continue
             sort = _text(record, "type")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import zlib
+
 from promoter.hosts.claude_code.limits import HOOK_CONTEXT
 from promoter.hosts.claude_code.names import SHELL_TOOLS
 
@@ -30,6 +32,18 @@ class HookEvent:
         self.tool_input = payload.get("tool_input") or {}
         self.call_id = str(payload.get("tool_use_id") or "")
         self.transcript = str(payload.get("transcript_path") or "")
+        self.agent = str(payload.get("agent_id") or "")
+        self.is_after_compaction = payload.get("source") == "compact"
+
+    def digest(self) -> str:
+        """The same for a call that is made again, though Claude describes it anew."""
+        given = self.tool_input
+        essence = given.get("command") or given.get("file_path") or given
+        return f"{zlib.crc32(ascii(essence).encode()):08x}"
+
+    def call_name(self) -> str:
+        """The same in each event of one call."""
+        return self.call_id or self.digest()
 
     def command(self) -> str:
         """Empty for any tool but the shell."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from promoter import disk, git
+from promoter import disk, git, quick_json
 from promoter.hosts.action import Action
 from promoter.hosts.claude_code.names import SHELL_TOOLS
 
@@ -49,10 +49,8 @@ def _tree_of(path: str, directory: str) -> str:
 
 
 def _cell_source(path: str, cell_id: str) -> str:
-    import json
-
     try:
-        cells = _list(json.loads(disk.read_text(path)), "cells")
+        cells = _list(quick_json.loads(disk.read_text(path)), "cells")
     except ValueError:
         return ""
     for number, cell in enumerate(cells):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
+
+from promoter import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def finished_command(path: str, call_id: str) -> dict[str, Any]:
 
 def _payload(line: bytes) -> dict[str, Any]:
     try:
-        record = json.loads(line.decode(errors="replace"))
+        record = quick_json.loads(line.decode(errors="replace"))
     except ValueError:
         return {}
     payload = record.get("payload") if isinstance(record, dict) else None

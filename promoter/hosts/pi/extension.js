@@ -26,6 +26,8 @@ export default function (pi) {
     if (text) event.systemPromptOptions.sections.project_memory = text;
   });
 
+  pi.on("session_compact", (_event, context) => void hook("compacted", {}, context));
+
   pi.on("tool_call", async (event, context) => {
     if (!GUARDED_TOOLS.includes(event.toolName)) return;
     const said = hook("guard", { tool_name: event.toolName, tool_input: event.input }, context);

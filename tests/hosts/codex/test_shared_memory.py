@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.hooks.conversation import guard
 from tests.hosts.claude_code.agent import PROMOTE_ALL
 from tests.hosts.codex.rig.api import shell
 
@@ -41,3 +42,12 @@ def test_a_guard_denies_its_command_and_no_other(codex, world, options):
     assert rule in run.results[0]
     assert not (world.root / "denied").exists()
     assert (world.root / "allowed").exists()
+
+
+def test_a_guard_denies_until_its_step_has_run_without_failing(codex, world):
+    guard(world, "--command", "mkdir", "--needs", "sh check.sh")
+    world.write("check.sh", "exit $1\n")
+    commands = ("mkdir a", "sh check.sh 1", "mkdir b", "sh check.sh 0", "mkdir c", "mkdir d")
+    run = codex.converse("work", world.root, *map(shell, commands))
+    assert "First run `sh check.sh`" in run.results[0]
+    assert [name for name in "abcd" if (world.root / name).exists()] == ["c"]

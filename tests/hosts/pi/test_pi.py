@@ -7,6 +7,7 @@ import pytest
 
 from evals.rig import api
 from evals.rig.home import REPOSITORY
+from tests.hooks.conversation import guard
 from tests.world import LAUNCHER
 
 PROGRAMS = REPOSITORY / ".tools" / "pi" / "node_modules" / ".bin"
@@ -82,3 +83,12 @@ def test_what_it_remembers_says_who_wrote_it(world, converse):
     converse(api.tool("remember", text="HANDOFF: Move the cron jobs"))
     primed = world.ok("prime")
     assert "Move the cron jobs" in primed and "Filed from: pi" in primed
+
+
+def test_a_guard_denies_until_its_step_has_run_without_failing(world, converse):
+    guard(world, "--command", "mkdir", "--needs", "sh check.sh")
+    world.write("check.sh", "exit $1\n")
+    commands = ("mkdir a", "sh check.sh 1", "mkdir b", "sh check.sh 0", "mkdir c", "mkdir d")
+    request = converse(*(api.tool("bash", command=command) for command in commands))
+    assert "First run `sh check.sh`" in api.tool_results(request)[0]
+    assert [name for name in "abcd" if (world.root / name).exists()] == ["c"]
