@@ -12,7 +12,7 @@ from promoter.inbox.item import Action, Item
 from promoter.lessons.guard import Guard, digest_of, has_needs
 from promoter.lessons.guard_words import what_it_does
 from promoter.rules.rule_wording import has_exceptions
-from promoter.store.offers import item_id
+from promoter.store.offers import decided, item_id
 from promoter.store.plan import Plan
 from promoter.text.inert import as_typed
 from promoter.workspace.watches import Watches, name_for
@@ -27,9 +27,9 @@ _BREACHES_SHOWN = 3
 def offered_a_guard(workspace: Workspace, only: str) -> Iterator[Item]:
     if not (workspace.settings["hooks"]["guards"] and any(Watches(workspace).by_name.values())):
         return
-    from promoter.review.followed import Followed
+    from promoter.review.followed import followed_in
 
-    for one in Followed(workspace).counted:
+    for one in followed_in(workspace).counted:
         if one.row["standing"] == "often_broken" and not one.guarded:
             yield _item(workspace, one)
 
@@ -62,7 +62,7 @@ def _item(workspace: Workspace, one: Counted) -> Item:
     if not guard.get("remind"):
         actions["remind"] = Action("only remind", partial(started, {**one.check, "remind": True}))
     actions["unwatch"] = Action("wrong check", lambda _: watch_dropped(lesson))
-    return Item(
+    item = Item(
         item_id("b", name_for(one.rule)),
         "guard",
         "Often broken, though it loads",
@@ -70,6 +70,18 @@ def _item(workspace: Workspace, one: Counted) -> Item:
         evidence,
         actions,
         drop_label="no guard",
-        # Once dropped, it comes back when the breaches have doubled, and not with each one.
-        decided_on=f"{digest_of(guard)} {(broken // 5).bit_length()}",
+    )
+    return _away_until_doubled(workspace, item, digest_of(guard), broken)
+
+
+def _away_until_doubled(workspace: Workspace, item: Item, guard: str, broken: int) -> Item:
+    """A decision is kept only as a digest, so each count that it would still cover is tried."""
+
+    def as_of(count: int) -> Item:
+        return item._replace(decided_on=f"{guard} {count}")
+
+    hold = workspace.holds.get(decided(item.id))
+    covered = map(as_of, range(broken // 2 + 1, broken) if hold else ())
+    return next(
+        (one for one in covered if hold and hold.status == one.evidence_digest), as_of(broken)
     )

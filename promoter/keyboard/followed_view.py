@@ -11,7 +11,7 @@ from promoter.review.followed import Counted, Followed
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.text.inert import as_typed
-from promoter.verbs.shared.followed_text import what_is_not_counted
+from promoter.verbs.shared.followed_text import about_one, what_is_not_counted
 from promoter.workspace.workspace import Workspace
 
 _BREACHES_SHOWN = 3
@@ -21,6 +21,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
     """The keys and the lines. What they show is noted in the state, for the next key."""
     followed = Followed(workspace)
     counted, others = followed.counted, what_is_not_counted(followed.not_counted)
+    others += [f"Warning: {followed.warning}"] * bool(followed.warning)
     elsewhere = {"f": "lessons", "i": "inbox"}
     state["draft"] = None
     if not counted:
@@ -30,8 +31,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
     state["shown"] = _identity(counted[at])
     keys = {"x": "drop its guard" if counted[at].guarded else "drop its watch"}
     keys.update({"n": "next", "p": "previous"} if counted[1:] else {}, **elsewhere)
-    details = [f"{'Guard' if row['is_guarded'] else 'Watch'}: {row['check']}"]
-    details += [f"Broken {b['at'][:10]}  {b['call']}" for b in row["breaches"][:_BREACHES_SHOWN]]
+    _, *details = about_one(row, _BREACHES_SHOWN)
     rules = [(as_typed(one.row["text"]), one.row["summary"]) for one in counted]
     return keys, screens.followed(rules, at, details, others)
 

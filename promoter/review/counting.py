@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, suppress
 from typing import TypedDict
 
 from promoter import disk
 from promoter.hosts.action import DENIED
-from promoter.review.past_calls import PastCalls, PastOccasion
+from promoter.refusal import Refusal
+from promoter.review.past_calls import PastCall, PastCalls, PastOccasion
 from promoter.rules.guard_matching import Check
 from promoter.store import cache, occasions
+from promoter.store.database import DatabaseError
 from promoter.store.occasions import (
     BREACHES_KEPT,
     BROKEN,
@@ -24,6 +26,8 @@ from promoter.workspace.workspace import Workspace
 
 LATELY = 20
 _ROWS_AT_A_TIME = 20_000
+_UNUSABLE = (DatabaseError, OSError, Refusal)
+_ONLY_WHAT_IS_LEFT = "Only the conversations that are still on disk are counted."
 
 
 class Tally(TypedDict):
@@ -48,8 +52,11 @@ class Counts(TypedDict):
     breaches: list[tuple[str, str]]
 
 
-def counts_of(workspace: Workspace, wanted: list[tuple[Check, str]]) -> list[Counts]:
-    """Each check comes with the moment at which its rule was written, or with nothing."""
+def counts_of(workspace: Workspace, wanted: list[tuple[Check, str]]) -> tuple[list[Counts], str]:
+    """Each check comes with the moment at which its rule was written, or with nothing.
+
+    With the counts comes a warning, if the stored ones could not be read or added to.
+    """
     context, past = workspace.context, PastCalls(workspace)
     keys = [_key(check) for check, _ in wanted]
     checks = {key: check for key, (check, _) in zip(keys, wanted)}
@@ -58,21 +65,34 @@ def counts_of(workspace: Workspace, wanted: list[tuple[Check, str]]) -> list[Cou
         name: digest(repr([*map(disk.stamp, files)]), length=12)
         for name, files in past.conversations.items()
     }
-    name, ids = f"followed {workspace.project.root}", workspace.project_ids
+    name, path = f"followed {workspace.project.root}", occasions.path_in(context.state_dir)
+    # A project goes by its path until it stores something, and a global watch counts before that.
+    by_path = map(ascii, (workspace.project.root, *workspace.former_paths))
+    ids = list(dict.fromkeys([workspace.project_id, *workspace.project_ids, *by_path]))
 
     def stamp() -> str:
-        stored = disk.stamp(occasions.path_in(context.state_dir))
-        return digest(repr((sorted(stamps.items()), dated, ids, stored)))
+        return digest(repr((sorted(stamps.items()), dated, ids, disk.stamp(path))))
 
-    counts: list[Counts] | None = cache.load(context, name, stamp())
-    if counts is None:
-        own_id = workspace.project_id
-        with closing(Occasions(context, [own_id, *(one for one in ids if one != own_id)])) as store:
+    def counted_in(file: str, writing: bool) -> tuple[list[Counts], str]:
+        past.seen.clear()
+        with closing(Occasions(file, ids, writing)) as store:
             _catch_up(store, past, stamps, checks)
-            counts = [_counts(store, *one) for one in dated]
-        if not context.is_dry_run:
-            cache.save(context, name, stamp(), counts)
-    return counts
+            lost = store.damage and f"{store.damage}. {_ONLY_WHAT_IS_LEFT}"
+            return [_counts(store, *one) for one in dated], lost
+
+    if (kept := cache.load(context, name, stamp())) is not None:
+        return kept, ""
+    try:
+        counts, warning = counted_in(path, writing=not context.is_dry_run)
+    except _UNUSABLE as error:
+        cause = error.message if isinstance(error, Refusal) else error
+        with suppress(*_UNUSABLE):
+            return counted_in(path, writing=False)[0], f"New counts cannot be saved ({cause})."
+        warning = f"The saved counts cannot be read ({cause}). {_ONLY_WHAT_IS_LEFT}"
+        return counted_in("", writing=False)[0], warning
+    if not context.is_dry_run:
+        cache.save(context, name, stamp(), counts)
+    return counts, warning
 
 
 def _key(check: Check) -> str:
@@ -104,10 +124,8 @@ def _catch_up(
         if not (due := {key: check for key, check in checks.items() if key not in done}):
             continue
         conversation = cache.short_name(name)
-        for one in past.occasions(name, due):
-            if (result := _result(one)) is not None:
-                call = cache.short_name(one.call.id)
-                rows.append(Row(one.key, one.call.at, call, conversation, result))
+        for first, one, result in _results(past.occasions(name, due)):
+            rows.append(Row(one.key, first.at, cache.short_name(first.id), conversation, result))
             if result == BROKEN:
                 found = [*broken.get(one.key, ()), one]
                 broken[one.key] = sorted(found, key=lambda one: one.call.at)[-BREACHES_KEPT:]
@@ -118,11 +136,21 @@ def _catch_up(
         save()
 
 
-def _result(one: PastOccasion) -> int | None:
-    """A call that was sent back for a step is counted when it is made again."""
-    if one.outcome == DENIED:
-        return KEPT_AFTER_A_DENIAL if one.fires and not one.unmet else None
-    return BROKEN if one.fires else KEPT_AFTER_A_DENIAL if one.follows_a_denial else KEPT
+def _results(found: Iterable[PastOccasion]) -> Iterator[tuple[PastCall, PastOccasion, int]]:
+    """A denied call and the next try are one occasion, which goes by the call that comes first.
+
+    One that was sent back for a step counts only when it is made again.
+    """
+    denied: dict[str, PastOccasion] = {}
+    for one in found:
+        if one.outcome != DENIED:
+            earlier = denied.pop(one.key, None)
+            result = BROKEN if one.fires else KEPT_AFTER_A_DENIAL if earlier else KEPT
+            yield (earlier or one).call, one, result
+        elif one.fires:
+            denied[one.key] = one
+            if not one.unmet:
+                yield one.call, one, KEPT_AFTER_A_DENIAL
 
 
 def _counts(store: Occasions, key: str, written: str) -> Counts:

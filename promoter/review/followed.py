@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypedDict
 
 from promoter.lessons.guard import Guard, as_flags, has_needs, without_mode
 from promoter.lessons.guard_words import what_it_checks
 from promoter.lessons.lesson import GLOBAL, Lesson
-from promoter.review.counting import Counts, Tally, counts_of
-from promoter.review.rule_dates import written_at
+from promoter.review.counting import Counts, counts_of
+from promoter.review.rule_dates import each_written_at
+from promoter.review.standing import Standing, standing_of, summary_of
 from promoter.rules.guard_matching import Check
 from promoter.text.secrets import masked
 from promoter.workspace import guards
@@ -17,10 +19,6 @@ from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.watches import Watches, name_for
 from promoter.workspace.workspace import Workspace
 
-ENOUGH_OCCASIONS = 5
-OFTEN_BROKEN_TIMES, OFTEN_BROKEN_SHARE = 3, 0.25
-Standing = Literal["often_broken", "followed", "too_few", "reminder"]
-_WORST_FIRST: tuple[Standing, ...] = ("often_broken", "followed", "reminder", "too_few")
 WhyNot = Literal["no_call_shows_it", "not_looked_at", "dropped"]
 
 
@@ -76,7 +74,7 @@ class Counted(NamedTuple):
 
 
 class Followed:
-    """`counted` has the worst first."""
+    """`counted` has the worst first. `warning` says what is amiss with the stored counts."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._watches = workspace, Watches(workspace)
@@ -87,10 +85,9 @@ class Followed:
         self._checks = {
             name: check for name, rule in self._rules.items() if (check := self._check(name, rule))
         }
-        dated = [
-            (check, written_at(workspace, self._rules[n])) for n, check in self._checks.items()
-        ]
-        counts = counts_of(workspace, dated) if dated else []
+        dates = each_written_at(workspace, [self._rules[name] for name in self._checks])
+        dated = list(zip(self._checks.values(), dates))
+        counts, self.warning = counts_of(workspace, dated) if dated else ([], "")
         running = {one.id for one in guards.running(workspace)}
         self.counted: list[Counted] = []
         for name, (check, written), found in zip(self._checks, dated, counts):
@@ -130,6 +127,12 @@ class Followed:
         return "no_call_shows_it" if self._watches.was_examined(rule) else "not_looked_at"
 
 
+@lru_cache(maxsize=1)
+def followed_in(workspace: Workspace) -> Followed:
+    """`status` needs it for itself and for the inbox."""
+    return Followed(workspace)
+
+
 def name_of(rule: Rule) -> str:
     """What `show` and `guard` take."""
     return rule.short_where or rule.where
@@ -142,7 +145,7 @@ def _row(
     if rule.lesson and (placement := workspace.lines.placement(rule.lesson)):
         file, line = workspace.lines.target_of(rule.lesson).path, placement.row + 1
     since, before = counts["since"], counts["before"]
-    standing = _standing(check, counts)
+    standing = standing_of(check, counts)
     return {
         "id": name_of(rule),
         "file": file,
@@ -157,7 +160,7 @@ def _row(
         "flags": as_flags(check),
         "is_guarded": is_guarded,
         "standing": standing,
-        "summary": _summary(check, standing, since, before),
+        "summary": summary_of(check, counts, is_dated=bool(written)),
         "breaches": [
             Breach(at=at, call=call) for at, call in counts["breaches"] if standing != "reminder"
         ],
@@ -165,49 +168,10 @@ def _row(
     }
 
 
-def _shows_only_breaches(check: Guard) -> bool:
-    """No call shows that `npm install` was avoided."""
-    return not (has_needs(check) or check.keys() & {"with", "without", "except", "adds", "branch"})
-
-
-def _standing(check: Guard, counts: Counts) -> Standing:
-    if check.get("remind"):
-        return "reminder"
-    occasions, broken = counts["lately"]["occasions"], _broken(counts["lately"])
-    is_often = broken >= max(OFTEN_BROKEN_TIMES, OFTEN_BROKEN_SHARE * occasions)
-    if _shows_only_breaches(check):
-        was_stopped = counts["since"]["kept"] or (counts["before"]["occasions"] and not broken)
-        return "often_broken" if is_often else "followed" if was_stopped else "too_few"
-    return "too_few" if occasions < ENOUGH_OCCASIONS else "often_broken" if is_often else "followed"
-
-
-def _summary(check: Guard, standing: Standing, since: Tally, before: Tally) -> str:
-    occasions, kept, after_denial = since["occasions"], since["kept"], since["kept_after_denial"]
-    if standing == "reminder":
-        reminders = _broken(since) + after_denial
-        return f"a reminder was due on {reminders} of {occasions} occasions"
-    if _shows_only_breaches(check):
-        text = f"broken {_times(_broken(since))}" if _broken(since) else "not broken so far"
-        text += f", and stopped by its guard {_times(after_denial)}" * bool(after_denial)
-        earlier = _times(_broken(before))
-    else:
-        text = f"followed {kept} of {_times(occasions, 'time')}" if occasions else "no occasion yet"
-        unprompted = f" ({kept - after_denial} unprompted, {after_denial} after a denial)"
-        text += unprompted * bool(after_denial)
-        earlier = f"{before['kept']} of {before['occasions']}"
-    text += ", too few to tell" * (standing == "too_few" and bool(occasions))
-    return text + f"; {earlier} before it was written" * bool(before["occasions"])
-
-
-def _times(count: int, one: str = "") -> str:
-    return f"{count} times" if count != 1 else f"1 {one}" if one else "once"
-
-
-def _broken(tally: Tally) -> int:
-    return tally["occasions"] - tally["kept"]
-
-
-def _worst_first(one: Counted) -> tuple[int, float, int]:
+def _worst_first(one: Counted) -> tuple[int, bool, float, int]:
+    """Among those with a breach, a rule that has too few occasions to tell comes later."""
     row = one.row
-    share = row["kept"] / row["occasions"] if row["occasions"] else 1
-    return _WORST_FIRST.index(row["standing"]), share, -row["occasions"]
+    is_broken = row["kept"] < row["occasions"] and row["standing"] != "reminder"
+    rank = 0 if row["standing"] == "often_broken" else 1 if is_broken else 2
+    share = row["kept"] / row["occasions"] if is_broken else 1
+    return rank, row["standing"] == "too_few", share, -row["occasions"]

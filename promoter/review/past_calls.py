@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from promoter import disk
-from promoter.hosts.action import COMPACTED, DENIED, RAN, Action
+from promoter.hosts.action import COMPACTED, RAN, Action
 from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
+from promoter.hosts.claude_code.names import CONFIG_FOLDER
 from promoter.hosts.claude_code.tool_calls import EDIT_TOOLS, actions_of
 from promoter.hosts.claude_code.transcript_files import (
     find_transcripts,
@@ -17,6 +19,7 @@ from promoter.hosts.claude_code.transcript_files import (
     starting_directory,
     transcripts_left_at,
 )
+from promoter.review.check_sieve import CheckSieve
 from promoter.rules.guard_matching import MATCHED, Call, Check
 from promoter.rules.guard_steps import AT_THE_START, after_compaction, step
 from promoter.text.inert import printable
@@ -25,6 +28,7 @@ from promoter.workspace.workspace import Workspace
 
 _LONGEST_SHOWN = 20_000
 _STEPS_RECALLED = 40
+_HOSTS_WORKTREE = rf".*[/\\]{re.escape(CONFIG_FOLDER)}[/\\]worktrees[/\\][^/\\]+(?=[/\\])"
 
 
 class PastCall(NamedTuple):
@@ -60,7 +64,6 @@ class PastCall(NamedTuple):
 class PastOccasion(NamedTuple):
     """`key` is that of its check. `unmet` has the indexes of the needs that it lacked.
 
-    `follows_a_denial`: a guard of ours had sent Claude back since the last one.
     `earlier` are the latest calls before it, if they were asked for.
     """
 
@@ -69,7 +72,6 @@ class PastOccasion(NamedTuple):
     outcome: str
     fires: bool
     unmet: list[int]
-    follows_a_denial: bool
     earlier: tuple[tuple[PastCall, str], ...]
 
 
@@ -100,7 +102,6 @@ class PastCalls:
     ) -> Iterator[PastOccasion]:
         """A resumed conversation starts with copies of earlier calls, which are not given again."""
         states = dict.fromkeys(checks, AT_THE_START)
-        denied: set[str] = set()
         earlier: list[tuple[PastCall, str]] = []
         reading = _Reading(self, conversation, checks, recalls)
         files = self.conversations[conversation]
@@ -111,15 +112,10 @@ class PastCalls:
             call, is_new = noted.call, hash(noted.call[:2]) not in self.seen
             self.seen.add(hash(call[:2]))
             for key, meaning in noted.meanings.items():
-                before = states[key]
-                states[key], occasion = step(checks[key], before, meaning, outcome)
+                states[key], occasion = step(checks[key], states[key], meaning, outcome)
                 if occasion and is_new:
-                    found = (occasion.fires, occasion.unmet, key in denied, tuple(earlier))
+                    found = (occasion.fires, occasion.unmet, tuple(earlier))
                     yield PastOccasion(key, call, outcome, *found)
-                if outcome == DENIED and occasion and occasion.unmet:
-                    denied.add(key)
-                elif outcome == RAN and meaning[0] == MATCHED:
-                    denied.discard(key)
             if recalls:
                 earlier = [*earlier[1 - _STEPS_RECALLED :], (call, outcome)]
 
@@ -132,6 +128,7 @@ class _Reading:
     ) -> None:
         self._project, self._belongs = past._project, past._belongs
         self._checks, self._notes_all = checks, notes_all
+        self._sieve = CheckSieve(checks)
         began_in = starting_directory(past.conversations[conversation][0])
         is_gone = began_in and not (os.path.exists(began_in) or self._belongs(began_in))
         self._gone = [*past._former, *[began_in] * bool(is_gone)]
@@ -144,7 +141,9 @@ class _Reading:
         actions = actions_of(logged.tool, logged.input, directory, False, home)
         for action in (action for action in actions if action.path):
             former = (one for one in self._gone if disk.is_inside(action.path, one))
-            action.tree = next(former, action.tree)
+            worktree = re.match(_HOSTS_WORKTREE, action.path)
+            is_removed = worktree and not os.path.exists(worktree[0])
+            action.tree = worktree[0] if worktree and is_removed else next(former, action.tree)
         written = actions[0] if actions and logged.tool == "Write" else None
         if written:
             # The disk no longer says what the file held, but an earlier write may.
@@ -155,9 +154,8 @@ class _Reading:
             return logged.branch if self._is_here(folder) else ""
 
         call = Call(logged.tool, directory, actions, self._is_here, branch_in)
-        meanings = {
-            key: one for key, check in self._checks.items() if (one := check.meaning_of(call))
-        }
+        keys = self._sieve.keys_for(logged.tool, actions)
+        meanings = {key: one for key in keys if (one := self._checks[key].meaning_of(call))}
         if not (meanings or written or (actions and self._notes_all)):
             return None
         subject = "".join(one.command or one.path for one in actions)[:_LONGEST_SHOWN]

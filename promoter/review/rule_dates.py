@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
+from collections.abc import Sequence
 
 from promoter import disk, git
 from promoter.lessons.lesson import Lesson
@@ -18,17 +19,16 @@ _NOT_COMMITTED = "0" * 40
 
 def written_at(workspace: Workspace, rule: Rule) -> str:
     """A UTC moment, or nothing if it cannot be told."""
-    if rule.lesson:
-        return rule.lesson.promoted
-    path = os.path.realpath(rule.file)
-    tree = git.work_tree(os.path.dirname(path))
-    if not os.path.exists(os.path.join(tree, ".git")):
-        return ""
-    stamp = (disk.stamp(path), git.history_stamp(tree))
-    dates: dict[int, str] = cache.remembered(
-        workspace.context, f"blame {path}", stamp, lambda: _blamed(workspace, tree, path)
-    )
-    return dates.get(rule.line, "")
+    return each_written_at(workspace, [rule])[0]
+
+
+def each_written_at(workspace: Workspace, rules: Sequence[Rule]) -> list[str]:
+    files = {rule.file for rule in rules if not rule.lesson}
+    dates = {file: _dates_in(workspace, os.path.realpath(file)) for file in files}
+    return [
+        rule.lesson.promoted if rule.lesson else dates[rule.file].get(rule.line, "")
+        for rule in rules
+    ]
 
 
 def written_for(workspace: Workspace, lesson: Lesson) -> str:
@@ -37,6 +37,19 @@ def written_for(workspace: Workspace, lesson: Lesson) -> str:
         return lesson.promoted
     lines = (rule for rule in rules_in_force(workspace.lines) if carries(lesson, rule))
     return next((written_at(workspace, rule) for rule in lines), "")
+
+
+def _dates_in(workspace: Workspace, path: str) -> dict[int, str]:
+    context, tree = workspace.context, git.work_tree(os.path.dirname(path))
+    if not os.path.exists(os.path.join(tree, ".git")):
+        return {}
+    name, stamp = f"blame {path}", (disk.stamp(path), git.history_stamp(tree))
+    dates: dict[int, str] | None = cache.load(context, name, stamp)
+    if dates is None:
+        dates = _blamed(workspace, tree, path)
+        if not context.is_dry_run:
+            cache.save(context, name, stamp, dates)
+    return dates
 
 
 def _blamed(workspace: Workspace, tree: str, path: str) -> dict[int, str]:

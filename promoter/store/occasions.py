@@ -6,13 +6,14 @@ import os
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from promoter.context import Context
 from promoter.store.database import Database, placeholders
 
 KEPT: Final = 0
 KEPT_AFTER_A_DENIAL: Final = 1
 BROKEN: Final = 2
 BREACHES_KEPT = 5
+# In seconds. Counting can do without the file, so it does not wait long for a lock.
+_PATIENCE = 1
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS occasions (
     rule TEXT, project TEXT, at TEXT, call TEXT, conversation TEXT, result INTEGER,
@@ -39,11 +40,11 @@ def path_in(state_dir: str) -> str:
 
 
 class Occasions(Database):
-    """Of one project, under any of its `ids`. A dry run works on a copy."""
+    """Of one project, under any of its `ids`. Unless it is `writing`, it works on a copy."""
 
-    def __init__(self, context: Context, ids: list[str]) -> None:
-        super().__init__(path_in(context.state_dir), _SCHEMA, not context.is_dry_run)
-        if context.is_dry_run:
+    def __init__(self, path: str, ids: list[str], writing: bool) -> None:
+        super().__init__(path, _SCHEMA, writing, _PATIENCE)
+        if not writing:
             self.work_on_a_copy()
         self.sql.execute("PRAGMA synchronous = NORMAL")
         self._ids, self._here = ids, f"project IN ({placeholders(ids)})"
@@ -60,11 +61,16 @@ class Occasions(Database):
         rows: Iterable[Row],
         breaches: Iterable[tuple[str, str, str]],
     ) -> None:
-        """A breach is its check, its time and the call as it is shown."""
+        """A breach is its check, its time and the call as it is shown.
+
+        A conversation may change its own results as it goes on, and a copy of it may not.
+        """
         project = self._ids[0]
         with self.sql:
             self.sql.executemany(
-                "INSERT OR IGNORE INTO occasions VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO occasions VALUES (?, ?, ?, ?, ?, ?) "
+                "ON CONFLICT (rule, project, at, call) DO UPDATE SET result = excluded.result "
+                "WHERE conversation = excluded.conversation",
                 ((row.rule, project, *row[1:]) for row in rows),
             )
             self.sql.executemany(

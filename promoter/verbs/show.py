@@ -15,7 +15,7 @@ from promoter.editing.guarding import rule_at
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
-from promoter.review.followed import Followed, Row, WhyNot
+from promoter.review.followed import Row, WhyNot, followed_in
 from promoter.review.guard_checks import guard_rows
 from promoter.review.outcomes import outcomes
 from promoter.review.rule_finder import rules_with_words
@@ -63,6 +63,7 @@ class Result(TypedDict):
     place: str
     followed: Row | None
     not_counted: WhyNot | None
+    warning: str
 
 
 class FoundRule(TypedDict):
@@ -80,6 +81,7 @@ class Rules(TypedDict):
     is_certain: bool
     followed: Row | None
     not_counted: WhyNot | None
+    warning: str
 
 
 def run(context: Context, project: Project, request: Request) -> Result | Rules:
@@ -105,7 +107,10 @@ def run(context: Context, project: Project, request: Request) -> Result | Rules:
         return _of_lesson(workspace, rules[0].lesson)
     row, why_not = _followed(workspace, rules[0]) if is_certain else (None, None)
     found = [_found(project, rule) for rule in rules]
-    return Rules(rules=found, is_certain=is_certain, followed=row, not_counted=why_not)
+    warning = followed_in(workspace).warning if row else ""
+    return Rules(
+        rules=found, is_certain=is_certain, followed=row, not_counted=why_not, warning=warning
+    )
 
 
 def as_text(result: Any) -> str:
@@ -118,7 +123,7 @@ def _found(project: Project, rule: Rule) -> FoundRule:
 
 
 def _followed(workspace: Workspace, rule: Rule) -> tuple[Row | None, WhyNot | None]:
-    found = Followed(workspace).about(rule)
+    found = followed_in(workspace).about(rule)
     return (None, found) if isinstance(found, str) else (found, None)
 
 
@@ -157,6 +162,7 @@ def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
         "place": f"{file}:{placement.row + 1}" if placement else "",
         "followed": row,
         "not_counted": why_not,
+        "warning": followed_in(workspace).warning if row else "",
     }
 
 

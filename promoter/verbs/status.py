@@ -14,19 +14,20 @@ from typing import Annotated, Any, NamedTuple
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.inbox import listing
+from promoter.journal.entry import Notice
 from promoter.lessons.lesson import TEAM
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.review import audit, setup_checks, usage
 from promoter.review.finding import Finding
-from promoter.review.followed import Followed, NotCounted, Row
+from promoter.review.followed import NotCounted, Row, followed_in
 from promoter.review.guard_checks import GuardRow, guard_rows
 from promoter.review.moves import stranded_memory
 from promoter.review.outcomes import outcomes
 from promoter.review.said_again import times_said_again
 from promoter.review.sync_checks import SyncRow, sync_row
 from promoter.review.unread_conversations import Unread, unread_messages
-from promoter.store import agents_seen
+from promoter.store import agents_seen, occasions
 from promoter.store.plan import Verdict
 from promoter.store.settings import settings_path
 from promoter.store.spending import Spending
@@ -109,6 +110,9 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
     characters = sum(len(line) + 1 for line in lines)
     warnings = [*promotion.warnings(workspace.journals), *setup_checks.early_hooks(workspace)]
     warnings += damaged_suggestions(workspace)
+    followed = followed_in(workspace)
+    if followed.warning:
+        warnings.append(Notice(occasions.path_in(project.state_dir), 0, followed.warning))
     files = [
         {"file": one.file, "scope": one.scope, "characters": one.characters}
         for one in workspace.loaded.files
@@ -118,7 +122,6 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
     paths = {one.file for one in (*findings, *advice) if one.file} | {one.file for one in warnings}
     paths |= {one.file for one in workspace.loaded.files}
     paths |= {*workspace.journals, project.claude_md, project.state_dir}
-    followed = Followed(workspace)
     learns = workspace.settings["learn_from_conversations"]
     return {
         "project": project.root,

@@ -8,30 +8,28 @@ from typing import Any
 from promoter.text.shorten import shortened
 
 _RULES_LISTED = 8
+_UNCOUNTED_NAMED = 4
 _LONGEST_RULE = 150
 _WHY_NOT = {
     "no_call_shows_it": "cannot be counted, since tool calls do not show {it}",
-    "not_looked_at": "{has} no watch yet; /tidy-memory writes them",
+    "not_looked_at": "{has} no watch yet; /tidy-memory looks for one",
     "dropped": "{is} not counted, since you dropped the watch",
 }
 _ONE, _MANY = {"it": "it", "has": "has", "is": "is"}, {"it": "them", "has": "have", "is": "are"}
 
 
 def in_status(rows: Sequence[Mapping[str, Any]], others: Sequence[Mapping[str, Any]]) -> list[str]:
-    """Rules that have had no occasion are summed up."""
     if not rows and all(one["reason"] == "not_looked_at" for one in others):
         return ["Followed: nothing is counted yet; /tidy-memory starts that."] * bool(others)
-    lines = ["Followed, worst first:"]
-    listed = [row for row in rows if row["occasions"] or row["is_guarded"]][:_RULES_LISTED]
-    listed += [row for row in rows if row not in listed][: _RULES_LISTED - len(listed)]
-    for row in listed:
+    lines = ["Followed, worst first:" if rows else "Followed: no rule is counted."]
+    for row in rows[:_RULES_LISTED]:
         lines += [f"  {row['id']}  {shortened(row['text'], _LONGEST_RULE)}"]
         lines += [f"      {line}" for line in about_one(row, breaches=1)]
-    if more := len(rows) - len(listed):
+    if more := len(rows[_RULES_LISTED:]):
         lines.append(
             f"  … and {more} more. `promote-memory show ID` has any one; --json lists all."
         )
-    return [*lines, *(f"  {line}" for line in what_is_not_counted(others))]
+    return [*lines, *(f"  {line}" for line in what_is_not_counted(others, _UNCOUNTED_NAMED))]
 
 
 def about_one(row: Mapping[str, Any], breaches: int) -> list[str]:
@@ -42,17 +40,28 @@ def about_one(row: Mapping[str, Any], breaches: int) -> list[str]:
     ]
 
 
-def in_show(row: Mapping[str, Any] | None, why_not: str | None) -> list[str]:
-    if row:
-        return about_one(row, breaches=len(row["breaches"]))
+def in_show(result: Mapping[str, Any]) -> list[str]:
+    if row := result["followed"]:
+        warning = [f"Warning: {result['warning']}"] * bool(result["warning"])
+        return [*about_one(row, breaches=len(row["breaches"])), *warning]
+    why_not = result["not_counted"]
     return [f"It {_WHY_NOT[why_not].format_map(_ONE)}."] if why_not else []
 
 
-def what_is_not_counted(others: Sequence[Mapping[str, Any]]) -> list[str]:
+def what_is_not_counted(others: Sequence[Mapping[str, Any]], named: int = 0) -> list[str]:
+    """It names up to `named` of each sort, lessons first, unless they only wait for a watch."""
     lines = []
     for reason, words in _WHY_NOT.items():
-        are_lessons = [one["is_lesson"] for one in others if one["reason"] == reason]
-        counts = (("lesson", sum(are_lessons)), ("loaded line", are_lessons.count(False)))
+        lessons, their_lines = (
+            [one["id"] for one in others if (one["reason"], one["is_lesson"]) == (reason, sort)]
+            for sort in (True, False)
+        )
+        counts, ids = (
+            (("lesson", len(lessons)), ("loaded line", len(their_lines))),
+            lessons + their_lines,
+        )
         if which := " and ".join(f"{n} {name}{'s' * (n > 1)}" for name, n in counts if n):
-            lines.append(f"{which} {words.format_map(_MANY if are_lessons[1:] else _ONE)}.")
+            names = ", ".join([*ids[:named], *["…"] * bool(ids[named:])])
+            ending = f": {names}" if named and reason != "not_looked_at" else "."
+            lines.append(f"{which} {words.format_map(_MANY if ids[1:] else _ONE)}{ending}")
     return lines

@@ -27,7 +27,7 @@ def render_lesson(result: Mapping[str, Any]) -> str:
         where = f"at {result['place']}" if result["place"] else "but its line is gone"
         state = f"is for {_LOADS_IN[result['target']]} since {result['promoted']}, {where}"
     lines = [result["text"], f"{name} {state}."]
-    lines += in_show(result["followed"], result["not_counted"])
+    lines += in_show(result)
     if result["quotations"]:
         lines += ["", "You said:"]
     for one in result["quotations"]:
@@ -42,7 +42,7 @@ def render_lesson(result: Mapping[str, Any]) -> str:
     lines += [f"Its note: {result['note']}", ""]
     if result["retired"] or not result["place"]:
         return "\n".join([*lines, f"To bring it back: promote-memory edit {name} --restore"])
-    return "\n".join([*lines, *_to_change(name), *_to_guard(name)])
+    return "\n".join([*lines, *_to_change(name), *_to_guard(name, result["followed"])])
 
 
 def render_rules(result: Mapping[str, Any]) -> str:
@@ -51,8 +51,8 @@ def render_rules(result: Mapping[str, Any]) -> str:
         name = rules[0]["id"]
         by_hand = f"To reword or remove it, edit that line of {name.rpartition(':')[0]}."
         lines = [rules[0]["text"], f"{name} is a line of yours or of Claude's, not a lesson."]
-        lines += in_show(result["followed"], result["not_counted"])
-        return "\n".join([*lines, "", by_hand, *_to_guard(shlex.quote(name))])
+        lines += in_show(result)
+        return "\n".join([*lines, "", by_hand, *_to_guard(shlex.quote(name), result["followed"])])
     listed = rules[:_RULES_LISTED]
     lines = ["These rules may be meant. Put the first word of the right one in place of ID."]
     lines += [f"  {one['id']}  {shortened(one['text'], _LISTED_LENGTH)}" for one in listed]
@@ -71,7 +71,15 @@ def _to_change(name: str) -> list[str]:
     ]
 
 
-def _to_guard(name: str) -> list[str]:
+def _to_guard(name: str, counted: Mapping[str, Any] | None = None) -> list[str]:
+    if counted and counted["is_guarded"]:
+        return [f"To drop its guard: promote-memory guard {name} --off"]
+    if counted:
+        return [
+            f"To guard it:  promote-memory guard {name}",
+            "  It takes the check above. Add --ask or --remind for a milder guard.",
+            f"If the check is wrong: promote-memory guard {name} --off",
+        ]
     return [
         f"To guard it:  promote-memory guard {name} --command 'PROGRAM ARG'",
         "  or with --path 'GLOB' or --adds 'TEXT' for edits. Add --needs 'PROGRAM' for a step",
