@@ -53,9 +53,9 @@ def write_conversation(bench: Bench, number: int) -> None:
     dice, size = random.Random(number), 0
     words = " ".join(workloads.sentences(50)).split()
     with (bench.keyed / f"{number}.jsonl").open("w") as file:
-        for step in itertools.takewhile(
-            lambda _: size < MEGABYTES_A_CONVERSATION * 10**6, itertools.count()
-        ):
+        for step in itertools.count():
+            if size >= MEGABYTES_A_CONVERSATION * 10**6:
+                break
             day = f"2026-{1 + number // 28 % 12:02}-{1 + number % 28:02}"
             at = f"{day}T10:{step // 60:02}:{step % 60:02}.000Z"
             facts = {"cwd": str(bench.project), "timestamp": at}

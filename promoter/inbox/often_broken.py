@@ -61,7 +61,7 @@ def _item(workspace: Workspace, one: Counted) -> Item:
     actions = {"keep": Action("start the guard", partial(started, guard))}
     if not guard.get("remind"):
         actions["remind"] = Action("only remind", partial(started, {**one.check, "remind": True}))
-    actions["unwatch"] = Action("wrong check", lambda _: watch_dropped(lesson))
+    actions["unwatch"] = Action("stop counting", lambda _: watch_dropped(lesson))
     item = Item(
         item_id("b", name_for(one.rule)),
         "guard",
