@@ -10,6 +10,7 @@ a seat belt, not a security boundary.
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Mapping, Sequence
 from keyword import iskeyword
 from typing import Annotated, NamedTuple
@@ -20,7 +21,7 @@ from promoter.editing.watching import watch_dropped, watch_of, watch_started
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons import guard as guards
 from promoter.lessons.guard import Guard
-from promoter.lessons.guard_words import what_it_does
+from promoter.lessons.guard_words import what_it_checks, what_it_does
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.refusal import Refusal, wrong_usage
 from promoter.review.guard_replay import Replay, replay, replay_text
@@ -28,6 +29,7 @@ from promoter.review.rule_dates import written_for
 from promoter.rules.rule_wording import sparing_what_it_prescribes
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
+from promoter.text.inert import as_typed
 from promoter.text.secrets import masked
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import Flag, Word
@@ -91,7 +93,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
 
     plan = carry_out(project, lambda: _plan(Workspace(project), request, guard, tried))
     if request.dry_run:
-        said = [f"It {what_it_does(guard)}."] if guard and not request.watch else []
+        said = [_described(guard, request.watch)] if guard else []
         plan = plan._replace(messages=(*said, "Preview: nothing was written."))
     return {**changes_of(plan), "guard": guard, "replay": tried, "is_watch": request.watch}
 
@@ -99,6 +101,10 @@ def run(context: Context, project: Project, request: Request) -> Result:
 def as_text(result: Result) -> str:
     tried = [replay_text(result["replay"], result["is_watch"])] if result["replay"] else []
     return "\n".join([*tried, *result["messages"]])
+
+
+def _described(guard: Guard, is_watch: bool) -> str:
+    return f"It would count: {what_it_checks(guard)}." if is_watch else f"It {what_it_does(guard)}."
 
 
 def _checked(
@@ -128,8 +134,13 @@ def _plan(
     workspace: Workspace, request: Request, guard: Guard | None, tried: Replay | None
 ) -> Plan:
     lesson = lesson_to_guard(workspace, request.id)
+    if request.watch and guard:
+        plan = watch_started(workspace, lesson, guard)
+        # A watch changes no note, so `log` has no other way to name its rule.
+        reason = f'{shlex.join(guards.as_flags(guard))}, for "{as_typed(lesson.text)}"'
+        return plan._replace(events=tuple(one._replace(reason=reason) for one in plan.events))
     if request.watch:
-        return watch_started(workspace, lesson, guard) if guard else watch_dropped(lesson)
+        return watch_dropped(lesson)
     if guard and tried:
         return guard_started(workspace, lesson, guard, replay_text(tried))
     return guard_or_watch_ended(workspace, lesson)

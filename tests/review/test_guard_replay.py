@@ -1,8 +1,11 @@
-from evals.rig.transcripts import bash_call
+import pytest
+
+from evals.rig.transcripts import bash_call, tool_call
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
 from promoter.review.guard_replay import replay, replay_text
 from promoter.workspace.workspace import Workspace
+from tests.world import World
 
 REJECTION = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
@@ -36,3 +39,30 @@ def test_each_past_call_counts_once_and_nothing_is_written(world):
     undated = replay(project, {"command": ["npm"]}, True, "")
     assert (undated["fires"], undated["before"], undated["since"]) == (4, 0, 0)
     assert set(world.home.path.rglob("*")) == files
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--path", "src/*.go"),
+        ("--path", "*.go", "--adds", "panic(", "--branch", "main"),
+        ("--command", "git commit", "--after-edit", "src/", "--needs", "go vet"),
+    ],
+)
+def test_calls_made_before_the_project_moved_count(world, flags):
+    world.commit()
+    world.ok("add", "rule", "Never panic", "--promote")
+    facts = {"cwd": str(world.root), "gitBranch": "main", "timestamp": "2026-01-01T10:00:00Z"}
+    paths = (world.root / "src" / "a.go", world.root.parent / "other" / "src" / "a.go")
+    calls = [
+        tool_call(f"e{n}", "Edit", {"file_path": str(path), "new_string": "panic(1)"}, **facts)
+        for n, path in enumerate(paths)
+    ]
+    calls.append(bash_call("c", f"cd '{world.root}' && git commit", "", False, **facts))
+    world.write(world.memory.parent / "before.jsonl", "".join(calls))
+    world.root.rename(world.root.parent / "shop")
+    moved = World(world.home, "shop")
+    moved.ok("relink", world.root)
+    lesson = moved.json("status")["lessons"][0]["id"]
+    tried = moved.json("guard", lesson, *flags, "--dry-run")["replay"]
+    assert (tried["occasions"], tried["fires"], tried["before"]) == (1, 1, 1)

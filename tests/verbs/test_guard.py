@@ -88,9 +88,101 @@ def test_an_agent_cannot_start_one_without_the_user(taught, monkeypatch):
     assert decision(taught) is None
 
 
-@pytest.mark.parametrize("flags", [(), ("--with=-f",), (*NPM, "--path", "*.go"), (*NPM, "--off")])
-def test_a_guard_that_means_nothing_is_wrong_usage(taught, flags):
-    assert taught.run("guard", RULE, *flags).status == 2
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("", "needs a command"),
+        ("--with=-f", "needs a command"),
+        ("--needs pytest", "needs a command"),
+        ("--command npm --path '*.go'", "not both"),
+        ("--command npm --tool Read", "takes no command"),
+        ("--tool Read --except npm", "narrow a command"),
+        ("--command npm --off", "no other description"),
+        ("--remind --off", "no other description"),
+        ("--command npm --ask --watch", "only one of"),
+        ("--command ' '", "text on one line"),
+        ("--command 'npm or yarn'", "repeat --command"),
+        ("--command 'make && make test'", "repeat --command"),
+        ("--command=--force", "would match nothing"),
+        ("--command npm --needs 'CI=1 pytest'", "would match nothing"),
+        ("--command npm --needs 'pytest or'", "both sides"),
+        ("--command npm --needs 'cd a && make'", "one command"),
+        ("--command npm --except npm", "never fire"),
+        ("--command npm --needs npm", "never fire"),
+    ],
+)
+def test_a_guard_that_means_nothing_is_wrong_usage(world, flags, said):
+    world.write("CLAUDE.md", "- Never use npm\n")
+    before = world.snapshot()
+    result = world.run("guard", "CLAUDE.md:1", *shlex.split(flags))
+    assert (result.status, said in result.err, world.snapshot()) == (2, True, before)
+
+
+@pytest.mark.parametrize(
+    "line", ["- Never use npm.", "- Never use `npm`", "* **NEVER** use _npm_!", "1. Never  use npm"]
+)
+def test_a_guard_and_a_watch_outlive_a_change_of_punctuation(world, line):
+    world.write("CLAUDE.md", "- Never use npm\n")
+    world.ok("guard", "CLAUDE.md:1", *NPM, "--watch")
+    world.ok("guard", "CLAUDE.md:1")
+    world.write("CLAUDE.md", f"# Mine\n{line}\n")
+    assert (decision(world), "guard_lost" in world.ok("status")) == ("deny", False)
+    world.ok("guard", "CLAUDE.md:2", "--off")
+    assert (decision(world), len(world.json("status")["followed"])) == (None, 1)
+
+
+def test_status_tells_of_a_guard_whose_line_was_reworded(world):
+    world.write("CLAUDE.md", "- Never use npm\n")
+    world.ok("guard", "CLAUDE.md:1", *NPM)
+    world.write("CLAUDE.md", "- Now use npm\n")
+    assert decision(world) is None
+    status = world.ok("status")
+    assert "that line is reworded" in status
+    world.ok(*shlex.split(status.partition("fix: promote-memory ")[2].split("\n")[0]))
+    assert "guard_lost" not in world.ok("status")
+
+
+def test_the_spelling_that_the_rule_prescribes_passes(world):
+    world.write("CLAUDE.md", "- `uv run pytest`, never bare pytest\n")
+    assert "other than as `uv run`" in world.ok("guard", "CLAUDE.md:1", "--command", "pytest")
+    commands = ("uv run pytest", "pytest", "python -m pytest")
+    assert [decision(world, one) for one in commands] == [None, "deny", "deny"]
+    world.ok("guard", "CLAUDE.md:1", "--command", "pytest", "--except", "python -m")
+    assert [decision(world, one) for one in commands] == ["deny", "deny", None]
+
+
+def test_a_guard_accepted_by_an_earlier_version_widens_only_when_accepted_again(taught):
+    taught.ok("guard", RULE, *NPM)
+    taught.replace(taught.state / "guards", "\t+wide", "")
+    assert (decision(taught), decision(taught, "npm i x")) == ("deny", None)
+    taught.ok("guard", RULE)
+    assert decision(taught, "npm i x") == "deny"
+    taught.ok("undo")
+    assert (decision(taught), decision(taught, "npm i x")) == ("deny", None)
+
+
+def test_a_watch_stops_nothing_and_is_in_log_and_undo(taught):
+    def counted():
+        return [row["occasions"] for row in taught.json("status")["followed"]]
+
+    taught.write("CLAUDE.md", "- Never use npm\n")
+    watch = ("guard", "CLAUDE.md:1", *NPM, "--watch")
+    assert "It would count: never `npm install`." in taught.ok(*watch, "--dry-run")
+    assert counted() == []
+    assert taught.json(*watch)["replay"]["fires"] == 2
+    assert (decision(taught), counted()) == (None, [2])
+    assert """'--command=npm install', for "Never use npm\"""" in taught.ok("log")
+    taught.ok("guard", "CLAUDE.md:1", "--off")
+    assert counted() == []
+    taught.ok("undo")
+    assert counted() == [2]
+    taught.ok("undo")
+    assert counted() == []
+
+
+def test_show_has_the_fires_from_before_the_lesson(taught):
+    taught.ok("guard", RULE, *NPM)
+    assert taught.json("show", RULE)["counts"]["guard_fires"] == [1, 0]
 
 
 def said_again(world, words):
@@ -116,7 +208,7 @@ def test_a_guard_is_offered_once_and_only_for_a_rule_that_was_broken(taught):
     report = propose(taught, said_again(taught, "Use pnpm"))
     assert ("npm install b" in report, decision(taught)) == (True, None)
     assert taught.brief()[2].startswith("REPORT")
-    taught.ok(*shlex.split(report.partition("To start it: promote-memory ")[2].split("\n")[0]))
+    taught.ok(*shlex.split(report.partition("To start it: /promote-memory ")[2].split("\n")[0]))
     assert decision(taught) == "deny"
 
 
