@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from promoter.hosts.action import Action
 from promoter.rules.guard_matching import Check
@@ -28,6 +29,7 @@ class CheckSieve:
         return set().union(*found)
 
 
+@lru_cache(maxsize=1024)
 def _words_of(check: Check) -> list[str]:
     """An edit that does not add the text is an occasion too, so only its path can tell."""
     guard = dict(check.guard)
