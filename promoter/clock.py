@@ -24,6 +24,10 @@ class Clock:
         return f"{day}T{time.strftime('%H:%M:%S', utc)}.{int(moment % 1 * 1000):03}Z"
 
 
+def moment_at(seconds_since_1970: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S.000Z", time.gmtime(seconds_since_1970))
+
+
 def is_day(text: str) -> bool:
     from datetime import date
 

@@ -64,7 +64,8 @@ def _may_call(words: list[str]) -> bool:
 
 def _writing_calls(script: str) -> list[tuple[str, ...]]:
     """A first word that is no verb may be a variable that holds one."""
-    calls = (run.arguments for run in Runs(script, "").all if run.program == PROGRAM)
+    runs = (run for run in Runs(script, "").all if not run.is_through_a_runner)
+    calls = (run.arguments for run in runs if run.program == PROGRAM)
     return [
         words
         for words in calls

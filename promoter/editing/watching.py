@@ -21,7 +21,9 @@ def watch_started(workspace: Workspace, lesson: Lesson, check: Guard) -> Plan:
     if watch_of(workspace, lesson) == check:
         return Plan("guard", messages=("It has that watch already.",))
     said = f"It is counted from now on, and no call is stopped: {what_it_checks(check)}."
-    event = Event(lesson.id, "watched", shlex.join(as_flags(check)))
+    # A watch changes no note, so `log` has no other way to name its rule.
+    reason = f'{shlex.join(as_flags(check))}, for "{as_typed(lesson.text)}"'
+    event = Event(lesson.id, "watched", reason)
     offer = watches.watch(lesson, check)
     return Plan("guard", events=(event,), offers=(offer,), messages=(said,))
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Sequence
 
-from promoter import disk, git
+from promoter import clock, disk, git
 from promoter.lessons.lesson import Lesson
 from promoter.store import cache
 from promoter.workspace.guards import carries
@@ -59,7 +58,7 @@ def _blamed(workspace: Workspace, tree: str, path: str) -> dict[int, str]:
     unknown = set(git.shallow_commits(git.main_tree(tree)))
     lines = re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ (\d+).*\n.*\n.*\nauthor-time (\d+)", blame)
     return {
-        int(number): time.strftime("%Y-%m-%dT%H:%M:%S.000Z", time.gmtime(int(seconds)))
+        int(number): clock.moment_at(int(seconds))
         for commit, number, seconds in lines
         if commit not in unknown and not commit.startswith(_NOT_COMMITTED)
     }

@@ -10,7 +10,6 @@ a seat belt, not a security boundary.
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping, Sequence
 from keyword import iskeyword
 from typing import Annotated, NamedTuple
@@ -29,7 +28,6 @@ from promoter.review.rule_dates import written_for
 from promoter.rules.rule_wording import sparing_what_it_prescribes
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
-from promoter.text.inert import as_typed
 from promoter.text.secrets import masked
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import Flag, Word
@@ -134,13 +132,8 @@ def _plan(
     workspace: Workspace, request: Request, guard: Guard | None, tried: Replay | None
 ) -> Plan:
     lesson = lesson_to_guard(workspace, request.id)
-    if request.watch and guard:
-        plan = watch_started(workspace, lesson, guard)
-        # A watch changes no note, so `log` has no other way to name its rule.
-        reason = f'{shlex.join(guards.as_flags(guard))}, for "{as_typed(lesson.text)}"'
-        return plan._replace(events=tuple(one._replace(reason=reason) for one in plan.events))
     if request.watch:
-        return watch_dropped(lesson)
+        return watch_started(workspace, lesson, guard) if guard else watch_dropped(lesson)
     if guard and tried:
         return guard_started(workspace, lesson, guard, replay_text(tried))
     return guard_or_watch_ended(workspace, lesson)
