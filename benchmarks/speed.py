@@ -51,6 +51,11 @@ def time_hooks(bench: Bench) -> None:
         raise SystemExit("The failure hook handed back no fix, so its time means nothing")
     report("failure hook, 1,000 entries", timing, timing.ratio, 3)
 
+    timing = bench.time(
+        hook_command("PostToolUseFailure"), 41, lambda: failure().replace("x'", "x' (try 2)")
+    )
+    report("failure hook, a number to mask", timing, timing.ratio, 3)
+
     def failure_after_an_edit() -> str:
         bench.edit_journal()
         return failure()

@@ -10,7 +10,7 @@ from promoter.hooks import index
 from promoter.hooks.guard_verdict import ASK, FORBID, REMIND, SEND_BACK, Objection, Verdict
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.tool_calls import actions_of
-from promoter.rules.guard_matching import MATCHED, Call, Check
+from promoter.rules.guard_matching import MATCHED, NEEDS, Call, Check
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from promoter.hosts.action import Action
     from promoter.hosts.claude_code.call_log import LoggedCall
     from promoter.hosts.claude_code.events import HookEvent
-    from promoter.rules.guard_matching import Meaning
+    from promoter.rules.guard_matching import Guard, Meaning
 
 
 def enforce(
@@ -63,13 +63,16 @@ class _Case:
         self._rows = {
             row["key"]: row
             for row in index.guards(project)
-            if is_claude or not row["guard"].keys() & {"tool", "needs_tool"}
+            if (is_claude or not row["guard"].keys() & {"tool", "needs_tool"})
+            and _may_matter(row, actions)
         }
         self._checks = {
             key: Check(row["guard"], row["is_global"], row["is_wide"])
             for key, row in self._rows.items()
         }
-        self._remembering = {key: one for key, one in self._checks.items() if _needs_history(one)}
+        self._remembering = {
+            key: one for key, one in self._checks.items() if _needs_history(one.guard)
+        }
         directory, places = event.directory or project.directory, self._places
         call = Call(event.tool, directory, actions, places.has, places.branch_in)
         meanings = _meanings(self._checks, call)
@@ -155,8 +158,15 @@ def _meanings(checks: dict[str, Check], call: Call) -> dict[str, Meaning]:
     return {key: meaning for key, check in checks.items() if (meaning := check.meaning_of(call))}
 
 
-def _needs_history(check: Check) -> bool:
-    return bool(check.needs or check.guard.keys() & {"after_edit", "remind"})
+def _needs_history(guard: Guard) -> bool:
+    return bool(guard.keys() & {*NEEDS, "after_edit", "remind"})
+
+
+def _may_matter(row: dict[str, Any], actions: Sequence[Action]) -> bool:
+    """Preparing a check takes time, which a guard against another command can be spared."""
+    if _needs_history(row["guard"]) or not row["words"]:
+        return True
+    return any(word in action.command for action in actions for word in row["words"])
 
 
 class _Places:

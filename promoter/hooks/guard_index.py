@@ -8,6 +8,7 @@ from promoter import disk
 from promoter.hosts.claude_code.loaded_text import paths_that_matter
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL
+from promoter.rules.guard_matching import Check
 from promoter.workspace import guards
 from promoter.workspace.rule_context import in_full
 from promoter.workspace.rules_in_force import rules_in_force
@@ -33,6 +34,7 @@ def guard_index(project: Project) -> dict[str, Any]:
             "guard": one.guard,
             "is_global": one.target == GLOBAL,
             "is_wide": accepted[one.id].is_wide,
+            "words": Check(one.guard or {}, False, accepted[one.id].is_wide).command_words,
         }
         for one in running
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from promoter.text import late_re as re
 
 MAX_LINE = 200
 _HEX = "0123456789abcdef"

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from promoter.rules.normalising import SHELLS
+from promoter.text import late_re as re
 
 _VIEWERS = frozenset(
     """ls cat head tail less more nl tac bat grep egrep fgrep rg ag find fd tree stat file wc du

@@ -5,12 +5,11 @@ The failure hook imports this, so it needs only `re`, and compiles a pattern onl
 
 from __future__ import annotations
 
-import re
-
 from promoter.hosts.claude_code.events import output_in
 from promoter.rules.error_line import error_line, error_lines, is_red_test
 from promoter.rules.normalising import SHELLS, normalised
 from promoter.rules.shown_text import without_shown_text
+from promoter.text import late_re as re
 from promoter.text.secrets import masked
 
 _WRAPPERS = ("sudo", "time", "env", "exec", "command", "timeout", "nohup", "npx", "xargs", "run")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
+from promoter.text import late_re as re
 
 MASK = "[redacted]"
 # Written right after a value, or after the word that holds it, this overrules the patterns.
 NOT_A_SECRET = "(not a secret)"
-_OVERRULED = rf"(?i)[^\s,;&]{{0,300}}[,;]?[ \t]{{1,8}}(?:(?:#|//) ?)?{re.escape(NOT_A_SECRET)}"
+_OVERRULED = rf"(?i)[^\s,;&]{{0,300}}[,;]?[ \t]{{1,8}}(?:(?:#|//) ?)?\({NOT_A_SECRET[1:-1]}\)"
 # A harmless value this long is not searched again for the same cue, which keeps the work linear.
 _LONG_VALUE = 100
 
@@ -91,7 +91,7 @@ _SHAPES = (
     ("://", r"://(?=[\w-]{0,60}\d)([\w-]{20,200})@"),
     ("/api/webhooks/", r"/api/webhooks/\d{6,30}/([\w-]{20,})"),
     *(
-        (cue.lower(), _KEY % rf"{re.escape(cue)}[\w-]{{20,}}")
+        (cue.lower(), _KEY % rf"{cue.replace('.', '[.]')}[\w-]{{20,}}")
         for cue in ("GOCSPX-", "hvs.", "AGE-SECRET-KEY-")
     ),
     ("docker login", r"docker login [^\n]{0,200}?-p [\"']?(?![$<\[])([^\s\"'`]{4,})"),

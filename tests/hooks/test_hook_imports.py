@@ -10,7 +10,7 @@ import pytest
 from tests.entries import error
 from tests.world import LAUNCHER
 
-SLOW = ("typing", "pathlib", "dataclasses", "hashlib", "argparse", "subprocess", "json")
+SLOW = ("typing", "pathlib", "dataclasses", "hashlib", "argparse", "subprocess", "json", "re")
 READER_AND_PROMOTION = tuple(
     f"promoter.{name}"
     for name in ("journal", "lessons", "operations", "workspace", "promotion", "verbs")

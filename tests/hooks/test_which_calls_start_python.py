@@ -62,4 +62,4 @@ def test_a_warm_guard_with_needs_imports_nothing_slow(world):
     answer, modules = launched(world, event(world, {"command": COMMIT}))
 
     assert decision(answer) == "deny"
-    assert [one for one in modules if is_within(one, (*SLOW, *READER_AND_PROMOTION, "re"))] == []
+    assert [one for one in modules if is_within(one, (*SLOW, *READER_AND_PROMOTION))] == []
