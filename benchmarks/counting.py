@@ -112,7 +112,10 @@ def main(bench: Bench) -> None:
     report("status, nothing new", again, again.ratio, 15)
     numbers = itertools.count(conversations)
     more = bench.time([LAUNCHER, "status"], 9, lambda: write_conversation(bench, next(numbers)))
-    print(f"{'status, one more conversation':44}{more.seconds * 1000:7.0f} ms {more.ratio:7.2f}")
+    (bench.project / "CLAUDE.md").unlink()
+    without = bench.time([LAUNCHER, "status"], 15)
+    for work, timing in (("one more conversation", more), ("nothing new, no watch", without)):
+        print(f"status, {work:36}{timing.seconds * 1000:7.0f} ms {timing.ratio:7.2f} × floor")
 
 
 if __name__ == "__main__":

@@ -11,9 +11,10 @@ from datetime import date, timedelta
 from typing import Any
 
 from promoter.hosts.action import DENIED, RAN
+from promoter.hosts.claude_code.names import SHELL_TOOLS
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.refusals import OUR_DENIAL
-from promoter.hosts.claude_code.tool_calls import actions_of
+from promoter.hosts.claude_code.tool_calls import EDIT_TOOLS, actions_of
 from promoter.rules.guard_matching import Call, Check
 from promoter.rules.guard_steps import AT_THE_START, step
 from promoter.store.guard_fires import GuardFires
@@ -49,10 +50,10 @@ class _Conversation:
         self._states, self._calls = dict.fromkeys(checks, AT_THE_START), 0
 
     def run(self, command: str) -> bool:
-        return self._call("Bash", {"command": command})
+        return self._call(SHELL_TOOLS[0], {"command": command})
 
     def edit(self, path: str) -> bool:
-        return self._call("Edit", {"file_path": os.path.join(self._project.root, path)})
+        return self._call(EDIT_TOOLS[0], {"file_path": os.path.join(self._project.root, path)})
 
     def _call(self, tool: str, given: dict[str, str]) -> bool:
         """Whether it ran."""
