@@ -173,19 +173,16 @@ def test_what_a_teammate_changed_is_offered_to_the_author_and_not_overwritten(au
     written = author.read(FILE)
     decide(author, "keep")
     author.append(FILE, "More.\n")
-    author.write(author.json("show", author.id)["note"], note(author) + "More.\n")
+    author.append(author.json("show", author.id)["note"], "More.\n")
     author.ok("undo")
     assert author.read(FILE) == written + "More.\n"
-
-
-def note(author):
-    return author.read(author.json("show", author.id)["note"])
 
 
 STEPS = {
     "off": (["guard", "ID", "--off"], None),
     "another guard": (["guard", "ID", "--command", "yarn add"], "yarn add"),
     "reword": (["edit", "ID", "--rule", "Use pnpm for packages, and nothing else"], "npm install"),
+    "reword its end": (["edit", "ID", "--rule", f"{RULE} or yarn"], "npm install"),
     "retire": (["retire", "ID"], None),
     "move": (["apply", "--local", "ID"], None),
 }
@@ -254,6 +251,21 @@ def test_it_loads_nothing_whatever_its_words(world, author):
     with_it = world.json("status")
     world.replace(FILE, comment(world) + "\n", "")
     assert all(with_it[key] == world.json("status")[key] for key in ("cost", "room"))
+
+
+def test_it_takes_no_room_from_lessons(author):
+    author.settings("global_characters: 1000")
+    author.ok("guard", author.id, *(f"--adds={letter * 150}" for letter in "ghijklmn"))
+    assert len(comment(author)) > 1000
+    assert author.learn("Always keep commits small", "--team")
+
+
+def test_it_does_not_pass_to_a_lesson_that_replaces_its_own(author):
+    [entry] = author.entries()
+    author.ok("add", "rule", "Always install packages with bun", "--supersedes", entry["id"])
+    author.ok("apply", "--team", author.entries()[-1]["handle"])
+    assert author.lines(FILE) == ["- Always install packages with bun"]
+    assert "memory:guard" not in author.read(FILE)
 
 
 def test_a_home_path_stays_out_of_the_shared_file(author):
