@@ -42,7 +42,7 @@ def key_of(keyboard, words):
 def test_an_item_shows_the_rule_the_users_words_and_where_it_goes(pane):
     assert pane.current == PNPM
     assert re.search(f'2026-03-02.*"{PNPM}"', pane.screen) and "MEMORY.md" in pane.screen
-    assert set(pane.keys) == set("krdlgtnpf")
+    assert set(pane.keys) == set("krdlgtnpfw")
 
 
 def test_keep_reword_and_drop_are_each_saved_at_once(world, pane):
