@@ -39,7 +39,8 @@ def lesson_for(workspace: Workspace, rule: Rule) -> Lesson:
     if rule.lesson:
         return rule.lesson
     carriers = guards.line_guards(workspace)
-    same = (one for one in carriers if one.their_file == rule.file and guards.carries(one, rule))
+    # By its words, since each worktree has the file under a path of its own.
+    same = (one for one in carriers if watches.name_for(one) == watches.name_for(rule))
     return next(same, None) or _carrier(workspace, rule)
 
 

@@ -227,3 +227,14 @@ def test_tidy_offers_a_guard_only_for_a_broken_rule(taught):
     assert "needs no guard" in taught.refused(*command())
     taught.ok("apply", "--plan", said_again(taught, "Use pnpm").split()[1])
     assert f"promote-memory guard {lesson} --command=npm" in taught.ok(*command())
+
+
+def test_the_guard_of_a_line_is_ended_from_another_worktree(world):
+    world.write("CLAUDE.md", "- Never run npm\n")
+    world.commit()
+    world.ok("guard", "CLAUDE.md:1", "--command", "npm")
+    world.git("worktree", "add", "-q", str(world.root.parent / "feature"))
+    world.root = world.root.parent / "feature"
+
+    assert "is off" in world.ok("guard", f"{world.root}/CLAUDE.md:1", "--off")
+    assert world.json("status")["guards"] == []
