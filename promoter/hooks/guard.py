@@ -91,7 +91,7 @@ class _Case:
         history = self._history(progress)
         fired = self._fired(history)
         for key, objection in fired.items():
-            if objection.response == SEND_BACK and history.is_looping(key):
+            if history.is_looping(key):
                 objection.ask_instead()
         verdict = _verdict([*self.objections, *fired.values()])
         for key, meaning in self._meanings.items():

@@ -82,6 +82,14 @@ def test_a_run_that_a_subagent_has_not_finished_does_not_count(world, claude):
     assert claude.run(COMMIT) == "deny"
 
 
+def test_a_subagents_file_may_lag_behind_the_conversations(world, claude):
+    guard(world, *TESTS_FIRST, "--needs", "ruff")
+    claude.lags = True
+    claude.run(TESTS, agent="a1")
+    claude.lags, claude.unwritten = False, []
+    assert [claude.run("ruff"), claude.run(COMMIT)] == ["pass", "pass"]
+
+
 def test_a_step_that_never_shows_does_not_count_for_ever(world, claude):
     guard(world, *TESTS_FIRST)
     claude.run("true")
@@ -119,6 +127,17 @@ def test_a_reminder_comes_again_after_a_compaction(world, claude, lags):
     for _ in range(2):
         assert [claude.run(COMMIT), claude.run(COMMIT)] == ["deny", "pass"]
         claude.compact()
+
+
+def test_a_compaction_that_is_written_late_brings_one_reminder(world, claude):
+    guard(world, *REMINDER)
+    claude.run(COMMIT)
+    claude.lags = True
+    claude.compact()
+    answers = [claude.run(COMMIT)]
+    claude.catch_up()
+    answers += [claude.run(COMMIT), claude.run(COMMIT)]
+    assert answers.count("deny") == 1
 
 
 def test_a_commit_from_before_the_guard_was_no_reminder(world, claude):

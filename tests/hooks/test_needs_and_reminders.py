@@ -36,9 +36,10 @@ def test_a_failed_run_does_not_count(world, claude):
     assert claude.run(COMMIT) == "deny"
 
 
-def test_a_run_that_another_guard_denied_does_not_count(world, claude):
+@pytest.mark.parametrize("mode", [(), ("--remind",)])
+def test_a_run_that_another_guard_denied_does_not_count(world, claude, mode):
     guard(world, *TESTS_FIRST)
-    guard(world, "--command", "pytest", "--with=-x", rule="Let every test run")
+    guard(world, "--command", "pytest", "--with=-x", *mode, rule="Let every test run")
     assert [claude.run("pytest -x"), claude.run(COMMIT)] == ["deny", "deny"]
 
 
