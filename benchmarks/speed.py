@@ -191,6 +191,9 @@ def time_plans(bench: Bench) -> None:
         work = f"plan, 10,000 entries, {state}"
         report(work, large, large.seconds / timing.seconds, 10, "× 1,000 entries")
         report(work, large, large.megabytes, 200, "MB")
+        bench.journal.write_text(workloads.skewed_journal(1000))
+        timing = bench.time(plan, 31, prepare)
+        report(f"plan, 1,000 with skewed words, {state}", timing, timing.ratio, limit)
 
 
 def time_add(bench: Bench) -> None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 from evals.rig.transcripts import bash_call, typed
@@ -64,6 +66,25 @@ def journal(count: int, seed: int = 0) -> str:
         text = " ".join(dice.choice(_GLUE if n % 3 == 2 else words) for n in range(length))
         return f"{text.capitalize()} `{dice.choice(words)} --{dice.choice(words)}`."
 
+    return _entries(count, dice, words, sentence)
+
+
+def skewed_journal(count: int) -> str:
+    """About 100 words an entry, from 5,000. As in prose, the nth commonest has a weight of 1/n."""
+    dice = random.Random(count)
+    words = dice.sample(["".join(one) for one in itertools.product(_SYLLABLES, repeat=3)], 5000)
+    weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
+
+    def sentence(length: int) -> str:
+        drawn = dice.choices(words, cum_weights=weights, k=length * 5 // 3)
+        return f"{' '.join(drawn).capitalize()}."
+
+    return _entries(count, dice, words, sentence)
+
+
+def _entries(
+    count: int, dice: random.Random, words: list[str], sentence: Callable[[int], str]
+) -> str:
     entries = []
     said: dict[str, str] = {}
     for number in range(count):
