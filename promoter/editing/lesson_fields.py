@@ -45,13 +45,18 @@ def free_id(changes: Changeset, seed: str) -> str:
 
 def worded(changes: Changeset, lesson: Lesson, wording: tuple[str, str]) -> Lesson:
     tree = changes.workspace.project.tree
-    title, rule = wording
-    if lesson.target == TEAM:
-        title, rule = (without_home_paths(text, changes.workspace.project) for text in wording)
+    title, rule = wording_for(changes, lesson.target, wording)
     mentioned = re.findall(_CITED_PATH, f"{title} {rule}".replace(f"{tree}/", ""))
     paths = (path.rstrip(".") for path in mentioned if "/" in path or "." in path.rstrip("."))
     cites = [path for path in dict.fromkeys(paths) if os.path.exists(os.path.join(tree, path))]
     return lesson._replace(title=inert_title(title), rule=inert(rule), cites=tuple(cites))
+
+
+def wording_for(changes: Changeset, target: Scope, wording: tuple[str, str]) -> tuple[str, str]:
+    if target != TEAM:
+        return wording
+    title, rule = (without_home_paths(text, changes.workspace.project) for text in wording)
+    return title, rule
 
 
 def with_evidence(lesson: Lesson, evidence: dict[str, str]) -> Lesson:

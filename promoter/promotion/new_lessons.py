@@ -25,6 +25,7 @@ from promoter.store.effects import protection_of
 from promoter.store.memo import Memo
 from promoter.store.offers import Offer, item_id
 from promoter.store.plan import Event
+from promoter.text.inert import inert, inert_title
 from promoter.workspace.lookup import by_name, the_one
 from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_that_may_load
 
@@ -70,12 +71,14 @@ class NewLessons:
         try:
             if not replaces:
                 self.changes.check_budget(target)
-            lesson = self._lesson(candidate, target, decision)
+            evidence = candidate.evidence()
+            wording = self._wording(candidate, evidence, decision)
             if not (is_named or (decision and decision.rule)) and (
-                flaw := self._flaw(candidate, lesson)
+                flaw := self._flaw(candidate, evidence, target, wording)
             ):
                 self.judge.leave_to_agent(candidate, flaw)
                 return
+            lesson = self._lesson(candidate, evidence, target, wording)
             objection = None if is_named else self._objection(candidate, lesson, replaces)
             if objection:
                 self.judge.skip(candidate.members, *objection, candidate.group.name)
@@ -147,8 +150,9 @@ class NewLessons:
             return PROJECT, f"{why}, which is only a suggestion from this source", True
         return target, why, False
 
-    def _lesson(self, candidate: Candidate, target: Scope, decision: Decision | None) -> Lesson:
-        evidence = candidate.evidence()
+    def _wording(
+        self, candidate: Candidate, evidence: dict[str, str], decision: Decision | None
+    ) -> tuple[str, str]:
         lead = candidate.lead
         facts = lead.gist.is_error, candidate.occurrences
         title, rule = self.memo.get((*evidence.items(), *facts), lambda: word(evidence, *facts))
@@ -156,7 +160,16 @@ class NewLessons:
             rule += " (fix not confirmed)"
         if decision and decision.rule and "fix" in evidence:
             title, rule = decision.title or title, decision.rule
-        lesson = lesson_fields.new_lesson(self.changes, candidate.members, target, (title, rule))
+        return title, rule
+
+    def _lesson(
+        self,
+        candidate: Candidate,
+        evidence: dict[str, str],
+        target: Scope,
+        wording: tuple[str, str],
+    ) -> Lesson:
+        lesson = lesson_fields.new_lesson(self.changes, candidate.members, target, wording)
         note = self._older.note_of(candidate.members[0]) if target != GLOBAL else ""
         if note and all(other.path != note for other in self.changes.lessons.values()):
             lesson = lesson._replace(path=note)
@@ -229,12 +242,21 @@ class NewLessons:
                 )
                 self.changes.mark(member.entry, "promoted", where)
 
-    def _flaw(self, candidate: Candidate, lesson: Lesson) -> str:
-        title, rule, evidence = lesson.title, lesson.rule, candidate.evidence()
+    def _flaw(
+        self,
+        candidate: Candidate,
+        evidence: dict[str, str],
+        target: Scope,
+        wording: tuple[str, str],
+    ) -> str:
+        """Of the line as it would be written."""
+        title, rule = lesson_fields.wording_for(self.changes, target, wording)
         facts = {
             "is_native": candidate.lead.entry.dialect == NATIVE,
             "is_error": candidate.lead.gist.is_error,
             "has_recurred": candidate.occurrences > 1,
         }
         key = (title, rule, *evidence.items(), *facts.values())
-        return self.memo.get(key, lambda: flaw_of(title, rule, evidence, **facts))
+        return self.memo.get(
+            key, lambda: flaw_of(inert_title(title), inert(rule), evidence, **facts)
+        )

@@ -7,6 +7,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, TypedDict
 
 from promoter.hosts.claude_code import journal_places
@@ -15,6 +16,7 @@ from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Scope
 from promoter.rules.criteria import VerdictCode
 from promoter.store import cache
+from promoter.store.memo import Memo
 from promoter.store.plan import Plan, Verdict, VerdictAction
 from promoter.text.inert import inert
 from promoter.text.shorten import headline
@@ -75,6 +77,7 @@ def report_of(plan: Plan, project: Project, is_dry_run: bool, named: Sequence[st
     news = _news(plan, project, named)
     paths = {v.entry.file for v in plan.verdicts} | {notice.file for notice in plan.notices}
     short = {path: short_path(project, path) for path in paths}
+    titles = _short_titles(plan, project)
     is_moved = project.claude_md != project.context.absolute(USER_FILE_IN_FULL)
     return {
         "memory_dir": project.memory_dir,
@@ -93,7 +96,7 @@ def report_of(plan: Plan, project: Project, is_dry_run: bool, named: Sequence[st
                 "reason": v.reason,
                 "lesson": v.lesson,
                 "group": v.group,
-                "title": inert(headline(" ".join(v.entry.title.split()), _TITLE_LENGTH)),
+                "title": titles[v.entry.title],
                 "place": f"{short[v.entry.file]}:{v.entry.line}",
                 "is_news": v.entry.handle in news,
                 "is_waiting": v.is_waiting,
@@ -109,6 +112,17 @@ def report_of(plan: Plan, project: Project, is_dry_run: bool, named: Sequence[st
         "claude_md": project.claude_md if is_moved else None,
         "log": None if is_dry_run else os.path.join(project.state_dir, "promotion_report.md"),
     }
+
+
+def _short_titles(plan: Plan, project: Project) -> dict[str, str]:
+    def shortened(title: str) -> str:
+        return inert(headline(" ".join(title.split()), _TITLE_LENGTH))
+
+    memo = Memo(project.context, f"titles in {project.root}")
+    whole = (verdict.entry.title for verdict in plan.verdicts)
+    titles = {title: memo.get(title, partial(shortened, title)) for title in whole}
+    memo.save()
+    return titles
 
 
 def remember_as_told(report: Report, project: Project) -> None:
