@@ -12,7 +12,7 @@ from promoter.editing.anchors import anchor_of_rule
 from promoter.journal.entry import Entry
 from promoter.lessons.quotation import Quotation, quotation_of
 from promoter.promotion import heard_rules
-from promoter.promotion.heard_rules import HeardRule
+from promoter.promotion.waiting_rules import HeardRule
 from promoter.store import gate
 from promoter.store.plan import Reading
 from promoter.text.inert import inert

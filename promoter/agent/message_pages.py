@@ -19,7 +19,7 @@ from promoter.agent.answers import (
 from promoter.agent.protocol import END, Answers, sections
 from promoter.agent.rule_cards import nearest_rules, worded_cards
 from promoter.lessons.quotation import minute_of
-from promoter.promotion.heard_rules import HeardRule, waiting_rules
+from promoter.promotion.waiting_rules import HeardRule, waiting_rules
 from promoter.review.typed_messages import TypedMessage
 from promoter.text import words
 from promoter.text.inert import printable, without_host_tags

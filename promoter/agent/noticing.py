@@ -12,7 +12,8 @@ from promoter.agent.hearing import Hearing
 from promoter.agent.message_pages import SECOND, MessagePage, Messages, Room, plain_text
 from promoter.agent.protocol import Answers, sections
 from promoter.lessons.quotation import Quotation, minute_of
-from promoter.promotion.heard_rules import HeardRule, only_filed
+from promoter.promotion.heard_rules import only_filed
+from promoter.promotion.waiting_rules import HeardRule
 from promoter.review.message_places import RESENT_WITHIN_SECONDS
 from promoter.review.typed_messages import TypedMessage
 from promoter.rules.repeats import says_the_same

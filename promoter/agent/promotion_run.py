@@ -19,9 +19,10 @@ from promoter.agent.watching import Watching, news_of
 from promoter.hosts.claude_code import limits
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.quotation import SEPARATOR
-from promoter.promotion.heard_rules import HeardRule, learned
+from promoter.promotion.heard_rules import learned
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
+from promoter.promotion.waiting_rules import HeardRule
 from promoter.refusal import Refusal
 from promoter.review.recurring_failures import scan
 from promoter.review.typed_messages import TypedMessages

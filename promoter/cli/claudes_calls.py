@@ -10,7 +10,6 @@ from promoter.rules.shell_commands import split
 from promoter.verbs.table import VERBS
 
 PROGRAM, PACKAGE = "promote-memory", "promoter"
-BY_CLAUDE, ASKED = "--by-claude=", "--asked="
 _ONLY_TAKE_TEXT = ("echo", "printf", "grep", "rg", "git", "ls", "cat")
 
 
@@ -32,15 +31,6 @@ def marked(script: str, flag: str, turn: str) -> str:
     for end in sorted(ends, reverse=True):
         script = f"{script[:end]} {flag}{script[end:]}"
     return f"export {CLAUDES_TURN}={shlex.quote(turn)}\n" * is_hidden + script
-
-
-def without_marks(words: list[str]) -> tuple[list[str], str, str]:
-    """The words as they were written, Claude's turn, and the proof of a yes."""
-    turn, nonce = (
-        next((word.removeprefix(flag) for word in words if word.startswith(flag)), "")
-        for flag in (BY_CLAUDE, ASKED)
-    )
-    return [word for word in words if not word.startswith((BY_CLAUDE, ASKED))], turn, nonce
 
 
 def _is_direct_call(words: list[str]) -> bool:

@@ -9,7 +9,8 @@ import shlex
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
-from promoter.cli.claudes_calls import ASKED, BY_CLAUDE, marked
+from promoter.cli.claudes_calls import marked
+from promoter.cli.marks import ASKED, BY_CLAUDE
 from promoter.context import Context
 from promoter.hosts.claude_code.events import HookEvent, asking, rewritten
 from promoter.hosts.claude_code.limits import PROMPT_REASON_ROWS

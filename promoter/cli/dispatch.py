@@ -11,7 +11,7 @@ from typing import Any
 
 from promoter.cli import mcp_command, serve_command, terminal
 from promoter.cli.arguments import arguments_in, parsed
-from promoter.cli.claudes_calls import without_marks
+from promoter.cli.marks import without_marks
 from promoter.context import Context
 from promoter.hosts.process import this_process
 from promoter.refusal import Refusal

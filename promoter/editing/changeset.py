@@ -13,7 +13,6 @@ from promoter.lessons.guard import Guard, digest_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson, Scope
 from promoter.lessons.target import Placement, Target
 from promoter.refusal import Refusal
-from promoter.rules.guard_matching import trigger_words
 from promoter.rules.team_errors import shared_errors
 from promoter.store import accepted_guards
 from promoter.store.edit import (
@@ -233,6 +232,8 @@ class Changeset:
         )
 
     def accept_guard(self, lesson: Lesson, guard: Guard) -> None:
+        from promoter.rules.guard_matching import trigger_words
+
         path = accepted_guards.path_in(self.workspace.project.state_dir)
         text = accepted_guards.with_guard(
             self.text(path), lesson.id, digest_of(guard), trigger_words(guard)

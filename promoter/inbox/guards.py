@@ -11,7 +11,6 @@ from promoter.inbox.item import Action, Item
 from promoter.lessons.guard import Guard, digest_of
 from promoter.lessons.guard_words import what_it_does
 from promoter.lessons.lesson import GLOBAL, Lesson
-from promoter.review.guard_replay import replay, replay_text
 from promoter.rules.rule_wording import sparing_what_it_prescribes
 from promoter.rules.spellings import examples_for
 from promoter.store.offers import item_id
@@ -72,5 +71,7 @@ def _item(
 
 def _started(workspace: Workspace, lesson: Lesson, guard: Guard, tried: str, wording: str) -> Plan:
     if not (tried or workspace.context.caller == "user"):
+        from promoter.review.guard_replay import replay, replay_text
+
         tried = replay_text(replay(workspace, guard, lesson.target == GLOBAL, ""))
     return guard_started(workspace, lesson, guard, tried)

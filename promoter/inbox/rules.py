@@ -7,19 +7,17 @@ from functools import partial
 from typing import Any
 
 from promoter.editing.anchors import Anchor, anchor_of_rule, found_again
-from promoter.editing.filing import Filing
 from promoter.editing.proposed_changes import Change
 from promoter.editing.rewording import check_length
 from promoter.inbox.conflicts import removal_of
 from promoter.inbox.item import Action, Item, Side
 from promoter.inbox.places import side_of, target_name
-from promoter.journal.composing import NewEntry
 from promoter.journal.entry import Entry
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
 from promoter.lessons.quotation import quotations_in
-from promoter.promotion.heard_rules import rule_item_id, waiting_rules
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
+from promoter.promotion.waiting_rules import rule_item_id, waiting_rules
 from promoter.refusal import Refusal
 from promoter.rules.repeats import says_the_same
 from promoter.store.plan import Plan
@@ -99,6 +97,9 @@ def kept(
     is_whole: bool = True,
 ) -> Plan:
     """Files the drafts and promotes all. With `is_whole`, it is refused unless all will load."""
+    from promoter.editing.filing import Filing
+    from promoter.journal.composing import NewEntry
+
     check_length("", wording)
     new = [NewEntry("error", one["title"], one["fields"]) for one in drafts]
     filing = Filing(workspace, new, "heard")

@@ -10,7 +10,6 @@ from promoter.inbox.item import Action, Item
 from promoter.lessons.guard import Guard, digest_of
 from promoter.lessons.guard_words import what_it_does
 from promoter.lessons.lesson import Lesson
-from promoter.review.guard_replay import past_occasions, replay_of, replay_text
 from promoter.review.rule_dates import written_at
 from promoter.rules.guard_matching import Check
 from promoter.store import offers
@@ -37,6 +36,8 @@ def suggested_by_the_team(workspace: Workspace, only: str) -> Iterator[Item]:
     @cache
     def replays() -> dict[str, str]:
         """The transcripts are read once for all, and only if an item is shown."""
+        from promoter.review.guard_replay import past_occasions, replay_of, replay_text
+
         checks = {name: Check(one.guard, False) for name, (one, _) in waiting.items()}
         calls, occasions = past_occasions(workspace, checks)
         return {

@@ -10,10 +10,9 @@ from promoter.inbox import listing, rules
 from promoter.inbox.item import Action, Item
 from promoter.inbox.places import REACH, target_name
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
-from promoter.promotion.heard_rules import rule_item_id, waiting_rules
 from promoter.promotion.promotion import Promotion
-from promoter.promotion.proposals import proposals
 from promoter.promotion.selection import Selection
+from promoter.promotion.waiting_rules import rule_item_id, waiting_rules
 from promoter.refusal import Refusal
 from promoter.rules.repeats import says_the_same
 from promoter.store.offers import decided
@@ -49,6 +48,8 @@ def suggested(workspace: Workspace, only: str) -> Iterator[Item]:
 
 
 def learned_elsewhere_too(workspace: Workspace, only: str) -> Iterator[Item]:
+    from promoter.promotion.proposals import proposals
+
     project = workspace.project
     for one in proposals(workspace.lines, known_projects(project)):
         if any(copy.project.memory_dir == project.memory_dir for copy in one.copies):

@@ -9,7 +9,7 @@ from promoter.inbox import acting, listing
 from promoter.inbox.item import Item
 from promoter.keyboard import pane, screens
 from promoter.keyboard.step import Row, State, Step
-from promoter.promotion.heard_rules import HeardRule, rule_item_id
+from promoter.promotion.waiting_rules import HeardRule, rule_item_id
 from promoter.refusal import Refusal
 from promoter.text.inert import as_typed
 from promoter.workspace.rules_in_force import rules_in_force

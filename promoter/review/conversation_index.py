@@ -8,22 +8,20 @@ from __future__ import annotations
 import os
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from promoter import disk
-from promoter.hosts.claude_code import transcripts
+from promoter.hosts.claude_code import transcript_files
 from promoter.hosts.claude_code.lineage import Prompt, rewound_spans
+from promoter.hosts.claude_code.names import HISTORY_FILE
 from promoter.hosts.claude_code.project import Project
-from promoter.hosts.claude_code.prompt_history import HISTORY_FILE
-from promoter.hosts.claude_code.transcripts import Position, Reader, Transcript
-from promoter.hosts.codex import transcripts as codex
+from promoter.hosts.claude_code.transcript_files import Transcript
+from promoter.hosts.codex import transcript_files as codex
 from promoter.hosts.conversation import Message
-from promoter.review.failed_commands import FailedCommands
 from promoter.review.message_places import (
     Place,
     place_of,
-    short_hash,
     without_copies,
     without_resent,
 )
@@ -61,14 +59,22 @@ class ConversationIndex:
     `files` are in the order in which they were first seen, so an original comes before its copy.
     """
 
-    def __init__(self, project: Project, seconds: float = float("inf")) -> None:
+    def __init__(
+        self,
+        project: Project,
+        seconds: float = float("inf"),
+        transcripts: Sequence[Transcript] | None = None,
+    ) -> None:
+        """A caller that has found Claude Code's `transcripts` already may give them."""
         self.project = project
         settings = project_settings(project.context, project.root)
         self._learns = settings["learn_from_conversations"]
         self._name = f"conversations {project.root}"
         self._kept = cache.load(project.context, self._name, self._learns) or {}
         known = {path: IndexedFile(*row) for path, row in self._kept.get("files", {}).items()}
-        found = transcripts.find_transcripts(project)
+        found = (
+            transcript_files.find_transcripts(project) if transcripts is None else [*transcripts]
+        )
         reads_codex = self._learns and settings["learn_from_codex"]
         if reads_codex:
             found += codex.find_transcripts(project)
@@ -145,12 +151,16 @@ class ConversationIndex:
             return IndexedFile(transcript.conversation)
 
     def _read_on(self, transcript: Transcript, was: IndexedFile) -> IndexedFile:
+        from promoter.hosts.claude_code.transcripts import Position, Reader, history_messages
+        from promoter.hosts.codex.transcripts import CodexReader
+        from promoter.review.failed_commands import FailedCommands
+
         start = Position(*was.position) if was.position else Position()
-        host_reader = codex.CodexReader if codex.wrote(transcript) else Reader
+        host_reader = CodexReader if codex.wrote(transcript) else Reader
         reader = (
             host_reader(transcript, start)
             if transcript.conversation
-            else transcripts.history_messages(self.project, start)
+            else history_messages(self.project, start)
         )
         failed = FailedCommands(was.failures, was.commands, self.project.context.clock.now())
         places = list(was.places)
@@ -180,23 +190,9 @@ class ConversationIndex:
             cache.save(self.project.context, self._name, self._learns, value)
 
 
-def messages_in(places: Sequence[Place]) -> Iterator[tuple[Place, Message]]:
-    """Read back from the files. One that is no longer there is left out."""
-    for place in places:
-        transcript = Transcript(place.file, place.conversation)
-        messages_at = codex.messages_at if codex.wrote(transcript) else transcripts.messages_at
-        for message in messages_at(transcript, place.offset):
-            if short_hash(message.text) == place.wording:
-                if place.kind != message.kind or place.call_offset >= 0:
-                    call = transcripts.call_at(transcript, place.call_offset)
-                    message = message._replace(kind=place.kind, call=call)
-                yield place, message
-                break
-
-
 def _outlived_its_folder(transcript: Transcript) -> bool:
     """As when a worktree is removed, after which git no longer says whose it was."""
-    host = codex if codex.wrote(transcript) else transcripts
+    host = codex if codex.wrote(transcript) else transcript_files
     directory = os.access(transcript.path, os.R_OK) and host.starting_directory(transcript.path)
     return bool(directory) and not os.path.exists(directory)
 

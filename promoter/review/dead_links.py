@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
 from promoter import disk
 from promoter.editing.line_change import LineChange
@@ -16,6 +15,7 @@ from promoter.lessons.lesson import PROJECT
 from promoter.review.finding import TIDY, Finding
 from promoter.text.imperative import line_states_a_rule
 from promoter.text.inert import link_target
+from promoter.text.percent import unquote
 from promoter.text.secrets import masked
 from promoter.workspace.their_notes import markdown_under
 from promoter.workspace.workspace import Workspace

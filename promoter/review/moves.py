@@ -12,7 +12,6 @@ from itertools import islice
 
 from promoter import disk, git
 from promoter.hosts.claude_code.project import Project, directory_key
-from promoter.hosts.claude_code.touched_files import touched_files
 from promoter.lessons.lesson import GLOBAL
 from promoter.review.finding import Finding
 from promoter.store import cache, identity, relinks
@@ -90,6 +89,8 @@ def _sign_of_move(project: Project, root: str, folder: str, was: dict[str, list[
         return "had the same memory directory"
     if os.path.basename(root) == os.path.basename(project.root):
         return "had the same name"
+    from promoter.hosts.claude_code.touched_files import touched_files
+
     names = list(islice(touched_files(os.path.dirname(folder), root), _FILES_COMPARED))
     here = [name for name in names if os.path.exists(os.path.join(project.root, name))]
     if len(here) > max(1, len(names) / 2):

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from promoter import disk
 from promoter.editing.line_change import LineChange, subject_of
@@ -18,6 +17,7 @@ from promoter.review.memory_index import has_room_for_a_line
 from promoter.store import cache
 from promoter.text.document import digest
 from promoter.text.inert import inert, inert_title
+from promoter.text.percent import unquote
 from promoter.text.shorten import shortened
 from promoter.workspace.their_notes import markdown_under, their_notes
 from promoter.workspace.workspace import Workspace

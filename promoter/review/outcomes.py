@@ -33,9 +33,11 @@ def outcomes(workspace: Workspace, lessons: list[Lesson]) -> dict[str, Outcome]:
         sightings = {
             is_global: [
                 (failure_needle(signature), *rest)
-                for signature, *rest in failures.sightings(project)
+                for signature, *rest in failures.sightings(
+                    None if is_global else workspace.project_id
+                )
             ]
-            for is_global, project in ((False, workspace.project_id), (True, None))
+            for is_global in {lesson.target == GLOBAL for lesson in lessons}
         }
     needles = {member.entry.handle: member.gist.needles for member in workspace.members}
     found = {}

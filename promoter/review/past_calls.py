@@ -14,7 +14,6 @@ from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
 from promoter.hosts.claude_code.names import CONFIG_FOLDER
 from promoter.hosts.claude_code.tool_calls import EDIT_TOOLS, actions_of
 from promoter.hosts.claude_code.transcript_files import (
-    find_transcripts,
     membership,
     starting_directory,
     transcripts_left_at,
@@ -87,8 +86,8 @@ class PastCalls:
     def __init__(self, workspace: Workspace) -> None:
         self._project = project = workspace.project
         self._former = [path for path in workspace.former_paths if not os.path.exists(path)]
-        found = find_transcripts(project)
-        found += [one for path in self._former for one in transcripts_left_at(project, path)]
+        left = (one for path in self._former for one in transcripts_left_at(project, path))
+        found = [*workspace.transcripts, *left]
         self.conversations: dict[str, list[str]] = {}
         for transcript in reversed(dict.fromkeys(found)):
             self.conversations.setdefault(transcript.conversation, []).append(transcript.path)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from promoter.hosts.claude_code import transcripts
 from promoter.hosts.claude_code.lineage import rewound_spans
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.transcripts import Position, Reader, Transcript
+from promoter.hosts.codex import transcripts as codex
+from promoter.hosts.codex.transcript_files import wrote
 from promoter.hosts.conversation import Message, MessageKind
-from promoter.review.conversation_index import ConversationIndex, messages_in
+from promoter.review.conversation_index import ConversationIndex
 from promoter.review.message_places import Place, place_of, short_hash
 from promoter.store import cache
 from promoter.text.secrets import masked
@@ -52,7 +54,7 @@ class TypedMessages:
     def read(self, ids: Sequence[str]) -> list[TypedMessage]:
         """From the transcripts, in the order given. One that is gone by now is left out."""
         places = [self._places[name] for name in ids if name in self._places]
-        return [_masked_message(place, message) for place, message in messages_in(places)]
+        return [_masked_message(place, message) for place, message in _messages_in(places)]
 
     def _ranked(self, project: Project) -> list[str]:
         """The words are read again whenever a message is new, so that none has to be kept."""
@@ -60,7 +62,7 @@ class TypedMessages:
         def rank() -> list[str]:
             from promoter.review.message_ranking import best_first
 
-            found = messages_in(list(self._places.values()))
+            found = _messages_in(list(self._places.values()))
             return best_first((place.id, message) for place, message in found)
 
         stamp = short_hash(" ".join(self._places))
@@ -104,3 +106,17 @@ def _masked_message(place: Place, message: Message) -> TypedMessage:
 def _end_of(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= MAX_BEFORE_CHARACTERS else "…" + line[1 - MAX_BEFORE_CHARACTERS :]
+
+
+def _messages_in(places: Sequence[Place]) -> Iterator[tuple[Place, Message]]:
+    """Read back from the files. One that is no longer there is left out."""
+    for place in places:
+        transcript = Transcript(place.file, place.conversation)
+        messages_at = codex.messages_at if wrote(transcript) else transcripts.messages_at
+        for message in messages_at(transcript, place.offset):
+            if short_hash(message.text) == place.wording:
+                if place.kind != message.kind or place.call_offset >= 0:
+                    call = transcripts.call_at(transcript, place.call_offset)
+                    message = message._replace(kind=place.kind, call=call)
+                yield place, message
+                break

@@ -8,9 +8,10 @@ from typing import TypedDict
 
 from promoter.hosts.claude_code.authors import runs_scripts
 from promoter.hosts.claude_code.project import Project
-from promoter.hosts.claude_code.transcripts import Transcript, find_transcripts
+from promoter.hosts.claude_code.transcript_files import Transcript, find_transcripts
 from promoter.store import identity
 from promoter.store.history import History
+from promoter.workspace.workspace import Workspace
 
 _OPENING_BYTES = 2**16
 _INDEXING_SECONDS = 0.1
@@ -23,13 +24,14 @@ class Unread(TypedDict):
     uncounted_conversations: int
 
 
-def unread_messages(project: Project) -> Unread:
+def unread_messages(workspace: Workspace) -> Unread:
     """Indexes only for a moment, so after many new conversations it takes several calls."""
     from promoter.review.conversation_index import ConversationIndex
 
-    index = ConversationIndex(project, _INDEXING_SECONDS)
+    project = workspace.project
+    index = ConversationIndex(project, _INDEXING_SECONDS, workspace.transcripts)
     with closing(History(project.context)) as history:
-        readings = history.readings(identity.id_of(project.context, project.root))
+        readings = history.readings(workspace.project_id)
     return {
         "messages": len(index.places().keys() - {reading.message for reading in readings}),
         "uncounted_conversations": len({index.files[p].conversation for p in index.unindexed}),

@@ -20,7 +20,7 @@ _SENTENCE_ENDS = r"[;；。!\n]|(?<!\be\.g)(?<!\bi\.e)\.[*_]*(?:\s|$)|\s[—–-
 _CLAUSE_STARTS = r"(?i)[(:]|\b(?:because|since|as|or else|bare|plain)\b"
 _VERBS = r"(?:(?:always|just|please|only|and) )?(?:use|run|prefer|call|invoke|prefix|go through)\b"
 # Each of these words tells whether the commands after it are forbidden or prescribed.
-_TURNS = re.compile(
+_TURNS = (
     r"(?i)(?P<condemns>\b(?:(?:is|are) (?:not|never|also|too|banned|forbidden|prohibited|broken"
     r"|deprecated|slow)|(?:is|are|does|wo)n['’]t|(?:does|will|must) not(?! be run)|fails?|hangs?"
     r"|breaks?|takes|included|too|as well)\b)"
@@ -66,7 +66,7 @@ def _prescribing_parts(rule: str) -> Iterator[str]:
     ends = _SENTENCE_ENDS + r"|:\s" * bool(re.search(_SPEAKS_OF_BARE_USE, rule))
     for sentence in re.split(ends, rule):
         is_forbidden, start = False, 0
-        for turn in _TURNS.finditer(sentence):
+        for turn in re.finditer(_TURNS, sentence):
             part = sentence[start : turn.start()]
             if not is_forbidden:
                 # In "use A, since B fails", only the last clause is condemned.

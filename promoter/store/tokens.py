@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-import hmac
 import json
 import os
-import secrets
 from typing import NamedTuple
 
 from promoter import disk
@@ -41,11 +39,15 @@ def parsed(text: str) -> dict[str, Token]:
 
 
 def found(context: Context, secret: str) -> Token | None:
+    import hmac
+
     given, tokens = _hash(secret), listed(context)
     return next((tokens[hashed] for hashed in tokens if hmac.compare_digest(hashed, given)), None)
 
 
 def new_secret() -> str:
+    import secrets
+
     return f"pmt_{secrets.token_hex(24)}"
 
 

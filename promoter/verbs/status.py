@@ -182,7 +182,7 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
         "candidates": _candidates(verdicts),
         "memory_index": usage.index_size(workspace),
         "agents": agents_seen.seen(project.context),
-        "unread": unread_messages(project)
+        "unread": unread_messages(workspace)
         if learns
         else Unread(messages=0, uncounted_conversations=0),
         "inbox": listing.counts_for_status(workspace),

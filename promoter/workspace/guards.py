@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import os
 import re
 
@@ -42,7 +41,15 @@ def carries(note: Lesson, rule: Rule) -> bool:
 
 def statement_key(text: str) -> str:
     """The same after a change of case or punctuation. A long line is known by its start."""
-    return " ".join(re.findall(r"[^\W_]+", html.unescape(text).casefold()))[:300] or text
+    return " ".join(re.findall(r"[^\W_]+", _unescaped(text).casefold()))[:300] or text
+
+
+def _unescaped(text: str) -> str:
+    if "&" not in text:
+        return text
+    import html
+
+    return html.unescape(text)
 
 
 def accepted(workspace: Workspace) -> dict[str, Accepted]:

@@ -8,7 +8,6 @@ from datetime import date, timedelta
 
 from promoter import clock
 from promoter.journal.entry import Entry
-from promoter.journal.headers import find_date
 from promoter.journal.vocabulary import CLOSED, Kind
 from promoter.rules import facts
 from promoter.rules.facts import Fact
@@ -100,6 +99,8 @@ def archive_day(entry: Entry, kind: Kind) -> str:
     """Empty if never. A later date in its text, such as a deadline, postpones it."""
     if kind.archive_days <= 0 or not _touched(entry):
         return ""
+    from promoter.journal.headers import find_date
+
     dated = (find_date(word) for word in entry.text().split() if "20" in word)
     last = date.fromisoformat(max([_touched(entry), *dated])[:10])
     return (last + timedelta(min(kind.archive_days, (date.max - last).days))).isoformat()
@@ -110,4 +111,6 @@ def idle_days(entry: Entry, today: str) -> int:
 
 
 def _touched(entry: Entry) -> str:
+    from promoter.journal.headers import find_date
+
     return find_date(entry.first("updated")) or entry.date

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from promoter import disk, git
 from promoter.context import Context
-from promoter.hosts.claude_code import transcripts
+from promoter.hosts.claude_code import transcript_files
 from promoter.hosts.claude_code.names import FEEDBACK
 from promoter.hosts.claude_code.project import Project, directory_key
 from promoter.lessons.lesson import Lesson
@@ -64,8 +64,8 @@ def known_projects(current: Project) -> list[Known]:
 
 
 def root_from_transcripts(memory_dir: str) -> str:
-    for transcript in transcripts.transcripts_in(os.path.dirname(memory_dir)):
-        if directory := transcripts.starting_directory(transcript.path):
+    for transcript in transcript_files.transcripts_in(os.path.dirname(memory_dir)):
+        if directory := transcript_files.starting_directory(transcript.path):
             return git.main_tree(git.work_tree(directory))
     return ""
 

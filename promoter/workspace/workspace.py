@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from promoter import disk, git
 from promoter.hosts.claude_code import journal_places
@@ -27,6 +27,9 @@ from promoter.store.settings import project_settings
 from promoter.workspace.files import ProjectFiles
 from promoter.workspace.lesson_lines import LessonLines
 from promoter.workspace.parse_cache import Notes, load_journal, load_notes, note_paths
+
+if TYPE_CHECKING:
+    from promoter.hosts.claude_code.transcript_files import Transcript
 
 
 class _State(NamedTuple):
@@ -70,6 +73,12 @@ class Workspace:
     @cached_property
     def former_paths(self) -> list[str]:
         return identity.former_paths(self.context, self.project_id)
+
+    @cached_property
+    def transcripts(self) -> list[Transcript]:
+        from promoter.hosts.claude_code.transcript_files import find_transcripts
+
+        return find_transcripts(self.project)
 
     @cached_property
     def branch(self) -> str:

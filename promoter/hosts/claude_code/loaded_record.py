@@ -6,8 +6,9 @@ import os
 from typing import NamedTuple
 
 from promoter import disk
-from promoter.hosts.claude_code import transcripts
+from promoter.hosts.claude_code.json_lines import records
 from promoter.hosts.claude_code.project import Project, directory_key
+from promoter.hosts.claude_code.transcript_files import starting_directory, transcripts_in
 
 
 class LoadedRecord(NamedTuple):
@@ -21,10 +22,10 @@ class LoadedRecord(NamedTuple):
 def latest_record(project: Project) -> LoadedRecord | None:
     """Of a conversation that began in the project's directory, since others load other files."""
     folder = os.path.join(project.projects_dir, directory_key(project.directory))
-    found = (one.path for one in transcripts.transcripts_in(folder))
+    found = (one.path for one in transcripts_in(folder))
     paths = (path for path in found if os.path.dirname(path) == folder)
     for path in sorted(paths, key=disk.stamp, reverse=True)[:3]:
-        if transcripts.starting_directory(path) == project.directory and (record := _read(path)):
+        if starting_directory(path) == project.directory and (record := _read(path)):
             return record
     return None
 
@@ -32,7 +33,7 @@ def latest_record(project: Project) -> LoadedRecord | None:
 def _read(path: str) -> LoadedRecord | None:
     """When nothing loads there is no `instructions` record before the prompt's snapshot."""
     began = ""
-    for record in transcripts.records(path, (b'"timestamp"',), longest=32 * 2**20):
+    for record in records(path, (b'"timestamp"',), longest=32 * 2**20):
         began = began or str(record.get("timestamp", ""))
         attachment = record.get("attachment")
         if record.get("type") == "assistant":

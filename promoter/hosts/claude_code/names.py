@@ -2,6 +2,7 @@
 
 CONFIG_FOLDER = ".claude"
 MEMORY_FILE = "MEMORY.md"
+HISTORY_FILE = "history.jsonl"
 USER_FILE = "CLAUDE.md"
 USER_FILE_IN_FULL = f"~/{CONFIG_FOLDER}/{USER_FILE}"
 TEAM_FILE = f"{CONFIG_FOLDER}/rules/lessons.md"

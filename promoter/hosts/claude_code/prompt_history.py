@@ -8,8 +8,6 @@ from promoter.hosts.claude_code.json_lines import Record, text_of
 from promoter.hosts.claude_code.typed_text import prompt_words
 from promoter.hosts.conversation import Message
 
-HISTORY_FILE = "history.jsonl"
-
 
 def prompts_in(record: Record, path: str, offset: int, line: int) -> list[Message]:
     text, at = prompt_words(text_of(record, "display")), _moment(record.get("timestamp"))

@@ -10,8 +10,9 @@ from promoter.hosts.claude_code import json_lines, record_parts
 from promoter.hosts.claude_code.dialogue import Dialogue, Place
 from promoter.hosts.claude_code.json_lines import records, text_of
 from promoter.hosts.claude_code.lineage import Lineage
+from promoter.hosts.claude_code.names import HISTORY_FILE
 from promoter.hosts.claude_code.project import Project
-from promoter.hosts.claude_code.prompt_history import HISTORY_FILE, prompts_in
+from promoter.hosts.claude_code.prompt_history import prompts_in
 from promoter.hosts.claude_code.transcript_files import (
     Transcript,
     find_transcripts,

@@ -3,54 +3,27 @@
 from __future__ import annotations
 
 import functools
-import glob
-import os
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 from urllib.parse import unquote
 
-from promoter import disk
 from promoter.hosts.claude_code.json_lines import Record, part_of, record_at, records, text_of
-from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.record_parts import objects_in
-from promoter.hosts.claude_code.transcript_files import Transcript, membership
+from promoter.hosts.claude_code.transcript_files import Transcript
 from promoter.hosts.claude_code.transcripts import Reader
+from promoter.hosts.codex.transcript_files import session_in
 from promoter.hosts.conversation import Message, ToolCall
 
-_FILE_PREFIX = "rollout-"
-_FOLDERS = ("sessions/*/*/*", "archived_sessions", "archived_sessions/*/*/*")
 _EDITORS_BLOCK = re.compile(r"(?ms)\A(?=#).*^## My request(?: for Codex)?:")
 _MINUTE = len("2026-01-01T10:00")
-
-
-def find_transcripts(project: Project) -> list[Transcript]:
-    """Newest first. All projects share the folders, so each file's first record is read."""
-    context, belongs = project.context, membership(project)
-    home = context.variables.get("CODEX_HOME") or os.path.join(context.home, ".codex")
-    top = glob.escape(os.path.join(context.directory, home))
-    patterns = (os.path.join(top, *one.split("/"), f"{_FILE_PREFIX}*.jsonl") for one in _FOLDERS)
-    found = []
-    for path in (path for pattern in patterns for path in glob.glob(pattern)):
-        session = _session(path)
-        if belongs(text_of(session, "cwd")):
-            found.append(Transcript(path, text_of(session, "id") or os.path.basename(path)))
-    return sorted(found, key=lambda transcript: disk.stamp(transcript.path), reverse=True)
-
-
-def starting_directory(path: str) -> str:
-    return text_of(_session(path), "cwd")
-
-
-def wrote(transcript: Transcript) -> bool:
-    return os.path.basename(transcript.path).startswith(_FILE_PREFIX)
 
 
 class CodexReader(Reader):
     """A command and its result share a record, so reading on never has to look back."""
 
     def _read(self, file: BinaryIO) -> Iterator[Message | ToolCall]:
-        source = _session(self.transcript.path).get("source")
+        source = session_in(self.transcript.path).get("source")
         # A script writes the prompt of `codex exec`, and a model that of a subagent.
         is_typed = source not in ("exec", "mcp") and not isinstance(source, dict)
         for record, place, reached in self._records(file):
@@ -72,10 +45,6 @@ class CodexReader(Reader):
 
 def messages_at(transcript: Transcript, offset: int) -> list[Message]:
     return list(_messages(transcript, record_at(transcript.path, offset), offset, 0))
-
-
-def _session(path: str) -> Record:
-    return part_of(record_at(path, 0), "payload")
 
 
 def _completed(record: Record, kind: str) -> Record:

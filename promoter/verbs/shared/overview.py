@@ -8,7 +8,6 @@ from typing import Any, TypedDict
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.promotion.promotion import Promotion
-from promoter.promotion.proposals import proposals
 from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal
 from promoter.review import audit
@@ -24,6 +23,8 @@ class Overview(TypedDict, total=False):
 
 def overview(project: Project, own: Mapping[str, Any], stranded: dict[str, str]) -> Overview:
     """`own` is the status of `project`, which is not worked out twice."""
+    from promoter.promotion.proposals import proposals
+
     projects = known_projects(project)
     return {
         "projects": [_row(known, project.context, own, stranded) for known in projects],
