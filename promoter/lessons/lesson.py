@@ -93,6 +93,13 @@ def _statement(title: str, rule: str) -> str:
     return inert(f"{title}: {rule}")
 
 
+def protection_of(lesson: Lesson) -> str:
+    """Empty for an ordinary lesson of the project."""
+    if lesson.target != PROJECT:
+        return f"a {lesson.target} lesson"
+    return "a pinned lesson" if lesson.pinned else "a guarded lesson" if lesson.guard else ""
+
+
 def unflatten(values: list[Any]) -> Lesson:
     lesson = Lesson(*values)
     sources = tuple(Source(*source) for source in lesson.sources)

@@ -9,7 +9,7 @@ from functools import cached_property
 from promoter.editing import budget, lesson_fields
 from promoter.editing.changeset import Changeset
 from promoter.journal.entry import NATIVE, Notice
-from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Scope
+from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson, Scope, protection_of
 from promoter.promotion.candidates import Candidate, Judge
 from promoter.promotion.existing_lessons import promote
 from promoter.promotion.older_plugin import OlderLessons
@@ -21,7 +21,6 @@ from promoter.rules.line_check import flaw_of
 from promoter.rules.repeats import says_the_same
 from promoter.rules.wording import word
 from promoter.store import gate
-from promoter.store.effects import protection_of
 from promoter.store.memo import Memo
 from promoter.store.offers import Offer, item_id
 from promoter.store.plan import Event

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import TYPE_CHECKING
 
-from promoter.editing import proposed_changes
 from promoter.editing.changeset import Changeset
 from promoter.journal.entry import Notice
 from promoter.journal.vocabulary import CLOSED
-from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Scope
+from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Scope, protection_of
 from promoter.promotion.candidates import Candidate, Judge
 from promoter.promotion.existing_lessons import unsettled_members, update_lesson
 from promoter.promotion.new_lessons import NewLessons
@@ -18,10 +18,12 @@ from promoter.promotion.selection import Decision, Selection
 from promoter.refusal import Refusal
 from promoter.rules.groups import Group
 from promoter.store import gate
-from promoter.store.effects import protection_of
 from promoter.store.plan import Event, Hold, Plan
 from promoter.workspace.lookup import by_name, group_named
 from promoter.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from promoter.editing.proposed_changes import Change
 
 PROPOSAL = r"(?i)P-[0-9a-f]{6}"
 # Holding both sides of a dispute frees room, which may let in another pair.
@@ -47,7 +49,7 @@ class Promotion:
         only: Set[str] | None = None,
         reversed_lessons: Mapping[str, str] | None = None,
         may_widen: Set[str] = frozenset(),
-        first: Sequence[proposed_changes.Change] = (),
+        first: Sequence[Change] = (),
         named_only: bool = False,
     ) -> None:
         self._first, self._named_only = first, named_only or bool(selection.ids)
@@ -82,7 +84,10 @@ class Promotion:
 
     def _run(self, disputes: dict[str, str]) -> dict[str, str]:
         self.changes, self.judge = Changeset(self.workspace), Judge(self.workspace)
-        proposed_changes.make(self.changes, self._first)
+        if self._first:
+            from promoter.editing import proposed_changes
+
+            proposed_changes.make(self.changes, self._first)
         for lesson_id, reason in self._reversed.items():
             self.changes.retire(self.changes.lessons[lesson_id], reason)
         self._accept_proposals()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
 from promoter.hosts.claude_code.tool_calls import COMMAND_TOOLS, EDIT_TOOLS, actions_of
-from promoter.review.past_calls import PastCalls
+from promoter.review.conversation_files import files_by_conversation
 from promoter.rules.program_runs import Run, Runs
 from promoter.store import cache
 from promoter.text.secrets import masked
@@ -45,7 +45,7 @@ def _counted(workspace: Workspace) -> list[str]:
                 commands.update({" ".join(_leading(run)) for run in Runs(action.command, "/").all})
 
     left = _BYTES_READ
-    for files in reversed(PastCalls(workspace).conversations.values()):
+    for files in reversed(files_by_conversation(workspace).values()):
         CallLog({}, {}).read(files, note)
         if (left := left - sum(map(os.path.getsize, filter(os.path.exists, files)))) < 0:
             break

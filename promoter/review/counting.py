@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from promoter import disk
 from promoter.hosts.action import DENIED
 from promoter.refusal import Refusal
-from promoter.review.past_calls import PastCall, PastCalls, PastOccasion
+from promoter.review.conversation_files import files_by_conversation
 from promoter.rules.guard_matching import Check
 from promoter.store import cache, occasions
 from promoter.store.database import DatabaseError
@@ -23,6 +23,9 @@ from promoter.store.occasions import (
 )
 from promoter.text.document import digest
 from promoter.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from promoter.review.past_calls import PastCall, PastCalls, PastOccasion
 
 LATELY = 20
 _ROWS_AT_A_TIME = 20_000
@@ -57,13 +60,13 @@ def counts_of(workspace: Workspace, wanted: list[tuple[Check, str]]) -> tuple[li
 
     With the counts comes a warning, if the stored ones could not be read or added to.
     """
-    context, past = workspace.context, PastCalls(workspace)
+    context = workspace.context
     keys = [_key(check) for check, _ in wanted]
     checks = {key: check for key, (check, _) in zip(keys, wanted)}
     dated = [(key, written) for key, (_, written) in zip(keys, wanted)]
     stamps = {
         name: digest(repr([*map(disk.stamp, files)]), length=12)
-        for name, files in past.conversations.items()
+        for name, files in files_by_conversation(workspace).items()
     }
     name, path = f"followed {workspace.project.root}", occasions.path_in(context.state_dir)
     # A project goes by its path until it stores something, and a global watch counts before that.
@@ -74,9 +77,10 @@ def counts_of(workspace: Workspace, wanted: list[tuple[Check, str]]) -> tuple[li
         return digest(repr((sorted(stamps.items()), dated, ids, disk.stamp(path))))
 
     def counted_in(file: str, writing: bool) -> tuple[list[Counts], str]:
-        past.seen.clear()
+        from promoter.review.past_calls import PastCalls
+
         with closing(Occasions(file, ids, writing)) as store:
-            _catch_up(store, past, stamps, checks)
+            _catch_up(store, PastCalls(workspace), stamps, checks)
             lost = store.damage and f"{store.damage}. {_ONLY_WHAT_IS_LEFT}"
             return [_counts(store, *one) for one in dated], lost
 

@@ -67,9 +67,11 @@ def without_copies(
             prompts[prompt.wording].append(prompt)
 
     def typed_in(place: Place) -> str:
+        if place.wording not in prompts:
+            return place.conversation
         near = [
             prompt.conversation
-            for prompt in prompts.get(place.wording, ())
+            for prompt in prompts[place.wording]
             if abs(prompt.moment - place.moment) <= _SAME_MOMENT_SECONDS
         ]
         return near[0] if near and place.conversation not in near else place.conversation
@@ -83,7 +85,10 @@ def without_copies(
             not place.uuid
             or first_with.setdefault((place.uuid, place.wording), place.id) == place.id
         ):
-            kept.setdefault(place.id, place._replace(conversation=conversation))
+            is_own = conversation == place.conversation
+            kept.setdefault(
+                place.id, place if is_own else place._replace(conversation=conversation)
+            )
     return list(kept.values())
 
 

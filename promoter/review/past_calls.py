@@ -16,9 +16,9 @@ from promoter.hosts.claude_code.tool_calls import EDIT_TOOLS, actions_of
 from promoter.hosts.claude_code.transcript_files import (
     membership,
     starting_directory,
-    transcripts_left_at,
 )
 from promoter.review.check_sieve import CheckSieve
+from promoter.review.conversation_files import files_by_conversation, paths_that_are_gone
 from promoter.rules.guard_matching import MATCHED, Call, Check
 from promoter.rules.guard_steps import AT_THE_START, after_compaction, step
 from promoter.text.inert import printable
@@ -85,14 +85,8 @@ class PastCalls:
 
     def __init__(self, workspace: Workspace) -> None:
         self._project = project = workspace.project
-        self._former = [path for path in workspace.former_paths if not os.path.exists(path)]
-        left = (one for path in self._former for one in transcripts_left_at(project, path))
-        found = [*workspace.transcripts, *left]
-        self.conversations: dict[str, list[str]] = {}
-        for transcript in reversed(dict.fromkeys(found)):
-            self.conversations.setdefault(transcript.conversation, []).append(transcript.path)
-        for files in self.conversations.values():
-            files.sort(key=lambda path: (path.count(os.sep), path))
+        self._former = paths_that_are_gone(workspace)
+        self.conversations = files_by_conversation(workspace)
         self._belongs = membership(project)
         self.seen: set[int] = set()
 

@@ -14,7 +14,7 @@ from promoter.hosts.claude_code.names import USER_FILE_IN_FULL
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons import guard_comment
 from promoter.lessons.guard import as_flags
-from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson
+from promoter.lessons.lesson import GLOBAL, PROJECT, Lesson, protection_of
 from promoter.lessons.note import plain_lines
 from promoter.lessons.target import BEGIN, END, HEADING, is_our_comment
 from promoter.store import accepted_guards, sync_settings, tokens
@@ -60,13 +60,6 @@ def effects_of(plan: Plan, project: Project) -> list[Effect]:
     if plan.undo == IS_UNDO and not _takes_back_own_work(plan, project):
         found.append(Effect("undoes_anothers_run", "undo what another did"))
     return list(dict.fromkeys(found))
-
-
-def protection_of(lesson: Lesson) -> str:
-    """Empty for an ordinary lesson of the project."""
-    if lesson.target != PROJECT:
-        return f"a {lesson.target} lesson"
-    return "a pinned lesson" if lesson.pinned else "a guarded lesson" if lesson.guard else ""
 
 
 def _of_event(event: Event, plan: Plan) -> Iterator[Effect]:

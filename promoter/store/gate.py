@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from promoter.context import Context
 from promoter.hosts.claude_code.names import SLASH_COMMAND
@@ -11,8 +11,10 @@ from promoter.hosts.claude_code.project import Project
 from promoter.refusal import Refusal
 from promoter.store import consent
 from promoter.store.consent import Question
-from promoter.store.effects import Kind, effects_of
 from promoter.store.plan import Plan
+
+if TYPE_CHECKING:
+    from promoter.store.effects import Kind
 
 Answer = Literal["yes", "asks", "no"]
 # The verbs that do not run after the slash command. A token must not pass through a model.
@@ -61,11 +63,13 @@ def is_limited(context: Context) -> bool:
 def decide(project: Project, plan: Plan) -> Plan:
     """Gives the plan if it may land, and else refuses. A dry run needs nobody's yes."""
     context = project.context
-    if context.agreed_plan not in ("", plan.id):
+    if context.agreed_plan and context.agreed_plan != plan.id:
         hint = "Nothing was written. Look at what it would do now, and confirm that."
         raise Refusal("Things have changed since this was shown", hint, "stale")
     if context.caller == "user":
         return plan
+    from promoter.store.effects import effects_of
+
     effects = [(answer(context, e.kind), e.what) for e in effects_of(plan, project)]
     if forbidden := [what for said, what in effects if said == "no"]:
         message = f"Only the user can {forbidden[0]}. Nothing was changed"
