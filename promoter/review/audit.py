@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Iterator
+from functools import lru_cache
 
 from promoter.editing.line_change import subject_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson
@@ -64,7 +65,7 @@ def findings(
         *sync_conflicts(workspace),
         *(
             one
-            for one in DeadLinks(workspace).findings()
+            for one in _dead_links(workspace).findings()
             if not (one.repair and _is_declined(workspace, one))
         ),
         *_of_pairs(workspace, in_targets=True),
@@ -75,7 +76,7 @@ def findings(
 
 def advice(workspace: Workspace) -> list[Finding]:
     """Like findings, but about text that is not ours, so `--check` ignores it. Worst first."""
-    links = DeadLinks(workspace)
+    links = _dead_links(workspace)
     found = [
         *secrets_and_repeats(workspace),
         *links.advice(),
@@ -91,6 +92,12 @@ def advice(workspace: Workspace) -> list[Finding]:
     found.sort(key=lambda one: _WORST_FIRST.index(one.code))
     first = (*advice_on_setup(workspace), *advice_on_sync(workspace), *advice_on_guards(workspace))
     return _with_fixes(workspace, [*first, *found])
+
+
+@lru_cache(maxsize=1)
+def _dead_links(workspace: Workspace) -> DeadLinks:
+    """Both the findings and the advice need them."""
+    return DeadLinks(workspace)
 
 
 def _is_declined(workspace: Workspace, finding: Finding) -> bool:

@@ -35,7 +35,9 @@ def gone_paths(workspace: Workspace) -> Iterator[Finding]:
     tree = workspace.project.tree
     places = []
     for line in _lines_about_the_project(workspace):
-        for path in _paths_in(line.text):
+        if not (paths := _paths_in(line.text)) or _tells_of_the_change(line.text):
+            continue
+        for path in paths:
             folders = (tree, os.path.dirname(line.file))
             if not any(os.path.lexists(os.path.join(f, path)) for f in folders):
                 places.append((path, line))
@@ -59,10 +61,12 @@ def _lines_about_the_project(workspace: Workspace) -> Iterator[Line]:
     """The user's own files speak of every project, so their paths are not this one's."""
     tree = workspace.project.tree
     deferred = [one for one in deferred_files(workspace.files) if disk.is_inside(one.file, tree)]
-    for line in their_lines(workspace, deferred):
-        is_here = line.scope in ("project", "local", "memory")
-        if is_here and not re.search(_TELLS_OF_THE_CHANGE, re.sub(r"\S*[/_]\S*", "", line.text)):
-            yield line
+    lines = their_lines(workspace, deferred)
+    return (line for line in lines if line.scope in ("project", "local", "memory"))
+
+
+def _tells_of_the_change(text: str) -> bool:
+    return bool(re.search(_TELLS_OF_THE_CHANGE, re.sub(r"\S*[/_]\S*", "", text)))
 
 
 def _paths_in(text: str) -> list[str]:

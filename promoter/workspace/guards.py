@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
 
 from promoter.lessons.guard import digest_of
 from promoter.lessons.lesson import Lesson
@@ -39,6 +40,7 @@ def carries(note: Lesson, rule: Rule) -> bool:
     return statement_key(note.rule) == statement_key(rule.text)
 
 
+@lru_cache(maxsize=4096)
 def statement_key(text: str) -> str:
     """The same after a change of case or punctuation. A long line is known by its start."""
     return " ".join(re.findall(r"[^\W_]+", _unescaped(text).casefold()))[:300] or text
