@@ -67,7 +67,8 @@ class Stage:
     def accept_what_is_offered(self) -> None:
         """Plays the user who keeps every item. A conflict takes a side instead, so it stays."""
         for item in self.inbox():
-            if "keep" in item["actions"]:
+            # Keeping one item may settle another.
+            if "keep" in item["actions"] and item["id"] in [one["id"] for one in self.inbox()]:
                 self.tool("inbox", item["id"], "keep")
 
     def _append(self, files: dict[str, Any]) -> None:
