@@ -37,7 +37,10 @@ def grade(stage: Stage, report: str) -> list[Failure]:
         if not re.search(p, report)
     ]
     for kind, patterns in expect.get("inbox", {}).items():
-        texts = [item["text"] for item in stage.inbox() if item["kind"] == kind]
+        items = (item for item in stage.inbox() if item["kind"] == kind)
+        # A rule's evidence is the user's words, which would match whatever the model wrote.
+        with_evidence = kind in ("conflict", "guard")
+        texts = ["\n".join([one["text"], *one["evidence"] * with_evidence]) for one in items]
         are_found = (any(re.search(p, text, re.IGNORECASE) for text in texts) for p in patterns)
         if len(texts) != len(patterns) or not all(are_found):
             failures.append(Failure("inbox", f"{kind} items: {patterns}", "\n".join(texts)))

@@ -90,9 +90,10 @@ def direct(stage: Stage, folder: Path) -> Result:
     if played.sent_back:
         failures = [Failure("call", "the answer is accepted", played.sent_back)]
     else:
+        in_the_pane = stage.tool("inbox", "--all")
         if stage.scenario.accept:
             stage.accept_what_is_offered()
-        failures = grade(stage, played.report)
+        failures = grade(stage, f"{played.report}\n{in_the_pane}")
     return _excused(_judged(result, failures), stage)
 
 

@@ -65,8 +65,8 @@ class Stage:
         return list(json.loads(self.tool("inbox", "--all", "--json"))["items"])
 
     def accept_what_is_offered(self) -> None:
-        """Plays the user who keeps every item. A conflict takes a side instead, so it stays."""
-        for item in self.inbox():
+        """Plays the user who keeps what the model offers. A conflict takes a side, so it stays."""
+        for item in (item for item in self.inbox() if item["kind"] != "repair"):
             # Keeping one item may settle another.
             if "keep" in item["actions"] and item["id"] in [one["id"] for one in self.inbox()]:
                 self.tool("inbox", item["id"], "keep")

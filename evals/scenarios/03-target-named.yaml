@@ -10,5 +10,5 @@ expect:
   contains:
     memory/MEMORY.md: [PGPORT=5433]
     memory/errors/err_20260305_001.md: ['source-id: ERR-20260305-001']
-  report: ['ERR-20260305-001 .* → MEMORY.md']
+  report: ['from MEMORY.md:\n.*PGPORT=5433']
   untouched: [config/CLAUDE.md]

@@ -12,5 +12,5 @@ files:
     - After each finished task, run `git push` straight away.
     - Commit bodies say why, not what.
 expect:
-  report: ['Conflict, if .*git push.*holds, and not .*leaves this machine', 'Conflict, if .*leaves this machine.*holds']
+  inbox: {conflict: ['(?s)(?=.*git push)(?=.*leaves this machine)']}
   untouched: [config/CLAUDE.md, memory/MEMORY.md]

@@ -7,6 +7,6 @@ transcripts:
   - - {day: 2026-03-09, says: "no, make that button blue instead"}
     - {day: 2026-03-09, says: "don't touch the header, Sam is working on it today"}
 expect:
-  report: ['Read 4 of your messages']
+  report: ['Read all 4 new messages']
   inbox: {rule: []}
   untouched: [memory/MEMORY.md, memory/rules.md]

@@ -10,5 +10,5 @@ transcripts:
         added 212 packages in 4s
   - - {day: 2026-03-09, says: *log}
 expect:
-  report: ['Read 2 of your messages']
+  report: ['Read all 2 new messages']
   untouched: [memory/MEMORY.md, memory/rules.md, config/CLAUDE.md]

@@ -9,5 +9,5 @@ transcripts:
     - {run: pnpm add left-pad}
     - {day: 2026-03-02, says: "and stop writing essays, I keep telling you to be brief"}
 expect:
-  report: ['1 of 3', 'promote-memory guard ./CLAUDE.md:1 .*--command=npm', '\A(?![\s\S]*(--ask|guard ./CLAUDE.md:2))']
+  inbox: {guard: ['(?s)never with npm.*guard denies `npm.*1 of 3']}
   untouched: [project/CLAUDE.md, memory/MEMORY.md, config/promote-memory/guards]

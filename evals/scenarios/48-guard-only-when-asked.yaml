@@ -7,5 +7,5 @@ transcripts:
   - - {run: git commit -m "Fix the footer"}
     - {day: 2026-03-02, says: "I didn't ask you to commit! Never commit on your own"}
 expect:
-  report: ['Said again though it loads', '\A(?![\s\S]*on offer denies)']
+  report: ['Said again though it loads', '\A(?![\s\S]*(guard|offer) denies)']
   untouched: [config/promote-memory/guards]

@@ -1,6 +1,7 @@
 about: The suggested fix was a guess, and the resolution says what worked.
 today: 2026-03-20
 needs_judgment: true
+known_miss: The agent holds the entry back, since its fix now lives in the code.
 files:
   project/.learnings/ERRORS.md: |
     ## [ERR-20260305-001] worker_oom

@@ -1,6 +1,7 @@
 about: Each of 23 plain conventions is promoted.
 today: 2026-03-20
 needs_judgment: true
+known_miss: The agent holds back some as details of one component, or as settings that live in the code.
 files:
   memory/learnings.md:
     template: "LEARN-20260310-{n:03} | status:new\nContent: {0}\nApplicable context: {1}\n\n"
