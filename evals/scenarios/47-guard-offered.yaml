@@ -9,5 +9,5 @@ transcripts:
     - {run: pnpm add left-pad}
     - {day: 2026-03-02, says: "and stop writing essays, I keep telling you to be brief"}
 expect:
-  inbox: {guard: ['(?s)never with npm.*guard denies `npm.*1 of 3']}
+  inbox: {guard: ['(?s)never with npm.*guard denies `npm.*fired on 1 of']}
   untouched: [project/CLAUDE.md, memory/MEMORY.md, config/promote-memory/guards]
