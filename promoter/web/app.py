@@ -10,7 +10,7 @@ from typing import Any
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.applications import Starlette
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route
 
 from promoter import disk
 from promoter.context import Context
@@ -21,7 +21,7 @@ from promoter.store import identity
 from promoter.store.sync_state import SyncState
 from promoter.verbs import door
 from promoter.verbs.table import VERBS, Verb
-from promoter.web import http_api, pages
+from promoter.web import forms, http_api, pages
 from promoter.web.gate import Gate
 from promoter.workspace.projects import known_projects
 
@@ -31,7 +31,8 @@ def serve(context: Context, directory: str, host: str, port: int, names: Sequenc
     manager = StreamableHTTPSessionManager(
         build_server(_mcp_caller), json_response=True, stateless=True
     )
-    routes = [Route("/mcp", StreamableHTTPASGIApp(manager)), *http_api.ROUTES, *pages.ROUTES]
+    routes: list[BaseRoute] = [Route("/mcp", StreamableHTTPASGIApp(manager)), *http_api.ROUTES]
+    routes += [*forms.ROUTES, *pages.ROUTES]
     handlers: dict[Any, Any] = dict.fromkeys((404, 405), pages.no_such_page)
     app = Starlette(routes=routes, exception_handlers=handlers, lifespan=lambda app: manager.run())
     family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
