@@ -12,6 +12,7 @@ from promoter.store.plan import Plan
 from promoter.store.tokens import Token
 from promoter.verbs import door
 from promoter.verbs.table import VERBS
+from promoter.web.projects import Place, folder_of, place_of, places
 
 
 class Caller:
@@ -35,6 +36,12 @@ class Caller:
     def folder_for(self, project_id: str, repository: Mapping[str, str] | None = None) -> str:
         return token_scope.folder_for(self.context(), project_id, repository, self._first)
 
+    def places(self) -> list[Place]:
+        return places(self.context(), self._first)
+
+    def place(self, key: str) -> Place:
+        return place_of(self.context(), self._first, key)
+
     def call(
         self, verb: str, project_id: str, arguments: Mapping[str, Any], agreed_plan: str = ""
     ) -> Any:
@@ -46,4 +53,6 @@ class Caller:
         return door.preview(self.context(), VERBS[verb], arguments, self._folder(project_id))
 
     def _folder(self, project_id: str) -> str:
-        return self.folder_for(project_id) if project_id or self.token else ""
+        if self.token:
+            return self.folder_for(project_id)
+        return folder_of(self.context(), self._first, project_id) if project_id else ""
