@@ -65,7 +65,14 @@ def _item(
     plan = partial(_started, workspace, lesson, guard, tried)
     actions = {"keep": Action("start the guard", plan)}
     return Item(
-        name, "guard", heading, as_typed(lesson.text), evidence, actions, drop_label="no guard"
+        name,
+        "guard",
+        heading,
+        as_typed(lesson.text),
+        evidence,
+        actions,
+        drop_label="no guard",
+        rule="" if lesson.their_file else lesson.id,
     )
 
 

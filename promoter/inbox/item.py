@@ -40,6 +40,7 @@ class Item(NamedTuple):
     `stands_for` is an item that is left out while this one is undecided.
     `decided_on` stands in for evidence that changes too often to bring a dropped item back.
     `slow_evidence` is gathered only when the item is shown, and is no part of a decision.
+    `rule` is what `show` calls the rule that it is about, if that exists already.
     """
 
     id: str
@@ -60,6 +61,7 @@ class Item(NamedTuple):
     stands_for: str = ""
     decided_on: str = ""
     slow_evidence: Callable[[], list[str]] = list
+    rule: str = ""
 
     @property
     def all_evidence(self) -> list[str]:

@@ -70,6 +70,7 @@ def _item(workspace: Workspace, one: Counted) -> Item:
         evidence,
         actions,
         drop_label="no guard",
+        rule=row["id"],
     )
     return _away_until_doubled(workspace, item, digest_of(guard), broken)
 

@@ -44,6 +44,7 @@ def suggested(workspace: Workspace, only: str) -> Iterator[Item]:
             },
             target_name(workspace, target),
             drop_label="only this project",
+            rule=lesson.id,
         )
 
 

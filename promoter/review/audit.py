@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -11,7 +10,7 @@ from promoter.editing.line_change import subject_of
 from promoter.lessons.lesson import GLOBAL, PROJECT, SCOPES, TEAM, Lesson
 from promoter.review.cited_paths import gone_paths
 from promoter.review.dead_links import DeadLinks
-from promoter.review.finding import Finding, FindingCode
+from promoter.review.finding import Command, Finding, FindingCode
 from promoter.review.guard_checks import advice_on_guards
 from promoter.review.memory_index import advice_on_index
 from promoter.review.moves import moves, shared_directory, stranded_memory
@@ -114,7 +113,7 @@ def _with_fixes(workspace: Workspace, found: list[Finding]) -> list[Finding]:
         if one.file in managed:
             one = one._replace(fix="ask the administrator of this file", repair=None)
         elif one.repair:
-            one = one._replace(fix=f"promote-memory repair {one.repair.subject(workspace.files)}")
+            one = one._replace(fix=Command("repair", one.repair.subject(workspace.files)))
         fixed.append(one)
     return fixed
 
@@ -133,9 +132,9 @@ def _located(workspace: Workspace, finding: Finding) -> Finding:
 
 def _of_lesson(workspace: Workspace, lesson: Lesson, outcome: Outcome) -> Iterator[Finding]:
     placement, project, name = workspace.lines.placement(lesson), workspace.project, lesson.id
-    reword = f"promote-memory edit {name} --rule 'NEW WORDING'"
+    reword = Command("edit", name, "--rule", "NEW WORDING")
     if not placement:
-        fix = f"promote-memory edit {name} --restore"
+        fix = Command("edit", name, "--restore")
         file = os.path.basename(workspace.lines.target_of(lesson).path)
         why = "; it was removed, or this checkout does not have it yet" * (lesson.target == TEAM)
         yield Finding("line_missing", name, f'"{lesson.title}" has no line in {file}{why}', fix)
@@ -148,7 +147,7 @@ def _of_lesson(workspace: Workspace, lesson: Lesson, outcome: Outcome) -> Iterat
         if not any(
             os.path.exists(os.path.join(tree, path)) for tree in (project.tree, project.root)
         ):
-            fix = f"promote-memory retire {name} --reason {shlex.quote(f'{path} is gone')}"
+            fix = Command("retire", name, "--reason", f"{path} is gone")
             yield Finding("path_gone", name, f'"{lesson.title}" cites {path}, which is gone', fix)
     if outcome.since_rewording:
         message = f'"{lesson.title}" {outcome}; reword it, or let /promote-memory offer a guard'
@@ -158,11 +157,11 @@ def _of_lesson(workspace: Workspace, lesson: Lesson, outcome: Outcome) -> Iterat
 def _stray_lines(workspace: Workspace) -> Iterator[Finding]:
     for lesson in workspace.lines.lessons.values():
         if lesson.retired and workspace.lines.stray_line(lesson):
-            fix = f"promote-memory retire {lesson.id} --reason {shlex.quote(lesson.reason)}"
+            fix = Command("retire", lesson.id, "--reason", lesson.reason)
             yield Finding("retired_loads", lesson.id, f'"{lesson.title}" is back in MEMORY.md', fix)
         elif workspace.lines.stray_line(lesson):
             message = f'"{lesson.title}" is in MEMORY.md as well as in the team file'
-            fix = f"promote-memory edit {lesson.id} --restore"
+            fix = Command("edit", lesson.id, "--restore")
             yield Finding("loads_twice", lesson.id, message, fix)
 
 
@@ -173,7 +172,7 @@ def _damaged_notes(workspace: Workspace) -> Iterator[Finding]:
             "bad_note",
             lesson.id,
             message,
-            f"promote-memory edit {lesson.id} --restore",
+            Command("edit", lesson.id, "--restore"),
             lesson.path,
             1,
         )
@@ -199,7 +198,7 @@ def _of_pairs(workspace: Workspace, in_targets: bool) -> Iterator[Finding]:
             else:
                 continue
             message = f'"{rule.text}" {verb} {other.where}: "{other.text}"'
-            fix = f"promote-memory retire {rule.where} --reason {code}"
+            fix = Command("retire", rule.where, "--reason", code)
             yield Finding(code, rule.where, message, fix)
 
 
@@ -224,7 +223,7 @@ def _of_entries(workspace: Workspace) -> Iterator[Finding]:
                 "stale",
                 entry.name,
                 message,
-                f"promote-memory retire {entry.name} --reason done",
+                Command("retire", entry.name, "--reason", "done"),
                 entry.file,
                 entry.line,
             )
@@ -232,7 +231,7 @@ def _of_entries(workspace: Workspace) -> Iterator[Finding]:
         for member in group.members if not group.lesson else ():
             if workspace.is_stranded(member.entry) and not _loads_all_the_same(workspace, member):
                 message = "the older plugin promoted this to a MEMORY.md that is never loaded"
-                fix = f"promote-memory apply {member.entry.handle}"
+                fix = Command("apply", member.entry.handle)
                 yield Finding(
                     "stranded",
                     member.entry.name,

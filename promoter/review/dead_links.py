@@ -12,7 +12,7 @@ from promoter import disk
 from promoter.editing.line_change import LineChange
 from promoter.hosts.claude_code.loaded_text import LoadedFile
 from promoter.lessons.lesson import PROJECT
-from promoter.review.finding import TIDY, Finding
+from promoter.review.finding import TIDY, Command, Finding
 from promoter.text.imperative import line_states_a_rule
 from promoter.text.inert import link_target
 from promoter.text.percent import unquote
@@ -70,7 +70,7 @@ class DeadLinks:
                 message = f"MEMORY.md:{row + 1} links to {name}, which does not exist"
                 fix, repair = TIDY, None
                 if row in ours or re.match(r"errors/|learnings/", link):
-                    fix = f"promote-memory edit {link} --restore"
+                    fix = Command("edit", link, "--restore")
                 elif place := self._new_place(link):
                     message += f"; it seems to be {self._link_to(place)} now"
                     repair = LineChange("reword", index.path, row + 1, text=self._relinked(line))

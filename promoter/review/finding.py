@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from typing import Literal, NamedTuple
 
 from promoter.editing.line_change import LineChange
@@ -45,6 +46,17 @@ FindingCode = Literal[
     "long_line",
     "prose",
 ]
+
+
+class Command(str):
+    """A fix that is one command. It keeps its `words`, from the verb on, for a button."""
+
+    words: tuple[str, ...]
+
+    def __new__(cls, *words: str) -> Command:
+        command = super().__new__(cls, shlex.join(("promote-memory", *words)))
+        command.words = words
+        return command
 
 
 class Finding(NamedTuple):

@@ -10,7 +10,7 @@ from typing import TypedDict
 from promoter import clock
 from promoter.lessons.guard import as_flags, digest_of, has_needs
 from promoter.refusal import Refusal
-from promoter.review.finding import Finding
+from promoter.review.finding import Command, Finding
 from promoter.store.database import DatabaseError
 from promoter.store.guard_fires import GuardFires
 from promoter.store.sync_state import SyncState
@@ -83,7 +83,7 @@ def _not_accepted(workspace: Workspace) -> Iterator[Finding]:
                 f'the guard of "{one.title}" does not run, since you have not accepted it as it '
                 f"is now: {shlex.join(as_flags(one.guard))}"
             )
-            fix = f"promote-memory guard {one.id}"
+            fix = Command("guard", one.id)
             yield Finding("guard_not_accepted", one.id, message, fix, one.path)
 
 
@@ -95,7 +95,7 @@ def _lost(workspace: Workspace) -> Iterator[Finding]:
                 f'you accepted a guard for "{one.title}", but its note has lost it, so it does '
                 "not run; set it again with the flags that `promote-memory log` shows, or let it go"
             )
-            fix = f"promote-memory guard {one.id} --off"
+            fix = Command("guard", one.id, "--off")
             yield Finding("guard_lost", one.id, message, fix, one.path)
 
 
@@ -110,7 +110,7 @@ def _without_line(workspace: Workspace) -> Iterator[Finding]:
                 f"not loaded. For a reworded line, start it again: promote-memory guard FILE:LINE "
                 f"{shlex.join(as_flags(one.guard))}"
             )
-            fix = f"promote-memory guard {one.id} --off"
+            fix = Command("guard", one.id, "--off")
             yield Finding("guard_lost", one.id, message, fix, one.their_file)
 
 
@@ -131,5 +131,5 @@ def _hit_too_often(workspace: Workspace) -> Iterator[Finding]:
                 "wide, or the rule may not say what to do instead. Narrow it, reword the rule, "
                 "or turn it off"
             )
-            fix = f"promote-memory guard {one.id} --off"
+            fix = Command("guard", one.id, "--off")
             yield Finding("guard_hit_often", one.id, message, fix, one.path)

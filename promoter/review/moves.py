@@ -5,7 +5,6 @@ A sign of a move is only a reason to offer `relink`. Nothing here merges anythin
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
@@ -13,7 +12,7 @@ from itertools import islice
 from promoter import disk, git
 from promoter.hosts.claude_code.project import Project, directory_key
 from promoter.lessons.lesson import GLOBAL
-from promoter.review.finding import Finding
+from promoter.review.finding import Command, Finding
 from promoter.store import cache, identity, relinks
 from promoter.store.history import History
 from promoter.workspace.projects import known_projects
@@ -33,7 +32,7 @@ def moves(workspace: Workspace, stranded: dict[str, str]) -> Iterator[Finding]:
             continue
         if sign := _sign_of_move(project, root, folder, by_path.get(root, {})):
             message = f"memory was left under {root}, which is gone and {sign}"
-            yield Finding("moved", None, message, f"promote-memory relink {shlex.quote(root)}")
+            yield Finding("moved", None, message, Command("relink", root))
 
 
 def shared_directory(workspace: Workspace) -> Iterator[Finding]:

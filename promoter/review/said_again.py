@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from promoter.editing.line_change import subject_of
-from promoter.review.finding import Finding
+from promoter.review.finding import Command, Finding
 from promoter.store.history import History
 from promoter.text.inert import inert
 from promoter.workspace.workspace import Workspace
@@ -33,7 +33,7 @@ def advice_on_repeats(workspace: Workspace) -> Iterator[Finding]:
         count = sum(at >= lesson.reworded for at in times.get(lesson.id, ()))
         if count and (placement := workspace.lines.placement(lesson)):
             message = f'"{lesson.text}" was {in_conversations(count)}, though it loads'
-            fix = f"promote-memory edit {lesson.id} --rule 'NEW WORDING'"
+            fix = Command("edit", lesson.id, "--rule", "NEW WORDING")
             path = workspace.lines.target_of(lesson).path
             yield Finding("said_again", lesson.id, message, fix, path, placement.row + 1)
     for loaded in workspace.loaded.files if times else ():

@@ -12,6 +12,7 @@ from promoter.hosts.claude_code.project import Project
 from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
+from promoter.review.rule_names import RuleNames
 from promoter.review.their_text import their_lines
 from promoter.review.word_matches import occurrences
 from promoter.text import words
@@ -20,6 +21,7 @@ from promoter.text.secrets import masked
 from promoter.text.shorten import shortened
 from promoter.workspace.open_work import work_states
 from promoter.workspace.parse_cache import markdown_in
+from promoter.workspace.present_words import as_it_stands
 from promoter.workspace.projects import known_projects
 from promoter.workspace.team_lessons import team_lessons
 from promoter.workspace.their_notes import their_notes
@@ -34,27 +36,31 @@ class _Item(NamedTuple):
 
 
 def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any]]:
+    """In a result, `show` names its rule and `handle` its entry, in the project of `memory_dir`."""
     terms = words.as_written(query)
     if not terms:
         raise Refusal("There is no word to search for", "Try: promote-memory search docker cache")
     workspace = Workspace(project)
-    items = _entries(workspace, project.root) + [_lesson(one) for one in workspace.lessons]
+    items = _entries(workspace, project.root, project.memory_dir)
+    items += [_lesson(one, project.memory_dir, workspace) for one in workspace.lessons]
     items += _team(workspace) + _theirs(workspace, terms)
     names = {kind.file for kind in workspace.kinds.values()}
     for known in known_projects(project) if everywhere else ():
         if known.memory_dir in (project.memory_dir, *project.older_memory_dirs()):
             continue
-        items += map(_lesson, known.lessons)
-        other = known.opened(project.context)
+        other, there = known.opened(project.context), None
+        with suppress(Refusal):
+            there = Workspace(other) if other else None
+        items += [_lesson(one, known.memory_dir, there) for one in known.lessons]
         journals = [
             p for p in markdown_in(known.memory_dir) if os.path.basename(p).lower() in names
         ]
         with suppress(Refusal):
-            if other:
-                there = Workspace(other)
-                items += _entries(there, known.name) + _team(there) + _theirs(there, terms)
-            elif journals:
-                items += _entries(Workspace(project, journals), known.name)
+            if there:
+                entries = _entries(there, known.name, known.memory_dir)
+                items += entries + _team(there) + _theirs(there, terms)
+            elif journals and not other:
+                items += _entries(Workspace(project, journals), known.name, known.memory_dir)
     unique: dict[tuple[str, int], _Item] = {}
     for item in items:
         unique.setdefault((item.result["file"], item.result["line"]), item)
@@ -80,6 +86,7 @@ def _hits(terms: list[str], texts: list[str]) -> Counter[int]:
 
 def _theirs(workspace: Workspace, terms: list[str]) -> list[_Item]:
     """A loaded line is one result. So is a note, at its line that has the most terms."""
+    names = RuleNames(workspace)
 
     def result(kind: str, status: str, file: str, line: int, text: str) -> dict[str, Any]:
         return {
@@ -90,6 +97,8 @@ def _theirs(workspace: Workspace, terms: list[str]) -> list[_Item]:
             "project": workspace.project.root,
             "file": file,
             "line": line,
+            "memory_dir": workspace.project.memory_dir,
+            "show": names.at(file, line) if kind == "line" else None,
         }
 
     lines = list(their_lines(workspace))
@@ -113,9 +122,11 @@ def _theirs(workspace: Workspace, terms: list[str]) -> list[_Item]:
     return items
 
 
-def _entries(workspace: Workspace, project: str) -> list[_Item]:
+def _entries(workspace: Workspace, project: str, memory_dir: str) -> list[_Item]:
     states = work_states(workspace)
-    promoted = {source.handle for lesson in workspace.lessons for source in lesson.sources}
+    promoted = {
+        source.handle: lesson.id for lesson in workspace.lessons for source in lesson.sources
+    }
 
     def status(entry: Entry) -> str:
         if entry.handle in promoted:
@@ -137,6 +148,9 @@ def _entries(workspace: Workspace, project: str) -> list[_Item]:
                 "project": project,
                 "file": entry.file,
                 "line": entry.line,
+                "memory_dir": memory_dir,
+                "show": promoted.get(entry.handle),
+                "handle": entry.handle,
             },
         )
         for entry in workspace.entries
@@ -155,13 +169,16 @@ def _team(workspace: Workspace) -> list[_Item]:
                 "project": workspace.project.root,
                 "file": one.file,
                 "line": one.line,
+                "memory_dir": workspace.project.memory_dir,
+                "show": one.id if one.is_loaded else None,
             },
         )
         for one in team_lessons(workspace)
     ]
 
 
-def _lesson(lesson: Lesson) -> _Item:
+def _lesson(lesson: Lesson, memory_dir: str, workspace: Workspace | None) -> _Item:
+    present = as_it_stands(workspace, lesson).text if workspace else lesson.text
     result = {
         "id": lesson.id,
         "kind": "lesson",
@@ -170,5 +187,9 @@ def _lesson(lesson: Lesson) -> _Item:
         "project": lesson.project,
         "file": lesson.path,
         "line": 1,
+        "memory_dir": memory_dir,
+        "show": lesson.id,
+        "present_text": present,
     }
-    return _Item(" ".join([lesson.id, lesson.text, *lesson.evidence.values()]), result)
+    texts = dict.fromkeys((lesson.text, present))
+    return _Item(" ".join([lesson.id, *texts, *lesson.evidence.values()]), result)

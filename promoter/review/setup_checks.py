@@ -10,7 +10,7 @@ from promoter.hosts.claude_code.loaded_record import latest_record
 from promoter.hosts.claude_code.names import MEMORY_ON_HINT
 from promoter.journal.entry import Notice
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
-from promoter.review.finding import Finding
+from promoter.review.finding import Command, Finding
 from promoter.store import faults
 from promoter.workspace.lost_notes import lost_lessons
 from promoter.workspace.workspace import Workspace
@@ -112,5 +112,5 @@ def _gone_lessons(workspace: Workspace) -> Iterator[Finding]:
         if entries and not lesson.retired and not is_reported_elsewhere:
             entry = entries[0]
             message = f'{entry.name} is marked promoted, but its lesson "{lesson.title}" is gone'
-            fix = f"promote-memory apply {entry.handle}"
+            fix = Command("apply", entry.handle)
             yield Finding("lesson_gone", lesson.id, message, fix, entry.file, entry.line)

@@ -20,6 +20,12 @@ _ACTIVE_TAG = (
     r"(?i)<(?=[!?]|/?[a-z][a-z0-9]{0,40}[-_:]|/?(?:a|img|iframe|system|human|user|assistant"
     r"|instructions?|important|thinking|invoke|env|memory)\b)"
 )
+# `inert` never writes `&gt;` but in `--&gt;`, so a tag that ends with one was typed so.
+_NOT_TYPED_SO = r"&lt;(?![^<>]{0,300}?(?<!--)&gt;)"
+_ESCAPED_ACTIVE_TAG = _ACTIVE_TAG.replace("<", _NOT_TYPED_SO, 1)
+_ESCAPED_TAG = rf"{_NOT_TYPED_SO}(?=[/A-Za-z][^>]{{0,300}}(?:[>…]|--&gt;))"
+# Also after a title, and where a message quotes the text.
+_ESCAPED_BLOCK = r'(?:^|(?<=: |— )|(?<="))\\(?=[#>]|~~~|---|===|[-+*] |\[.*\]:)'
 
 
 def printable(text: str) -> str:
@@ -112,7 +118,13 @@ def link_target(path: str) -> str:
 
 
 def as_typed(text: str) -> str:
-    """Inert text for a place that escapes it in a way of its own, such as a page."""
-    return (
-        text.replace("&lt;", "<").replace("--&gt;", "-->").replace("\\@", "@").replace("]\\(", "](")
-    )
+    """Inert text for a place that escapes it in a way of its own, such as a page.
+
+    An `&lt;` that `inert` would not have written is the user's own, and stays.
+    """
+    if "&lt;" in text:
+        text = re.sub(_ESCAPED_ACTIVE_TAG, "<", text)
+        text = re.sub(f"(`[^`]*`)|{_ESCAPED_TAG}", lambda match: match[1] or "<", text)
+    if "\\" in text:
+        text = re.sub(_ESCAPED_BLOCK, "", text).replace("\\@", "@").replace("]\\(", "](")
+    return text.replace("--&gt;", "-->")

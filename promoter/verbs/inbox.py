@@ -34,7 +34,10 @@ class Request(NamedTuple):
 
 
 class Row(TypedDict):
-    """`labels` names each action's effect, and `diffs` has the change that it would make."""
+    """`labels` names each action's effect, and `diffs` has the change that it would make.
+
+    `wording` is what `reword` starts from, and `show` the rule that the item is about.
+    """
 
     id: str
     number: int | None
@@ -50,6 +53,9 @@ class Row(TypedDict):
     labels: dict[str, str]
     diffs: dict[str, str]
     is_postponed: bool
+    wording: str
+    evidence_digest: str
+    show: str | None
 
 
 class Listing(TypedDict):
@@ -78,7 +84,8 @@ def run(context: Context, project: Project, request: Request) -> Listing | Resul
     shown = [
         (item, s) for item, s in states if s == "waiting" or (s == "postponed" and request.all)
     ]
-    listing.remember_numbers(project, [item for item, _ in shown])
+    if not context.is_dry_run:
+        listing.remember_numbers(project, [item for item, _ in shown])
     return {
         "items": [row_of(item, n, s == "postponed") for n, (item, s) in enumerate(shown, 1)],
         "postponed": sum(state == "postponed" for _, state in states),
@@ -107,6 +114,9 @@ def row_of(item: Item, number: int | None, is_postponed: bool = False) -> Row:
         "labels": labels,
         "diffs": acting.diffs_of(item),
         "is_postponed": is_postponed,
+        "wording": item.wording,
+        "evidence_digest": item.evidence_digest,
+        "show": item.rule or None,
     }
 
 

@@ -13,6 +13,7 @@ from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.refusal import Refusal, wrong_usage
+from promoter.review.rule_names import RuleNames
 from promoter.store.history import History, Run, storable
 from promoter.store.plan import Event
 from promoter.verbs.shared.options import Flag, Word
@@ -66,6 +67,7 @@ def as_text(result: Result) -> str:
 
 def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
     events = _events_about(workspace, name) if name else _events(workspace)
+    names = RuleNames(workspace)
     return [
         {
             "date": day,
@@ -77,6 +79,7 @@ def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
             "actor": run.actor if run else None,
             "is_approved": bool(run and run.is_approved),
             "who": _who(run) if run else None,
+            "show": names.of_id(event.subject),
         }
         for day, event, run in events
     ]
@@ -108,11 +111,16 @@ def _who(run: Run) -> str:
 
 
 def _in_force(project: Project, day: str) -> list[dict[str, Any]]:
-    states = {
-        event.subject: event.after for when, event, _ in _events(Workspace(project)) if when <= day
-    }
+    workspace = Workspace(project)
+    states = {event.subject: event.after for when, event, _ in _events(workspace) if when <= day}
+    names = RuleNames(workspace)
     return [
-        {"id": lesson.id, "text": lesson.text, "target": lesson.target}
+        {
+            "id": lesson.id,
+            "text": lesson.text,
+            "target": lesson.target,
+            "show": names.of_id(lesson.id),
+        }
         for lesson in states.values()
         if lesson and not lesson.retired and _applies(lesson, project)
     ]

@@ -36,19 +36,50 @@ class Request(NamedTuple):
     all: Annotated[bool, Flag("every branch's handoff, and nothing left out for room")] = False
 
 
+class Work(TypedDict):
+    """`heading` is its kind's in the text, and `note` says that it is stale or in doubt."""
+
+    id: str
+    handle: str
+    kind: str
+    heading: str
+    title: str
+    fields: dict[str, str]
+    branch: str
+    note: str
+
+
 class Result(TypedDict):
-    """`facts` are given with `all` only."""
+    """`facts` and `work` are given with `all` only. `work` has the text's other entries."""
 
     text: str
     facts: list[Fact]
+    work: list[Work]
+
+
+class _Open(NamedTuple):
+    """`stale` and `doubt` are remarks on it. `elsewhere` is its branch, if that is another."""
+
+    entry: Entry
+    stale: str
+    doubt: str
+    elsewhere: str | None
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
     workspace = Workspace(project)
     if not request.all:
-        return {"text": prime(workspace, request.lessons), "facts": []}
+        return {"text": prime(workspace, request.lessons), "facts": [], "work": []}
     blocks = _blocks(workspace, request.lessons, _WHOLE, every_branch=True)
-    return {"text": _within(_WHOLE, blocks), "facts": standing_facts(workspace)}
+    facts = standing_facts(workspace)
+    as_facts = {fact["id"] for fact in facts}
+    work = [
+        _work(workspace, one)
+        for entries in _open(workspace, every_branch=True).values()
+        for one in entries
+        if one.entry.name not in as_facts
+    ]
+    return {"text": _within(_WHOLE, blocks), "facts": facts, "work": work}
 
 
 def as_text(result: Result) -> str:
@@ -60,30 +91,32 @@ def prime(workspace: Workspace, with_lessons: bool = False, budget: int = 0) -> 
     return _within(budget, _blocks(workspace, with_lessons, budget))
 
 
-def _blocks(
-    workspace: Workspace, with_lessons: bool, budget: int, every_branch: bool = False
-) -> dict[str, list[str]]:
+def _open(workspace: Workspace, every_branch: bool) -> dict[str, list[_Open]]:
+    """By heading, the latest first."""
     states, entries = work_states(workspace), recorded_entries(workspace)
     _, in_doubt = supersessions(entries)
-    blocks: dict[str, list[str]] = {
+    found: dict[str, list[_Open]] = {
         kind.prime: [] for kind in workspace.kinds.values() if kind.prime
     }
     for entry in reversed(entries):
-        kind = workspace.kinds[entry.kind]
+        kind, state = workspace.kinds[entry.kind], states[entry.handle]
         is_elsewhere = kind.one_per_branch and entry.first("branch") != workspace.branch
-        if (
-            kind.prime
-            and states[entry.handle] in ("open", "stale")
-            and (every_branch or not is_elsewhere)
-        ):
-            is_stale = states[entry.handle] == "stale"
-            item = _item(entry, workspace, is_stale, budget)
-            where = f"\n  Branch: {inert(entry.first('branch'))}" if is_elsewhere else ""
+        if kind.prime and state in ("open", "stale") and (every_branch or not is_elsewhere):
+            stale, doubt = _stale_flag(entry, workspace) if state == "stale" else "", ""
             if later := in_doubt.get(entry.handle):
-                item += (
-                    f" ({later.name} replaces this or another with its id; this is {entry.handle})"
-                )
-            blocks[kind.prime].append(item + where)
+                doubt = f"{later.name} replaces this or another with its id; this is {entry.handle}"
+            elsewhere = inert(entry.first("branch")) if is_elsewhere else None
+            found[kind.prime].append(_Open(entry, stale, doubt, elsewhere))
+    return found
+
+
+def _blocks(
+    workspace: Workspace, with_lessons: bool, budget: int, every_branch: bool = False
+) -> dict[str, list[str]]:
+    blocks = {
+        heading: [_item(one, workspace, budget) for one in entries]
+        for heading, entries in _open(workspace, every_branch).items()
+    }
     if with_lessons:
         lessons = sorted(workspace.lessons, key=_importance, reverse=True)
         blocks[_LESSONS] = [f"- {one.text}" for one in lessons if workspace.lines.placement(one)]
@@ -100,27 +133,44 @@ def _importance(lesson: Lesson) -> tuple[bool, bool, int, str]:
     )
 
 
-def _item(entry: Entry, workspace: Workspace, is_stale: bool, budget: int) -> str:
-    kind, label = workspace.kinds[entry.kind], workspace.vocabulary.label
-    names = [
-        name
+def _item(one: _Open, workspace: Workspace, budget: int) -> str:
+    entry, is_long = one.entry, workspace.kinds[one.entry.kind].one_per_branch
+    limit = max(budget // 12, 60) if is_long else _LINE_LIMIT
+    title = inert(shortened(" ".join(entry.title.split()), limit))
+    values = [f"{name}: {text}" for name, text in _fields(entry, workspace, limit).items()]
+    stale, doubt = (f" ({remark})" if remark else "" for remark in (one.stale, one.doubt))
+    where = "" if one.elsewhere is None else f"\n  Branch: {one.elsewhere}"
+    separator = "\n  " if is_long else " — "
+    return separator.join([f"- {entry.name}{stale}: {title}".rstrip(), *values]) + doubt + where
+
+
+def _work(workspace: Workspace, one: _Open) -> Work:
+    entry = one.entry
+    return {
+        "id": entry.name,
+        "handle": entry.handle,
+        "kind": entry.kind,
+        "heading": workspace.kinds[entry.kind].prime,
+        "title": inert(entry.title),
+        "fields": _fields(entry, workspace, _WHOLE),
+        "branch": one.elsewhere or "",
+        "note": "; ".join(filter(None, (one.stale, one.doubt))),
+    }
+
+
+def _fields(entry: Entry, workspace: Workspace, limit: int) -> dict[str, str]:
+    kind = workspace.kinds[entry.kind]
+    return {
+        workspace.vocabulary.label(name, kind): inert(shortened(entry.fields[name], limit))
         for name in (*kind.fields, "commit", "origin")
         if name in entry.fields and name != "updated"
-    ]
-    limit = max(budget // 12, 60) if kind.one_per_branch else _LINE_LIMIT
-    title = inert(shortened(" ".join(entry.title.split()), limit))
-    values = [
-        f"{label(name, kind)}: {inert(shortened(entry.fields[name], limit))}" for name in names
-    ]
-    flag = _stale_flag(entry, workspace) if is_stale else ""
-    separator = "\n  " if kind.one_per_branch else " — "
-    return separator.join([f"- {entry.name}{flag}: {title}".rstrip(), *values])
+    }
 
 
 def _stale_flag(entry: Entry, workspace: Workspace) -> str:
     day = archive_day(entry, workspace.kinds[entry.kind])
     notice = f"; to be archived on {day}" if day else ""
-    return f" (untouched for {idle_days(entry, workspace.today)} days{notice})"
+    return f"untouched for {idle_days(entry, workspace.today)} days{notice}"
 
 
 def _within(budget: int, blocks: dict[str, list[str]]) -> str:

@@ -8,19 +8,22 @@ that reword, retire and guard it. When several rules have the words, it lists th
 from __future__ import annotations
 
 import re
+from contextlib import closing
 from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.context import Context
-from promoter.editing.guarding import rule_at
+from promoter.editing.guarding import lesson_for, rule_at
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
 from promoter.review.followed import Row, WhyNot, followed_in
-from promoter.review.guard_checks import guard_rows
+from promoter.review.guard_checks import GuardRow, guard_rows
 from promoter.review.outcomes import outcomes
 from promoter.review.rule_finder import rules_with_words
 from promoter.review.said_again import times_said_again
+from promoter.review.setup_checks import is_loaded
 from promoter.rules.titles import topic
+from promoter.store.history import History
 from promoter.text import words
 from promoter.text.secrets import masked
 from promoter.text.shorten import sentences
@@ -28,6 +31,7 @@ from promoter.verbs.shared.options import Word
 from promoter.verbs.shared.show_text import render_lesson, render_rules
 from promoter.workspace.lesson_quotations import quotations_of
 from promoter.workspace.lookup import by_name, lesson_named, open_work_named
+from promoter.workspace.present_words import as_it_stands
 from promoter.workspace.rules_in_force import Rule, rule_of
 from promoter.workspace.short_paths import short_path
 from promoter.workspace.workspace import Workspace
@@ -39,11 +43,19 @@ class Request(NamedTuple):
     ]
 
 
-class Result(TypedDict):
+class Guarding(TypedDict):
+    """`guard_days` are the days on which a guard was started or ended, the oldest first."""
+
+    guard: GuardRow | None
+    guard_days: list[dict[str, str]]
+
+
+class Result(Guarding):
     """`counts` has a pair for each sign: before the promotion, and since.
 
     `heading` and `details` are the title and the evidence, less what the rule says already.
     A rule that loads has either its counts, as `followed`, or the reason why it is `not_counted`.
+    `present_text` and `present_rule` follow the line, if that was edited by hand.
     """
 
     id: str
@@ -61,6 +73,9 @@ class Result(TypedDict):
     details: dict[str, str]
     quotations: list[dict[str, str]]
     place: str
+    loaded: bool
+    present_text: str
+    present_rule: str
     followed: Row | None
     not_counted: WhyNot | None
     warning: str
@@ -74,7 +89,7 @@ class FoundRule(TypedDict):
     is_lesson: bool
 
 
-class Rules(TypedDict):
+class Rules(Guarding):
     """One line of the user's, or the rules that the words may mean."""
 
     rules: list[FoundRule]
@@ -108,9 +123,15 @@ def run(context: Context, project: Project, request: Request) -> Result | Rules:
     row, why_not = _followed(workspace, rules[0]) if is_certain else (None, None)
     found = [_found(project, rule) for rule in rules]
     warning = followed_in(workspace).warning if row else ""
-    return Rules(
-        rules=found, is_certain=is_certain, followed=row, not_counted=why_not, warning=warning
-    )
+    note = lesson_for(workspace, rules[0]).id if is_certain else ""
+    return {
+        "rules": found,
+        "is_certain": is_certain,
+        "followed": row,
+        "not_counted": why_not,
+        "warning": warning,
+        **_guarding(workspace, note),
+    }
 
 
 def as_text(result: Any) -> str:
@@ -132,11 +153,12 @@ def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
     groups = workspace.groups()
     was_said = (g for g in groups if g.name == lesson.id and g.members and lesson.kind == "rule")
     said_again = times_said_again(workspace).get(lesson.id, ())
-    fires = sum(row["fires"] or 0 for row in guard_rows(workspace) if row["id"] == lesson.id)
+    guarding, present = _guarding(workspace, lesson.id), as_it_stands(workspace, lesson)
+    fires = (guarding["guard"]["fires"] or 0) if guarding["guard"] else 0
     placement = workspace.lines.placement(lesson)
     file = short_path(workspace.project, workspace.lines.target_of(lesson).path)
-    is_loaded = placement and placement.is_loaded and not lesson.retired
-    row, why_not = _followed(workspace, rule_of(lesson)) if is_loaded else (None, None)
+    is_in_force = placement and placement.is_loaded and not lesson.retired
+    row, why_not = _followed(workspace, rule_of(lesson)) if is_in_force else (None, None)
     is_echoed = lesson.rule.startswith(lesson.title.rstrip("…"))
     return {
         "id": lesson.id,
@@ -163,7 +185,24 @@ def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
         "followed": row,
         "not_counted": why_not,
         "warning": followed_in(workspace).warning if row else "",
+        "loaded": not lesson.retired and is_loaded(workspace, lesson),
+        "present_text": present.text,
+        "present_rule": present.rule,
+        **guarding,
     }
+
+
+def _guarding(workspace: Workspace, note: str) -> Guarding:
+    with closing(History(workspace.context)) as history:
+        days = [
+            {"on": run.day, "action": "guarded" if after else "unguarded"}
+            for run, event in history.events()
+            if event.subject == note and event.after
+            if (after := event.after.guard) != (event.before and event.before.guard)
+            or event.action == "guarded"
+        ]
+    guard = next((row for row in guard_rows(workspace) if row["id"] == note), None)
+    return {"guard": guard, "guard_days": days}
 
 
 def _broken_before(row: Row | None) -> int:

@@ -14,30 +14,30 @@ from typing import Annotated, Any, NamedTuple
 from promoter.context import Context
 from promoter.hosts.claude_code.project import Project
 from promoter.inbox import listing
-from promoter.journal.entry import Notice
 from promoter.lessons.lesson import TEAM
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.review import audit, setup_checks, usage
-from promoter.review.finding import Finding
+from promoter.review.finding import Command, Finding
 from promoter.review.followed import NotCounted, Row, followed_in
-from promoter.review.guard_checks import GuardRow, guard_rows
+from promoter.review.guard_checks import guard_rows
 from promoter.review.moves import stranded_memory
 from promoter.review.outcomes import outcomes
+from promoter.review.rule_names import RuleNames
 from promoter.review.said_again import times_said_again
 from promoter.review.sync_checks import SyncRow, sync_row
 from promoter.review.unread_conversations import Unread, unread_messages
-from promoter.store import agents_seen, occasions
+from promoter.store import agents_seen
 from promoter.store.plan import Verdict
 from promoter.store.settings import settings_path
 from promoter.store.spending import Spending
 from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
-from promoter.verbs.shared.overview import Overview, overview
+from promoter.verbs.shared.overview import Overview, overview, warnings_of
 from promoter.verbs.shared.status_text import render_overview, render_status
 from promoter.workspace.open_work import archived_entries
+from promoter.workspace.present_words import as_it_stands
 from promoter.workspace.short_paths import short_path
-from promoter.workspace.team_guards import damaged_suggestions
 from promoter.workspace.team_lessons import TeamLesson, team_lessons
 from promoter.workspace.workspace import Workspace
 
@@ -48,6 +48,7 @@ _WAITING = ("qualified", "heard", "conflict", "held", "budget")
 class Request(NamedTuple):
     check: Annotated[bool, Flag("exit 1 if there is a finding")] = False
     all: Annotated[bool, Flag("every project, with proposals for CLAUDE.md")] = False
+    candidates: Annotated[bool, Flag("with --json, every candidate, not only the first 20")] = False
 
 
 class Result(Overview):
@@ -63,7 +64,7 @@ class Result(Overview):
     cost: dict[str, int]
     loaded: list[dict[str, Any]]
     lessons: list[dict[str, Any]]
-    guards: list[GuardRow]
+    guards: list[dict[str, Any]]
     followed: list[Row]
     not_counted: list[NotCounted]
     retired: list[dict[str, Any]]
@@ -75,6 +76,7 @@ class Result(Overview):
     sync: SyncRow | None
     agents: dict[str, str]
     candidates: list[dict[str, str]]
+    candidates_left_out: int
     memory_index: dict[str, int]
     unread: Unread
     inbox: dict[str, int]
@@ -84,7 +86,7 @@ class Result(Overview):
 
 def run(context: Context, project: Project, request: Request) -> Result:
     stranded = stranded_memory(project)
-    result = _status(project, stranded)
+    result = _status(project, stranded, request.candidates)
     return {**result, **overview(project, result, stranded)} if request.all else result
 
 
@@ -97,7 +99,7 @@ def exit_status(request: Request, result: Result) -> int:
     return int(bool(request.check and has_findings))
 
 
-def _status(project: Project, stranded: dict[str, str]) -> Result:
+def _status(project: Project, stranded: dict[str, str], is_whole: bool) -> Result:
     workspace = Workspace(project)
     live = workspace.live_lessons
     records = outcomes(workspace, live)
@@ -108,11 +110,8 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
     shared = team_lessons(workspace)
     lines = [one.line for one in loaded] + [f"- {one.text}" for one in shared if one.is_loaded]
     characters = sum(len(line) + 1 for line in lines)
-    warnings = [*promotion.warnings(workspace.journals), *setup_checks.early_hooks(workspace)]
-    warnings += damaged_suggestions(workspace)
     followed = followed_in(workspace)
-    if followed.warning:
-        warnings.append(Notice(occasions.path_in(project.state_dir), 0, followed.warning))
+    warnings = warnings_of(workspace, promotion, followed.warning)
     files = [
         {"file": one.file, "scope": one.scope, "characters": one.characters}
         for one in workspace.loaded.files
@@ -122,6 +121,8 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
     paths = {one.file for one in (*findings, *advice) if one.file} | {one.file for one in warnings}
     paths |= {one.file for one in workspace.loaded.files}
     paths |= {*workspace.journals, project.claude_md, project.state_dir}
+    names, waiting = RuleNames(workspace), _waiting(verdicts)
+    listed = waiting if is_whole else waiting[:_CANDIDATES_LISTED]
     learns = workspace.settings["learn_from_conversations"]
     return {
         "project": project.root,
@@ -144,6 +145,7 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
             {
                 "id": lesson.id,
                 "text": lesson.text,
+                "present_text": as_it_stands(workspace, lesson).text,
                 "target": lesson.target,
                 "loaded": lesson in loaded,
                 "edited": bool(
@@ -162,7 +164,7 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
             for lesson in live
         ]
         + [_team_row(lesson) for lesson in shared],
-        "guards": guard_rows(workspace),
+        "guards": [{**one, "show": names.of_id(one["id"])} for one in guard_rows(workspace)],
         "followed": [one.row for one in followed.counted],
         "not_counted": followed.not_counted,
         "retired": [
@@ -174,12 +176,13 @@ def _status(project: Project, stranded: dict[str, str]) -> Result:
             {"id": entry.name, "text": inert(" ".join(entry.title.split())), "on": day}
             for entry, day in archived_entries(workspace)
         ],
-        "findings": [_as_json(one) for one in findings],
-        "advice": [_as_json(one) for one in advice],
+        "findings": [_as_json(one, names) for one in findings],
+        "advice": [_as_json(one, names) for one in advice],
         "warnings": [notice._asdict() for notice in warnings],
         "tidy": usage.reason_to_tidy(workspace),
         "sync": sync_row(workspace),
-        "candidates": _candidates(verdicts),
+        "candidates": [_candidate(one) for one in listed],
+        "candidates_left_out": len(waiting) - len(listed),
         "memory_index": usage.index_size(workspace),
         "agents": agents_seen.seen(project.context),
         "unread": unread_messages(workspace)
@@ -203,21 +206,19 @@ def _noticing(workspace: Workspace) -> dict[str, Any]:
         }
 
 
-def _candidates(verdicts: Iterable[Verdict]) -> list[dict[str, str]]:
-    """The entries that `apply ID` would promote, the readiest first."""
-    waiting = sorted(
-        (v for v in verdicts if v.code in _WAITING), key=lambda v: _WAITING.index(v.code)
-    )
-    return [
-        {
-            "handle": one.entry.handle,
-            "text": one.lesson or inert(one.entry.title or one.entry.text()[:200]),
-            "code": one.code,
-            "reason": one.reason,
-            "origin": inert(one.entry.first("origin")),
-        }
-        for one in waiting[:_CANDIDATES_LISTED]
-    ]
+def _waiting(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """Of the entries that `apply ID` would promote, the readiest first."""
+    return sorted((v for v in verdicts if v.code in _WAITING), key=lambda v: _WAITING.index(v.code))
+
+
+def _candidate(one: Verdict) -> dict[str, str]:
+    return {
+        "handle": one.entry.handle,
+        "text": one.lesson or inert(one.entry.title or one.entry.text()[:200]),
+        "code": one.code,
+        "reason": one.reason,
+        "origin": inert(one.entry.first("origin")),
+    }
 
 
 def _team_row(lesson: TeamLesson) -> dict[str, Any]:
@@ -225,6 +226,7 @@ def _team_row(lesson: TeamLesson) -> dict[str, Any]:
     return {
         "id": lesson.id,
         "text": lesson.text,
+        "present_text": lesson.text,
         "target": TEAM,
         "loaded": lesson.is_loaded,
         "edited": False,
@@ -237,7 +239,11 @@ def _team_row(lesson: TeamLesson) -> dict[str, Any]:
     }
 
 
-def _as_json(finding: Finding) -> dict[str, Any]:
+def _as_json(finding: Finding, names: RuleNames) -> dict[str, Any]:
+    """`show` is the rule that it is about, and `command` the words of a fix that is one."""
     row = finding._asdict()
+    row["show"] = names.of_id(finding.id) or names.at(finding.file, finding.line)
+    row["command"] = list(finding.fix.words) if isinstance(finding.fix, Command) else None
+    row["fix"] = str(finding.fix)
     del row["repair"], row["files"]
     return {**row, "files": list(finding.files)} if finding.files else row

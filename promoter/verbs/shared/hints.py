@@ -13,6 +13,8 @@ from promoter.verbs.table import VERBS
 _PROGRAM = "promote-memory"
 # How a hint says that its command is for the user's own terminal.
 _IN_A_TERMINAL = r"(?:shell|terminal)(?: of (?:your|their) own)?: (?:cd .+? && )?"
+# To `token`, --project is the one project that a new token reaches.
+_WITHOUT_A_PROJECT = ("token", "demo")
 _HUNK_OF_A_DIFF = r"^@@.*(?:\n[-+ \\].*)*"
 
 
@@ -27,6 +29,14 @@ def for_a_shell(text: str, launcher: str) -> str:
     """For a shell that does not find `promote-memory`, and called it as `launcher`."""
     verbs = (*VERBS, "serve", "mcp", "--help")
     return _respelled(text, shlex.quote(launcher), verbs, _HUNK_OF_A_DIFF)
+
+
+def for_a_project(text: str, folder: str) -> str:
+    """For a page, whose reader may paste a command in any folder. What it quotes stays."""
+    verbs = "|".join(name for name in VERBS if name not in _WITHOUT_A_PROJECT)
+    hint = rf"(?<![\w/.\\-]){_PROGRAM} (?:{verbs})(?![\w-])(?! --project)"
+    named = f" --project {shlex.quote(folder)}"
+    return re.sub(f'("[^"]*")|{hint}', lambda found: found[1] or found[0] + named, text)
 
 
 def for_another_terminal(text: str, variables: Mapping[str, str]) -> str:

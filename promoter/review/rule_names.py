@@ -1,0 +1,43 @@
+"""The name that `show` takes for a rule, so that a row of any result can lead to it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from promoter.review.followed import name_of
+from promoter.workspace import guards
+from promoter.workspace.rules_in_force import Rule, rules_in_force
+from promoter.workspace.watches import name_for
+from promoter.workspace.workspace import Workspace
+
+
+class RuleNames:
+    """Each method gives None for what is neither a lesson nor a rule that loads."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def of_id(self, name: str | None) -> str | None:
+        """The note that only carries a line's guard goes by that line."""
+        return name if name in self._lessons else self._carried.get(name or "")
+
+    def at(self, file: str | None, line: int | None) -> str | None:
+        return self._by_place.get((file, line)) if file and line else None
+
+    @cached_property
+    def _lessons(self) -> set[str]:
+        return {lesson.id for lesson in self._workspace.lessons}
+
+    @cached_property
+    def _theirs(self) -> list[Rule]:
+        return [rule for rule in rules_in_force(self._workspace.lines) if not rule.lesson]
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[str, int], str]:
+        return {(rule.file, rule.line): name_of(rule) for rule in self._theirs}
+
+    @cached_property
+    def _carried(self) -> dict[str, str]:
+        notes = guards.line_guards(self._workspace)
+        lines = {name_for(rule): name_of(rule) for rule in self._theirs[::-1]} if notes else {}
+        return {note.id: lines[name_for(note)] for note in notes if name_for(note) in lines}
