@@ -9,6 +9,7 @@ from typing import TypedDict
 
 from promoter import clock
 from promoter.lessons.guard import as_flags, digest_of, has_needs
+from promoter.lessons.guard_words import what_it_does
 from promoter.refusal import Refusal
 from promoter.review.finding import Command, Finding
 from promoter.store.database import DatabaseError
@@ -29,6 +30,7 @@ class GuardRow(TypedDict):
     flags: list[str]
     running: bool
     fires: int | None
+    effect: str
 
 
 def guard_rows(workspace: Workspace) -> list[GuardRow]:
@@ -43,6 +45,7 @@ def guard_rows(workspace: Workspace) -> list[GuardRow]:
             "flags": as_flags(one.guard or {}),
             "running": one.id in running,
             "fires": None if fires is None else sum(n for n, _ in fires.get(one.id, ())),
+            "effect": what_it_does(one.guard or {}),
         }
         for one in lessons
     ]

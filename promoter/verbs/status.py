@@ -48,7 +48,9 @@ _WAITING = ("qualified", "heard", "conflict", "held", "budget")
 class Request(NamedTuple):
     check: Annotated[bool, Flag("exit 1 if there is a finding")] = False
     all: Annotated[bool, Flag("every project, with proposals for CLAUDE.md")] = False
-    candidates: Annotated[bool, Flag("with --json, every candidate, not only the first 20")] = False
+    candidates: Annotated[
+        bool, Flag("with --json, all candidates and incomplete entries, not 20")
+    ] = False
 
 
 class Result(Overview):
@@ -77,6 +79,7 @@ class Result(Overview):
     agents: dict[str, str]
     candidates: list[dict[str, str]]
     candidates_left_out: int
+    incomplete: list[dict[str, Any]]
     memory_index: dict[str, int]
     unread: Unread
     inbox: dict[str, int]
@@ -122,7 +125,8 @@ def _status(project: Project, stranded: dict[str, str], is_whole: bool) -> Resul
     paths |= {one.file for one in workspace.loaded.files}
     paths |= {*workspace.journals, project.claude_md, project.state_dir}
     names, waiting = RuleNames(workspace), _waiting(verdicts)
-    listed = waiting if is_whole else waiting[:_CANDIDATES_LISTED]
+    most = None if is_whole else _CANDIDATES_LISTED
+    listed, incomplete = waiting[:most], [v for v in verdicts if v.code == "incomplete"][:most]
     learns = workspace.settings["learn_from_conversations"]
     return {
         "project": project.root,
@@ -183,6 +187,10 @@ def _status(project: Project, stranded: dict[str, str], is_whole: bool) -> Resul
         "sync": sync_row(workspace),
         "candidates": [_candidate(one) for one in listed],
         "candidates_left_out": len(waiting) - len(listed),
+        "incomplete": [
+            {**_candidate(one), "file": one.entry.file, "line": one.entry.line}
+            for one in incomplete
+        ],
         "memory_index": usage.index_size(workspace),
         "agents": agents_seen.seen(project.context),
         "unread": unread_messages(workspace)

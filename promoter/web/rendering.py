@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from starlette.routing import Route
 from promoter.refusal import Refusal
 from promoter.text.inert import as_typed, printable
 from promoter.web.caller import Caller
+from promoter.web.filters import FILTERS
 
 Page = tuple[str, dict[str, Any]]
 
@@ -28,6 +30,7 @@ TEMPLATES = jinja2.Environment(
 TEMPLATES.filters.update(
     segment=lambda text: quote(text, safe=""), name=lambda path: Path(path).name, typed=as_typed
 )
+TEMPLATES.filters.update(FILTERS)
 
 
 def page_route(path: str, make: Callable[[Caller, dict[str, str]], Page], *methods: str) -> Route:
@@ -49,12 +52,15 @@ def page_route(path: str, make: Callable[[Caller, dict[str, str]], Page], *metho
 
 def rendered(request: Request, page: Page, status: int = 200) -> Response:
     caller, project = request.state.caller, request.path_params.get("project", "")
-    folder = caller.projects().get(project, "")
+    folder = ""
+    with suppress(Refusal):
+        folder = caller.place(project).folder if project else ""
     template, values = page
     text = TEMPLATES.get_template(template).render(
         values,
         csrf=caller.csrf,
         folder=folder,
+        path=request.url.path,
         here=f"/p/{project}" if folder else "",
         short=partial(_from_home, caller.context().home),
     )

@@ -125,12 +125,13 @@ def _tokens(spent: Mapping[str, int]) -> str:
     return f"{spent['input_tokens']:,} input and {spent['output_tokens']:,} output tokens"
 
 
+def entry_state(code: str) -> str:
+    return _ENTRY_STATES.get(code, code.replace("_", " "))
+
+
 def _facts(result: Mapping[str, Any]) -> list[str]:
     cost, below = result["cost"], f"\n{'':11}"
-    entries = (
-        f"{count} {_ENTRY_STATES.get(code, code.replace('_', ' '))}"
-        for code, count in result["entries"].items()
-    )
+    entries = (f"{count} {entry_state(code)}" for code, count in result["entries"].items())
     room = (
         f"{r['used']:,} of {r['limit']:,} {name.replace('_', ' ')}"
         for name, r in result["room"].items()
