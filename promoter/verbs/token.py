@@ -46,7 +46,9 @@ def run(context: Context, project: Project, request: Request) -> Result:
     revoked = request.name if request.action == "revoke" else None
     if request.action != "list":
         carry_out(project, lambda: _plan(Workspace(project), request, secret), project.was_named)
-    listed = [one._asdict() for one in tokens.listed(context).values()]
+    listed = [
+        {**one._asdict(), "id": _id(hashed)} for hashed, one in tokens.listed(context).items()
+    ]
     return {"token": secret, "revoked": revoked, "tokens": listed}
 
 
@@ -65,6 +67,8 @@ def as_text(result: Result) -> str:
 def _plan(workspace: Workspace, request: Request, secret: str | None) -> Plan:
     """`undo` passes over it, so that no revoked token comes back by accident."""
     changes, path = Changeset(workspace), tokens.path_in(workspace.project.state_dir)
+    # A later token may get the same name, and a yes to revoking this one is not for that.
+    named = [h for h, one in tokens.parsed(changes.text(path)).items() if one.name == request.name]
     if secret:
         token = tokens.Token(
             request.name, request.scope, _only(workspace, request), workspace.today
@@ -72,8 +76,12 @@ def _plan(workspace: Workspace, request: Request, secret: str | None) -> Plan:
         changes.rewrite(path, tokens.with_token(changes.text(path), token, secret))
     else:
         changes.rewrite(path, tokens.without(changes.text(path), request.name))
-    plan_id = digest(repr(request), workspace.project.root, length=10)
+    plan_id = digest(repr(request), workspace.project.root, *named, length=10)
     return changes.plan("token", PASSED_OVER)._replace(given_id=plan_id)
+
+
+def _id(hashed: str) -> str:
+    return digest(hashed, length=8)
 
 
 def _only(workspace: Workspace, request: Request) -> str:

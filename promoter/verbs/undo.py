@@ -9,7 +9,8 @@ from __future__ import annotations
 from typing import Annotated, NamedTuple
 
 from promoter.context import Context
-from promoter.editing.reversal.choice import reversal
+from promoter.editing.reversal.account import Account, account_of
+from promoter.editing.reversal.choice import reversal, reversal_of_run
 from promoter.hosts.claude_code.project import Project
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
@@ -30,17 +31,31 @@ class Request(NamedTuple):
     diff: Diff = False
 
 
-class Result(Changes):
+class Undone(Changes, Account):
+    pass
+
+
+class Result(Undone):
     dry_run: bool
     shows_diff: bool
 
 
 def run(context: Context, project: Project, request: Request) -> Result:
+    return {**undone(project, request.id), "dry_run": request.dry_run, "shows_diff": request.diff}
+
+
+def undone(project: Project, name: str, run_id: int = 0) -> Undone:
+    """With a `run_id`, that very run, whatever came after it."""
+    accounts: list[Account] = []
+
     def make_plan() -> Plan:
-        return reversal(Workspace(project), request.id)
+        workspace = Workspace(project)
+        plan = reversal_of_run(workspace, run_id) if run_id else reversal(workspace, name)
+        accounts.append(account_of(workspace, plan, name))
+        return plan
 
     plan = carry_out(project, make_plan)
-    return {**changes_of(plan), "dry_run": request.dry_run, "shows_diff": request.diff}
+    return {**changes_of(plan), **accounts[-1]}
 
 
 def as_text(result: Result) -> str:

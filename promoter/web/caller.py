@@ -42,17 +42,13 @@ class Caller:
     def place(self, key: str) -> Place:
         return place_of(self.context(), self._first, key)
 
-    def call(
-        self, verb: str, project_id: str, arguments: Mapping[str, Any], agreed_plan: str = ""
-    ) -> Any:
-        context = self.context()
-        context.agreed_plan = agreed_plan
-        return door.call(context, VERBS[verb], arguments, self._folder(project_id))
+    def call(self, verb: str, project_id: str, arguments: Mapping[str, Any]) -> Any:
+        return door.call(self.context(), VERBS[verb], arguments, self.folder(project_id))
 
     def preview(self, verb: str, project_id: str, arguments: Mapping[str, Any]) -> Plan:
-        return door.preview(self.context(), VERBS[verb], arguments, self._folder(project_id))
+        return door.preview(self.context(), VERBS[verb], arguments, self.folder(project_id))
 
-    def _folder(self, project_id: str) -> str:
+    def folder(self, project_id: str) -> str:
         if self.token:
             return self.folder_for(project_id)
         return folder_of(self.context(), self._first, project_id) if project_id else ""

@@ -56,12 +56,16 @@ class _Choice:
         if not run:
             return Plan("undo", messages=("Nothing to undo in this project.", *told))
         plan = run_taken_back(self.workspace, self.history, run, self._events_of(run))
-        return plan._replace(messages=(*told, *plan.messages))
+        evidence = "\n".join(filter(None, (*told, plan.evidence)))
+        return plan._replace(messages=(*told, *plan.messages), evidence=evidence)
 
     def run(self, run_id: int) -> Plan:
         if not (run := next((run for run in self.runs if run.id == run_id), None)):
             hint = "`promote-memory log` tells what happened."
             raise Refusal("That step has been taken back already", hint, "stale")
+        if run.undo != PLAIN:
+            hint = "Name a lesson or an entry of it: `promote-memory undo ID`."
+            raise Refusal("That run is not taken back as a whole", hint)
         return run_taken_back(self.workspace, self.history, run, self._events_of(run))
 
     def named(self, name: str) -> Plan:

@@ -31,6 +31,7 @@ class FileReversal:
         self.changes, self.files = changes, changes.workspace.files
         self.state_dir = changes.workspace.project.state_dir
         self.staying_notes: list[str] = []
+        self.is_whole = True
         self._kept_lines = {one.line for e in kept for one in (e.before, e.after) if one}
 
     def take_back(self, edits: list[Edit]) -> None:
@@ -38,18 +39,20 @@ class FileReversal:
         for edit in sorted(rewritten, key=lambda edit: not self._is_note(edit.path)):
             if self.files.data(edit.path) is None and edit.after != ABSENT:
                 if edit.before != ABSENT:
-                    self.changes.messages.append(f"{edit.path} was deleted since, and stays so.")
+                    self._leave(f"{edit.path} was deleted since, and stays so.")
                 continue
             text, is_whole = self._reversed(edit)
             if not is_whole and self._is_note(edit.path):
                 self.staying_notes.append(edit.path)
-                self.changes.messages.append(f"{edit.path} was edited since, and stays as it is.")
+                self._leave(f"{edit.path} was edited since, and stays as it is.")
                 continue
             if not is_whole:
-                self.changes.messages.append(
-                    f"Some of the change to {edit.path} stays: the file was edited since."
-                )
+                self._leave(f"Some of the change to {edit.path} stays: the file was edited since.")
             self.changes.rewrite(edit.path, text if text.strip() or edit.before != ABSENT else None)
+
+    def _leave(self, why: str) -> None:
+        self.is_whole = False
+        self.changes.warn(why)
 
     def _reversed(self, edit: Edit) -> Reversed:
         now, form = self.changes.text(edit.path), form_of(edit.path, self.state_dir)

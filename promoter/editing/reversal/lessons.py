@@ -132,22 +132,16 @@ class LessonReversal:
             current
         )
         if before and before.path != current.path and self._is_taken(before):
-            changes.messages.append(f"Kept {current.id}: {before.path} is another file now.")
+            changes.warn(f"{current.id} stays as it is: {before.path} is another file now.")
             return False
         placement = changes.lines.placement(current)
         is_same_line = before and before.line == current.line and before.retired == current.retired
         if placement and placement.is_edited and not is_same_line:
             path = changes.workspace.files.target_path(current.target, current.place)
-            changes.messages.append(
-                f"Kept {current.id}: its line at {path}:{placement.row + 1} was edited since. "
-                f"To take it out: promote-memory retire {current.id}"
-            )
+            self._leave(current, f"its line at {path}:{placement.row + 1} was edited since")
             return False
         if not before and len(current.sources) > len(after.sources):
-            changes.messages.append(
-                f"Kept {current.id}: later entries rest on it. "
-                f"To take it out: promote-memory retire {current.id}"
-            )
+            self._leave(current, "later entries rest on it")
             return False
         try:
             if not before and not self.is_intact and self._holds_other_text(current):
@@ -168,11 +162,15 @@ class LessonReversal:
             else:
                 changes.put(before, "undone", "taken back")
         except budget.OverBudget as refusal:
-            changes.messages.append(f"Kept {current.id} as it is: {refusal.message}.")
+            changes.warn(f"{current.id} stays as it is: {refusal.message}.")
             return False
         if before and (news := _what_is_back(before, current)):
             changes.messages.append(f"{current.id} {news}")
         return True
+
+    def _leave(self, lesson: Lesson, why: str) -> None:
+        self.changes.warn(f"{lesson.id} stays as it is: {why}.")
+        self.changes.messages.append(f"To take it out: promote-memory retire {lesson.id}")
 
     def _unmark(self, mark: Mark, subject: str) -> None:
         is_there = os.path.isfile(mark.file) and not self.workspace.files.leads_outside(mark.file)
@@ -183,9 +181,7 @@ class LessonReversal:
         if entry and not entry.written_status.startswith(("promoted", "done", "retired")):
             return
         if not entry or not self.changes.unmark(entry, mark.had_status):
-            self.changes.messages.append(
-                f"An entry in {mark.file} has changed since; its mark stays."
-            )
+            self.changes.warn(f"An entry in {mark.file} has changed since; its mark stays.")
 
     def _is_live(self, lesson_id: str) -> bool:
         lesson = self.changes.lessons.get(lesson_id)

@@ -16,17 +16,20 @@ _RUN_NAMES = {"inbox": "your decision"}
 
 def run_taken_back(workspace: Workspace, history: History, run: Run, events: list[Event]) -> Plan:
     changes, edits = Changeset(workspace), history.edits(run.id)
-    name = _RUN_NAMES.get(run.verb, f"the `{run.verb}`")
-    changes.messages += [f"Took back {name} of {run.day}.", *_about_a_sync(events)]
+    name = name_of(run)
+    changes.messages.append(f"Took back {name}.")
+    for said in _about_a_sync(events):
+        changes.warn(said)
     if filed := [event.subject for event in events if event.action == "recorded"]:
         # Their text is nowhere else, so the journal only loses its marks.
         edits = [edit for edit in edits if edit.role != JOURNAL]
-        changes.messages.append(f"{', '.join(filed)} stays recorded, and is held back.")
+        changes.warn(f"{', '.join(filed)} stays recorded, and is held back.")
     exact = {edit.path: edit.reversed() for edit in reversed(edits) if is_unchanged(edit)}
     is_intact = all(edit.path in exact for edit in edits)
     heard = dict.fromkeys(event.subject for event in events if event.action == "heard")
-    if heard and any(edit.role == JOURNAL and edit.path not in exact for edit in edits):
-        changes.messages.append(f"{', '.join(heard)} stays: its journal has changed since.")
+    is_still_heard = heard and any(e.role == JOURNAL and e.path not in exact for e in edits)
+    if is_still_heard:
+        changes.warn(f"{', '.join(heard)} stays: its journal has changed since.")
     lessons = LessonReversal(changes, history, is_intact)
     kept = [event for event in reversed(events) if not lessons.take_back(event)]
     if is_intact:
@@ -45,7 +48,16 @@ def run_taken_back(workspace: Workspace, history: History, run: Run, events: lis
         needed = _indexes_needed(changes)
         exact = {p: one for p, one in exact.items() if one.after != ABSENT or p not in needed}
         plan = plan._replace(edits=tuple(exact.get(edit.path, edit) for edit in plan.edits))
+    if kept or is_still_heard or not files.is_whole:
+        said = f"Took back only a part of {name}."
+        if not (plan.events or plan.steps()):
+            said = f"Nothing of {name} can be taken back. The next undo goes to the run before it."
+        plan = plan._replace(messages=(said, *plan.messages[1:]))
     return _without_empty_targets(changes, plan, edits)
+
+
+def name_of(run: Run) -> str:
+    return f"{_RUN_NAMES.get(run.verb, f'the `{run.verb}`')} of {run.day}"
 
 
 def lesson_taken_back(

@@ -1,0 +1,122 @@
+"""Every action in a real Chromium, under an outside edit, reload, two tabs, two clicks and Back."""
+
+import os
+import shutil
+from unittest import mock
+
+import pytest
+
+from evals.rig.home import TOOLS
+from tests.web.form_cases import BY_HAND, CASES
+from tests.web.form_site import running_site
+
+# Read on import, since a test has none of the caller's environment.
+CHROMIUM = shutil.which("chromium") or next(TOOLS.glob("browsers/chromium-*/*/chrome"), None)
+SKIP_NOTHING = os.environ.get("PROMOTER_SKIP_NOTHING")
+QUIET = [
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+# The second click comes while the first one's answer is on its way.
+TWO_CLICKS = "button => { button.click(); setTimeout(() => button.click(), 15) }"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, shared_cache):
+    with running_site(tmp_path_factory.mktemp("site"), shared_cache) as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
+def tabs(site):
+    if not CHROMIUM:
+        (pytest.fail if SKIP_NOTHING else pytest.skip)("no Chromium; run scripts/setup-browser")
+    from playwright.sync_api import sync_playwright
+
+    # Chromium puts a socket in TMPDIR, whose path must be short.
+    clean = {key: value for key, value in site.world.home.environment.items() if key != "TMPDIR"}
+    with mock.patch.dict(os.environ, {**clean, "HOME": str(site.folder)}, clear=True):
+        playwright = sync_playwright().start()
+    context = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_context()
+    context.set_default_timeout(20_000)
+    tabs = context.new_page(), context.new_page()
+    tabs[0].goto(site.link)
+    yield tabs
+    playwright.stop()
+
+
+def press(tab, site, start, action, fields):
+    """The pages' own button, put on a page that is quick to draw."""
+    from promoter.web.rendering import TEMPLATES
+
+    forms = TEMPLATES.get_template("forms.html").make_module({"here": site.here, "csrf": site.csrf})
+    html = str(forms.button(action, "Press", {**fields, "action": action}))
+    if start == "/tokens":
+        html = html.replace(f"{site.here}/do/{action}", start)
+    tab.goto(site.url + start)
+    with tab.expect_navigation():
+        tab.evaluate(
+            "html => { document.body.innerHTML = html; document.querySelector('button').click() }",
+            html,
+        )
+
+
+def confirm(tab, clicks="button => button.click()"):
+    tab.eval_on_selector("button:text-is('Confirm')", clicks)
+    tab.locator("a:text('Back to')").wait_for()
+
+
+def seen(tab):
+    """The heading, all the words, and whether there is something to confirm."""
+    return tab.evaluate(
+        "[document.querySelector('h1').innerText, document.querySelector('main').innerText,"
+        " [...document.querySelectorAll('button')].some(one => one.innerText == 'Confirm')]"
+    )
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_an_action_happens_once_and_only_as_it_was_shown(site, tabs, name):
+    case, (one, other), world = CASES[name], tabs, site.world
+    site.load("empty")
+    fields = case.prepare(world)
+    site.save("prepared")
+    before = site.state()
+    start = "/tokens" if name.startswith("token") else f"{site.here}/names/a?page=1"
+
+    press(one, site, start, case.action, fields)
+    question, asked, can_confirm = seen(one)
+    assert (case.asks in asked, question[-1], can_confirm) == (True, "?", True), asked
+    one.reload()
+    assert (seen(one)[1], site.state()) == (asked, before)
+
+    case.edit(world)
+    edited = site.state()
+    confirm(one)
+    heading, said, can_confirm = seen(one)
+    assert (heading, can_confirm, site.state()) == ("That was not done", False, edited)
+    if BY_HAND in str(edited):
+        assert BY_HAND in said or "It waits no more" in said, said
+
+    site.load("prepared")
+    for tab in tabs:
+        press(tab, site, start, case.action, fields)
+    confirm(one, TWO_CLICKS)
+    heading, told, _ = seen(one)
+    after = site.state()
+    assert (heading, after[0] - before[0], bool(case.is_done(world))) == ("Done", case.runs, True)
+    report = one.locator("section > p:not(.caveat)").first.inner_text()
+    assert report not in asked
+
+    one.reload()
+    assert seen(one)[1] == told
+    assert one.get_by_role("link", name="Back to").get_attribute("href") == start
+    one.go_back()
+    heading, said, can_confirm = seen(one)
+    assert (heading, report in said, can_confirm) == ("Done already", True, False)
+    confirm(other)
+    assert seen(other)[1] == told
+
+    press(other, site, start, case.action, fields)
+    heading, said, can_confirm = seen(other)
+    assert not (can_confirm and heading == question), said
+    assert site.state() == after
