@@ -34,9 +34,9 @@ def verdict_of(status: Mapping[str, Any], inbox: Mapping[str, Any]) -> Verdict:
     faults = _clauses(
         (secrets, "line looks like a secret", "lines look like secrets", "urgent"),
         (len(failing), "rule is not working", "rules are not working", "not-working"),
-        (unloaded, "lesson does not load", "lessons do not load", "lessons"),
+        (unloaded, "lesson does not load", "lessons do not load", "findings"),
         (others, "finding needs a look", "findings need a look", "findings"),
-        (len(status["warnings"]), "warning stands", "warnings stand", "urgent"),
+        (len(status["warnings"]), "warning needs reading", "warnings need reading", "urgent"),
     )
     ready = status["entries"].get("ready", 0)
     waiting = _clauses(
