@@ -39,12 +39,6 @@ class Press(NamedTuple):
         return self._replace(fields={**self.fields, **fields})
 
 
-class ShownItem(NamedTuple):
-    row: Row
-    evidence_digest: str
-    wording: str
-
-
 def perform(project: Project, press: Press) -> Result:
     if press.action not in (PROJECT_ACTIONS if press.project else TOKEN_ACTIONS):
         raise Refusal("There is no such action", "Use a page's own buttons.", "not_found")
@@ -74,7 +68,7 @@ def perform(project: Project, press: Press) -> Result:
     return _call(project, *calls[press.action])
 
 
-def item_of(project: Project, press: Press) -> ShownItem | None:
+def item_of(project: Project, press: Press) -> Row | None:
     """The inbox item that the press is about, for as long as it is undecided."""
     if press.action != "inbox" or not press.field("id"):
         return None
@@ -82,7 +76,7 @@ def item_of(project: Project, press: Press) -> ShownItem | None:
     item = listing.find(workspace, press.field("id"))
     if not item or (state := listing.state_of(workspace, item)) == "decided":
         return None
-    return ShownItem(row_of(item, None, state == "postponed"), item.evidence_digest, item.wording)
+    return row_of(item, None, state == "postponed")
 
 
 def _call(project: Project, verb: str, arguments: Mapping[str, Any]) -> Result:
@@ -93,7 +87,7 @@ def _call(project: Project, verb: str, arguments: Mapping[str, Any]) -> Result:
 
 def _decide(project: Project, press: Press) -> Result:
     name, choice, rule, evidence = map(press.field, ("id", "choice", "rule", "evidence"))
-    if choice == "later" and (item := item_of(project, press)) and item.row["is_postponed"]:
+    if choice == "later" and (item := item_of(project, press)) and item["is_postponed"]:
         raise Refusal("That is put off already", "It comes back by itself.")
     return changes_of(acting.act(project, name, choice, rule, evidence))
 

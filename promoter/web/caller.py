@@ -8,7 +8,6 @@ from typing import Any
 
 from promoter.context import Context
 from promoter.store import token_scope
-from promoter.store.plan import Plan
 from promoter.store.tokens import Token
 from promoter.verbs import door
 from promoter.verbs.table import VERBS
@@ -44,9 +43,6 @@ class Caller:
 
     def call(self, verb: str, project_id: str, arguments: Mapping[str, Any]) -> Any:
         return door.call(self.context(), VERBS[verb], arguments, self.folder(project_id))
-
-    def preview(self, verb: str, project_id: str, arguments: Mapping[str, Any]) -> Plan:
-        return door.preview(self.context(), VERBS[verb], arguments, self.folder(project_id))
 
     def folder(self, project_id: str) -> str:
         if self.token:

@@ -87,7 +87,7 @@ def _page_before(request: Request) -> str:
         referrer = urlsplit(request.headers.get("referer", ""))
     except ValueError:
         return start
-    _, is_step, rest = referrer.path.partition(f"{start}/steps/")
+    _, is_step, rest = referrer.path.partition("/steps/")
     if is_step:
         return earlier.back if (earlier := _STEPS.get(rest.partition("/")[0])) else start
     is_ours = referrer.netloc == request.url.netloc and referrer.path[1:2] not in ("/", "\\")

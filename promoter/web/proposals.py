@@ -14,7 +14,8 @@ from promoter.store.edit import NOTE, REWRITTEN, edit_between
 from promoter.store.plan import IS_UNDO, Event, Plan
 from promoter.store.settings import settings_path
 from promoter.text.document import Document
-from promoter.web.actions import Press, Result, ShownItem, item_of, perform
+from promoter.verbs.inbox import Row
+from promoter.web.actions import Press, Result, item_of, perform
 from promoter.workspace.workspace import Workspace
 
 _QUESTIONS = {
@@ -80,7 +81,7 @@ class Proposal(NamedTuple):
     caveats: list[str]
     diff: str
     other_diff: str
-    item: ShownItem | None
+    item: Row | None
     found: Result
     texts: dict[str, str]
     gone: set[str]
@@ -90,7 +91,7 @@ class Proposal(NamedTuple):
 def proposal_for(project: Project, press: Press) -> Proposal:
     """`project` is in a dry run."""
     if item := item_of(project, press):
-        press = press.with_fields(evidence=press.field("evidence") or item.evidence_digest)
+        press = press.with_fields(evidence=press.field("evidence") or item["evidence_digest"])
     found: dict[str, Any] = {**perform(project, press), "token": None}
     if press.action == "undo" and found["run"] and not press.field("id"):
         press = press.with_fields(run=str(found["run"]))
@@ -135,11 +136,11 @@ def changed_since(project: Project, proposal: Proposal) -> str:
     return "\n".join(diffs)
 
 
-def _question(press: Press, plan: Plan, item: ShownItem | None, found: Result) -> str:
+def _question(press: Press, plan: Plan, item: Row | None, found: Result) -> str:
     if item:
         choice = press.field("choice")
-        label = item.row["labels"].get(choice) or item.row["labels"]["keep"]
-        return f"{item.row['heading']}: {label}?"
+        label = item["labels"].get(choice) or item["labels"]["keep"]
+        return f"{item['heading']}: {label}?"
     if press.action == "undo":
         if not found["run"]:
             return f"Take back {press.field('id')}?"
@@ -164,14 +165,14 @@ def _effect(event: Event) -> Effect:
     return Effect(event.action, order, text)
 
 
-def _caveats(press: Press, plan: Plan, item: ShownItem | None, has_effect: bool) -> list[str]:
+def _caveats(press: Press, plan: Plan, item: Row | None, has_effect: bool) -> list[str]:
     named = press.field("id").lower()
     refused = [
         f"{one.entry.name}: {one.reason}"
         for one in plan.verdicts
         if one.action != "promote" and named in (one.entry.handle, one.entry.id.lower())
     ]
-    shown = {line.strip() for line in item.row["evidence"]} if item else set()
+    shown = {line.strip() for line in item["evidence"]} if item else set()
     warnings = [line for line in plan.evidence.splitlines() if line.strip() not in {"", *shown}]
     # Where nothing would change, the messages only say how things stand.
     return [*refused, *(warnings if has_effect or warnings else plan.messages)]

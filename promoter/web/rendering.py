@@ -33,21 +33,18 @@ TEMPLATES.filters.update(
 TEMPLATES.filters.update(FILTERS)
 
 
-def page_route(path: str, make: Callable[[Caller, dict[str, str]], Page], *methods: str) -> Route:
+def page_route(path: str, make: Callable[[Caller, dict[str, str]], Page]) -> Route:
     """`make` gets the fields of the query and of the path."""
 
     def endpoint(request: Request) -> Response:
-        given = request.state.form if request.method == "POST" else request.query_params
         try:
-            page = make(
-                request.state.caller, {**given, **request.path_params, "method": request.method}
-            )
+            page = make(request.state.caller, {**request.query_params, **request.path_params})
         except Refusal as refusal:
             status = 404 if refusal.code == "not_found" else 200
             return rendered(request, ("refusal.html", {"refusal": refusal}), status)
         return rendered(request, page)
 
-    return Route(path, endpoint, methods=list(methods or ["GET"]))
+    return Route(path, endpoint)
 
 
 def rendered(request: Request, page: Page, status: int = 200) -> Response:

@@ -12,7 +12,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from promoter.refusal import Refusal
-from promoter.web.actions import Press, Result, ShownItem
+from promoter.verbs.inbox import Row
+from promoter.web.actions import Press, Result
 from promoter.web.proposals import Proposal
 
 STEPS_KEPT = 200
@@ -26,7 +27,7 @@ class Outcome:
     result: Result = field(default_factory=dict)
     refusal: Refusal | None = None
     changes: str = ""
-    item: ShownItem | None = None
+    item: Row | None = None
     secret: str = ""
     at: float = 0
 

@@ -40,20 +40,20 @@ def tabs(site):
     context = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_context()
     context.set_default_timeout(20_000)
     tabs = context.new_page(), context.new_page()
-    tabs[0].goto(site.link)
+    for tab in tabs:
+        tab.goto(site.link)
     yield tabs
     playwright.stop()
 
 
-def press(tab, site, start, action, fields):
-    """The pages' own button, put on a page that is quick to draw."""
+def press(tab, site, action, fields):
+    """The pages' own button, put on the page that the tab is on."""
     from promoter.web.rendering import TEMPLATES
 
     forms = TEMPLATES.get_template("forms.html").make_module({"here": site.here, "csrf": site.csrf})
     html = str(forms.button(action, "Press", {**fields, "action": action}))
-    if start == "/tokens":
-        html = html.replace(f"{site.here}/do/{action}", start)
-    tab.goto(site.url + start)
+    if action in ("add", "revoke"):
+        html = html.replace(f"{site.here}/do/{action}", "/tokens")
     with tab.expect_navigation():
         tab.evaluate(
             "html => { document.body.innerHTML = html; document.querySelector('button').click() }",
@@ -83,7 +83,8 @@ def test_an_action_happens_once_and_only_as_it_was_shown(site, tabs, name):
     before = site.state()
     start = "/tokens" if name.startswith("token") else f"{site.here}/names/a?page=1"
 
-    press(one, site, start, case.action, fields)
+    one.goto(site.url + start)
+    press(one, site, case.action, fields)
     question, asked, can_confirm = seen(one)
     assert (case.asks in asked, question[-1], can_confirm) == (True, "?", True), asked
     one.reload()
@@ -99,7 +100,7 @@ def test_an_action_happens_once_and_only_as_it_was_shown(site, tabs, name):
 
     site.load("prepared")
     for tab in tabs:
-        press(tab, site, start, case.action, fields)
+        press(tab, site, case.action, fields)
     confirm(one, TWO_CLICKS)
     heading, told, _ = seen(one)
     after = site.state()
@@ -114,9 +115,9 @@ def test_an_action_happens_once_and_only_as_it_was_shown(site, tabs, name):
     heading, said, can_confirm = seen(one)
     assert (heading, report in said, can_confirm) == ("Done already", True, False)
     confirm(other)
-    assert seen(other)[1] == told
+    assert seen(other)[1].partition("Back to")[0] == told.partition("Back to")[0]
 
-    press(other, site, start, case.action, fields)
+    press(other, site, case.action, fields)
     heading, said, can_confirm = seen(other)
     assert not (can_confirm and heading == question), said
     assert site.state() == after
