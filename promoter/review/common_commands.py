@@ -25,7 +25,7 @@ _WITHOUT_SUBCOMMANDS = (
 
 
 def commonly_used(workspace: Workspace) -> list[str]:
-    """Empty if Claude has done nothing here. It holds for a day, so that a page stays the same."""
+    """Empty if Claude has only looked around. It holds for a day, so that a page stays the same."""
     context, name = workspace.context, f"common commands {workspace.project.root}"
     used: list[str] = cache.load(context, name, workspace.today) or []
     if not used and (used := _counted(workspace)):
@@ -50,7 +50,7 @@ def _counted(workspace: Workspace) -> list[str]:
         if (left := left - sum(map(os.path.getsize, filter(os.path.exists, files)))) < 0:
             break
     del commands[""]
-    if not (commands or tools.keys() & EDIT_TOOLS):
+    if not (commands.keys() - _WITHOUT_SUBCOMMANDS or tools.keys() & EDIT_TOOLS):
         return []
     found = sorted(masked(name) for name, _ in commands.most_common(_MOST_COMMANDS))
     return [*found, *sorted(f"the tool {name}" for name, _ in tools.most_common(_MOST_TOOLS))]

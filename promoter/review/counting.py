@@ -87,7 +87,7 @@ def counts_of(workspace: Workspace, wanted: list[tuple[Check, str]]) -> tuple[li
     if (kept := cache.load(context, name, stamp())) is not None:
         return kept, ""
     try:
-        counts, warning = counted_in(path, writing=not context.is_dry_run)
+        counts, warning = counted_in(path, writing=bool(stamps) and not context.is_dry_run)
     except _UNUSABLE as error:
         cause = error.message if isinstance(error, Refusal) else error
         with suppress(*_UNUSABLE):

@@ -79,7 +79,7 @@ BREAKS = {
     ),
     "a dry run that writes": (
         "promoter/verbs/apply.py",
-        "if is_dry_run:",
+        'if ticket["is_dry_run"]:',
         "if False:",
         ["replay", "--route", "agent", "--only", "20-dry-run"],
         "untouched",

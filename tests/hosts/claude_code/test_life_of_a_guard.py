@@ -13,6 +13,8 @@ MAY_RUN = ("--allowedTools", "Bash,Agent")
 
 
 def decide(cards):
+    if not cards:  # The page of watches.
+        return []
     if "said_again" in cards[0]:
         return [{"id": cards[0]["id"], "do": "guard", "guard": {"command": ["touch"]}}]
     return [{"id": "m1", "do": "again", "of": about(cards, "Never create"), "quote": "touch again"}]
