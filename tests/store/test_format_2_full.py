@@ -177,7 +177,7 @@ def test_the_log_is_whole(released):
     ]
 
 
-def test_reading_changes_no_byte(released, home):
+def test_reading_changes_no_byte_and_adds_only_the_counts(released, home):
     def every_file():
         return {path: path.read_bytes() for path in home.config.rglob("*") if path.is_file()}
 
@@ -185,7 +185,9 @@ def test_reading_changes_no_byte(released, home):
     for world in released.here:
         for command in ("status", "status --all", "plan", "log", "prime", "search --all cents"):
             world.ok(*command.split())
-    assert every_file() == before
+    after = every_file()
+    del after[home.config / "promote-memory" / "followed.db"]
+    assert after == before
 
 
 def test_the_guards_fire(released):
