@@ -1,4 +1,4 @@
-"""Every page and action in a real Chromium, with entries that hold markup."""
+"""From page to page in a real Chromium, with entries that hold markup."""
 
 import os
 import shutil
@@ -72,13 +72,13 @@ def test_each_action_shows_its_diff_and_then_acts(page, server, world):
     press(page, "Unpin", "Confirm")
     page.goto(lesson)
     press(page, "Retire", "Confirm")
-    follow(page, "Back to")
+    follow(page, "my_app")
     assert world.lines() == []
-    press(page, "Undo")
+    press(page, "Undo the last run")
     world.append(world.memory_md, "Written meanwhile\n")
     press(page, "Confirm")
     assert shows(page, "changed since you looked") and world.lines() == []
-    press(page, "Confirm")
+    press(page, "Look at it again", "Confirm")
     follow(page, "Back to")
     assert len(world.lines()) == 1
     world.ok("retire", "RULE-20260320-001")
@@ -116,10 +116,12 @@ def test_search_names_the_log_and_tokens(page, server, world):
     assert shows(page, "No lesson was in force")
     follow(page, "Tokens")
     page.get_by_label("Name").fill("builder")
-    press(page, "Make a token")
-    token = page.locator("pre").inner_text()
+    press(page, "Make a token", "Confirm")
+    token = page.locator(".secret").inner_text()
     assert server.send("POST", "/api/v1/prime", token=token).status == 200
-    press(page, "Revoke")
+    follow(page, "Tokens")
+    press(page, "Revoke", "Confirm")
+    follow(page, "Back to")
     assert shows(page, "Make one for each")
     assert server.send("POST", "/api/v1/prime", token=token).status == 401
 
@@ -128,3 +130,37 @@ def test_the_demo_shows_the_example_and_nothing_of_yours(page, start_server, wor
     page.goto(start_server(world, "--demo").link)
     follow(page, "shop")
     assert shows(page, "Use pnpm, not npm.") and not world.state.exists()
+    assert page.inner_text(".verdict").startswith("!\n1 rule is not working, 1 decision waits")
+    follow(page, "pnpm lint")
+    assert shows(page, "Written 2026-03-20") and shows(page, "Guard started 2026-04-10")
+    assert page.locator(".chart .kept").count() > 10 < page.locator(".chart .broken").count()
+
+
+def test_a_project_is_called_well_only_while_nothing_is_amiss(page, server, world):
+    world.ok("add", "rule", "Use pnpm, not npm", "--promote")
+    page.goto(server.link)
+    follow(page, "my_app")
+    assert "1 lesson loads and nothing needs attention." in page.inner_text(".verdict.good")
+    world.write(world.errors, "```\nnever closed\n")
+    page.reload()
+    assert f"{len(world.json('status')['warnings'])} warning" in page.inner_text(
+        ".verdict.attention"
+    )
+
+
+def test_a_page_keeps_the_numbers_of_the_last_listing_in_a_shell(page, server, world):
+    world.write(world.memory_md, "- [First](a.md) — gone\n- [Second](b.md) — gone\n")
+    assert len(world.json("inbox")["items"]) == 2
+    world.ok("inbox", "1", "later")
+    page.goto(server.link)
+    follow(page, "my_app")
+    assert shows(page, "the 1 that you put off")
+    world.ok("inbox", "2", "keep")
+    assert world.lines() == ["- [First](a.md) — gone"]
+
+
+def test_bad_settings_leave_the_projects_and_the_search_box(page, server, world):
+    world.settings("memory_lessons: [\n")
+    page.goto(server.link)
+    assert shows(page, "settings.yaml") and shows(page, "my_app")
+    assert page.get_by_role("searchbox").count() == 1

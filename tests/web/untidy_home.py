@@ -4,6 +4,7 @@ import os
 import shutil
 
 from promoter.hosts.claude_code.project import directory_key
+from tests.talking import PNPM, hear, say
 from tests.working import COMMIT, TEST_FIRST, TESTED, work
 from tests.world import World
 
@@ -36,6 +37,7 @@ def untidy(world):
     world.settings("memory_lessons: 150\n")
     _repository(world)
     _lessons(world)
+    _said(world)
     _counts(world)
     _open_work(world)
     _disorder(world)
@@ -63,6 +65,19 @@ def _lessons(world):
     world.replace(world.memory_md, "— Indent with tabs", "— Indent with four spaces")
 
 
+def _said(world):
+    """One rule is kept from the inbox, one waits there, and one contradicts a line."""
+    rules = {
+        "we use pnpm": PNPM,
+        "sign the tags": {"do": "rule", "title": "Tags", "rule": "Sign release tags."},
+        "push straight to main": {"do": "rule", "title": "Pushing", "rule": "Always push to main"},
+    }
+    say(world, "talk", "03-02", *(f"no, {quote} here" for quote in rules))
+    hear(world, lambda name: [{"id": name(q), "quote": q, **one} for q, one in rules.items()])
+    (item,) = [one for one in world.json("inbox")["items"] if "pnpm" in one["text"]]
+    world.ok("inbox", item["id"], "keep")
+
+
 def _counts(world):
     world.ok("guard", lesson_with(world, TESTS_FIRST), *TEST_FIRST, "--watch")
     world.ok("guard", OWN_LINE, "--command", "git push", "--needs", "ruff", "--watch")
@@ -71,6 +86,7 @@ def _counts(world):
         work(world, f"day{day}", f"03-{day:02}", [*commits, "ruff check", "git push"])
     world.on("2026-03-15").ok("guard", OWN_LINE)
     world.on("2026-03-20").fail("later", FAILURE)
+    world.ok("add", "error", "Login returns 500 on staging")
 
 
 def _open_work(world):
@@ -88,6 +104,7 @@ def _disorder(world):
     filler = [f"- [On {word(n)}](notes.md) — {word(n + 500)}" for n in range(700, 860)]
     world.write(world.memory_md, "\n".join([*dead, *filler, world.read(world.memory_md)]))
     world.append(world.errors, "\n```\na fence that is never closed\n")
+    world.replace(world.memory_md, next(one for one in world.lines() if SHARED in one) + "\n", "")
 
 
 def _other_projects(world):
