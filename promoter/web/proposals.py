@@ -100,20 +100,21 @@ def proposal_for(project: Project, press: Press) -> Proposal:
     has_effect = bool(steps or plan.tells_history or plan.takes_back)
     settings = settings_path(state_dir)
     shown = [one for one in steps if one.path == settings or not is_state_file(one.path, state_dir)]
-    files = Workspace(project).files
+    workspace = Workspace(project)
     notes = [event.before.path for event in plan.events if event.before]
-    texts = {path: files.text(path) for path in (*(step.path for step in shown), *notes)}
+    texts = {path: workspace.files.text(path) for path in (*(step.path for step in shown), *notes)}
     # A plan's own diff leaves out the notes, and but for an undo's, all in our own folder.
     others = [
         s
         for s in shown
         if s.role == NOTE or (disk.is_inside(s.path, state_dir) and plan.undo != IS_UNDO)
     ]
+    events = () if press.action == "undo" else plan.events
     return Proposal(
         press,
         plan.id if has_effect else "",
         _question(press, plan, item, found),
-        [] if press.action == "undo" else [_effect(e) for e in plan.events if e.action in _EFFECTS],
+        [_effect(workspace, event) for event in events if event.action in _EFFECTS],
         _caveats(press, plan, item, has_effect),
         plan.diff,
         "\n".join(render_diff(step, texts[step.path]) for step in others),
@@ -155,13 +156,15 @@ def _is_stuck(plan: Plan) -> bool:
     return bool(plan.takes_back and plan.evidence) and not (plan.events or plan.steps())
 
 
-def _effect(event: Event) -> Effect:
+def _effect(workspace: Workspace, event: Event) -> Effect:
     lesson = event.after or event.before
     order = _EFFECTS[event.action].format(reach=REACH[lesson.target] if lesson else "")
     if event.before and event.after and event.before.target != event.after.target:
         order = f"Load for {REACH[event.after.target]}"
     has_words = event.action in ("unwatched", "postponed")
     text = lesson.text if lesson else event.reason if has_words else event.subject
+    if event.handle and not lesson:
+        text = next((one.title for one in workspace.entries if one.handle == event.handle), text)
     return Effect(event.action, order, text)
 
 
@@ -172,7 +175,7 @@ def _caveats(press: Press, plan: Plan, item: Row | None, has_effect: bool) -> li
         for one in plan.verdicts
         if one.action != "promote" and named in (one.entry.handle, one.entry.id.lower())
     ]
-    shown = {line.strip() for line in item["evidence"]} if item else set()
+    shown = [f"{item['heading']}:", item["text"], *map(str.strip, item["evidence"])] if item else []
     warnings = [line for line in plan.evidence.splitlines() if line.strip() not in {"", *shown}]
     # Where nothing would change, the messages only say how things stand.
     return [*refused, *(warnings if has_effect or warnings else plan.messages)]

@@ -238,7 +238,7 @@ CASES = {
     "close": Case(
         "retire",
         task,
-        "Close this entry?",
+        "Close: Move the cron jobs",
         adds_to(journal_with("cron")),
         has(journal_with("cron"), "done"),
     ),

@@ -17,6 +17,7 @@ from promoter.store.edit import Edit
 from promoter.store.history import History
 from promoter.store.plan import Event, Hold, Mark
 from promoter.text.document import Document
+from promoter.workspace.short_paths import short_path
 
 _HELD = "you undid this. To bring it back: promote-memory apply {}"
 _LINE_IS_BACK = {
@@ -138,7 +139,8 @@ class LessonReversal:
         is_same_line = before and before.line == current.line and before.retired == current.retired
         if placement and placement.is_edited and not is_same_line:
             path = changes.workspace.files.target_path(current.target, current.place)
-            self._leave(current, f"its line at {path}:{placement.row + 1} was edited since")
+            place = f"{short_path(self.workspace.project, path)}:{placement.row + 1}"
+            self._leave(current, f"its line at {place} was edited since")
             return False
         if not before and len(current.sources) > len(after.sources):
             self._leave(current, "later entries rest on it")
