@@ -111,7 +111,7 @@ def test_an_item_with_new_evidence_is_refused_with_that_evidence(site, when):
     retire = {"id": "B2", "do": "retire", "quote": "subjects short"}
     cases.tidied({**retire, "reason": "It is out of date."})(world)
     (item,) = world.json("inbox")["items"]
-    fields = {"id": item["id"], "choice": "drop"}
+    fields = {"id": item["id"], "choice": "later"}
     step = site.press("inbox", **fields)
     world.ok(*propose(world, {**retire, "reason": "A hook does it now."}))
     if when == "before Confirm":
@@ -142,6 +142,12 @@ def test_an_undo_keeps_to_the_run_that_it_showed(site):
 def test_a_run_that_only_filed_an_entry_is_not_taken_back_by_its_number(site):
     site.world.ok("add", "rule", RULE)
     assert "not taken back as a whole" in site.read(site.press("undo", run="1"))
+
+
+@pytest.mark.parametrize("run", ["0", "x", "9" * 5000], ids=["zero", "a word", "endless"])
+def test_what_is_no_runs_number_does_not_mean_the_last_run(site, run):
+    site.world.learn(RULE)
+    assert "not the number of a run" in site.read(site.press("undo", run=run))
 
 
 @pytest.fixture
