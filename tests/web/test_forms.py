@@ -150,6 +150,11 @@ def test_what_is_no_runs_number_does_not_mean_the_last_run(site, run):
     assert "not the number of a run" in site.read(site.press("undo", run=run))
 
 
+def test_undoing_a_watched_lesson_takes_back_the_lesson_and_not_just_its_watch(site):
+    site.post(site.press("undo", **cases.lesson((*cases.GUARD, "--watch"))(site.world)))
+    assert site.world.lines() == []
+
+
 @pytest.fixture
 def edited(site):
     site.world.learn("Keep subjects short")

@@ -108,7 +108,7 @@ class _Choice:
 
 def _only_promoted(lesson: Lesson, events: list[Event]) -> bool:
     """Whether a run did nothing but promote the lesson, and retire what made way for it."""
-    return all(
+    return any(event.after for event in events if event.subject == lesson.id) and all(
         not event.before if event.subject == lesson.id else event.replaced_by == lesson.id
         for event in events
     )
