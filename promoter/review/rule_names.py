@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from promoter.editing.guarding import lesson_for
 from promoter.review.followed import name_of
 from promoter.workspace import guards
 from promoter.workspace.rules_in_force import Rule, rules_in_force
-from promoter.workspace.watches import name_for
+from promoter.workspace.watches import Watches, name_for
 from promoter.workspace.workspace import Workspace
 
 
@@ -18,8 +19,11 @@ class RuleNames:
         self._workspace = workspace
 
     def of_id(self, name: str | None) -> str | None:
-        """The note that only carries a line's guard goes by that line."""
-        return name if name in self._lessons else self._carried.get(name or "")
+        """The id of a line's guard or watch stands for that line."""
+        return name if not name or name in self._lessons else self._carried.get(name)
+
+    def of_entry(self, handle: str) -> str | None:
+        return self._by_entry.get(handle)
 
     def at(self, file: str | None, line: int | None) -> str | None:
         return self._by_place.get((file, line)) if file and line else None
@@ -37,7 +41,14 @@ class RuleNames:
         return {(rule.file, rule.line): name_of(rule) for rule in self._theirs}
 
     @cached_property
+    def _by_entry(self) -> dict[str, str]:
+        return {
+            one.handle: lesson.id for lesson in self._workspace.lessons for one in lesson.sources
+        }
+
+    @cached_property
     def _carried(self) -> dict[str, str]:
-        notes = guards.line_guards(self._workspace)
-        lines = {name_for(rule): name_of(rule) for rule in self._theirs[::-1]} if notes else {}
-        return {note.id: lines[name_for(note)] for note in notes if name_for(note) in lines}
+        workspace = self._workspace
+        checked = {*map(name_for, guards.line_guards(workspace)), *Watches(workspace).by_name}
+        lines = [rule for rule in self._theirs if name_for(rule) in checked] if checked else []
+        return {lesson_for(workspace, rule).id: name_of(rule) for rule in reversed(lines)}

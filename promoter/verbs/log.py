@@ -79,7 +79,7 @@ def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
             "actor": run.actor if run else None,
             "is_approved": bool(run and run.is_approved),
             "who": _who(run) if run else None,
-            "show": names.of_id(event.subject),
+            "show": names.of_id(event.subject) or names.of_entry(event.handle),
         }
         for day, event, run in events
     ]
@@ -112,7 +112,12 @@ def _who(run: Run) -> str:
 
 def _in_force(project: Project, day: str) -> list[dict[str, Any]]:
     workspace = Workspace(project)
-    states = {event.subject: event.after for when, event, _ in _events(workspace) if when <= day}
+    # An event with no lesson on either side, such as a new watch, leaves the lesson as it was.
+    states = {
+        event.subject: event.after
+        for when, event, _ in _events(workspace)
+        if when <= day and (event.before or event.after)
+    }
     names = RuleNames(workspace)
     return [
         {

@@ -262,8 +262,10 @@ def test_the_log_has_every_event_and_links_those_of_a_rule(page, site, world):
     rows = through_the_pages(page, f"{site.here}/log", lambda page: each(page, ".rows li", shown))
     assert rows == [[one["id"], one["show"] and quote(one["show"], safe="")] for one in events]
     assert len(rows) > 100 and OWN_LINE in {one["show"] for one in events}
-    assert all(one["show"] for one in events if one["action"] == "promoted")
+    assert all(one["show"] for one in events if one["action"] in ("promoted", "watched"))
+    assert any(one["show"] for one in events if one["action"] == "recorded")
     lessons = world.json("log", "--at", "2026-03-12")["lessons"]
+    assert TESTS_FIRST in [one["text"] for one in lessons]
     assert through_the_pages(page, f"{site.here}/log?at=2026-03-12") == [o["id"] for o in lessons]
 
 
