@@ -15,11 +15,11 @@ from typing import Any
 from benchmarks.exchange import Exchange
 from promoter.agent.message_pages import plain_text
 from promoter.agent.noticing import may_teach
+from promoter.conversations.typed_messages import TypedMessage, TypedMessages
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
 from promoter.keyboard import noticing
 from promoter.promotion.waiting_rules import rule_item_id, waiting_rules
-from promoter.review.typed_messages import TypedMessage, TypedMessages
 from promoter.review.usage import tokens_in
 from promoter.workspace.workspace import Workspace
 

@@ -16,11 +16,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from promoter.conversations.guard_replay import past_occasions
+from promoter.conversations.past_calls import PastOccasion
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
 from promoter.lessons.guard import Guard, checked
-from promoter.review.guard_replay import past_occasions
-from promoter.review.past_calls import PastOccasion
 from promoter.rules.guard_matching import Check
 from promoter.workspace.workspace import Workspace
 

@@ -17,11 +17,11 @@ from promoter.agent.direct import request_for
 from promoter.agent.protocol import Answers
 from promoter.agent.salvage import good_part
 from promoter.agent.watching import Watching
+from promoter.conversations.guard_replay import past_occasions
+from promoter.conversations.past_calls import PastOccasion
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
 from promoter.lessons.lesson import GLOBAL
-from promoter.review.guard_replay import past_occasions
-from promoter.review.past_calls import PastOccasion
 from promoter.review.usage import tokens_in
 from promoter.rules.guard_matching import Check
 from promoter.workspace.rules_in_force import Rule, rules_in_force

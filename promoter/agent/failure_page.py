@@ -8,7 +8,7 @@ from promoter.agent.answers import Forms, check_grounded, read_answer
 from promoter.agent.protocol import Answers, sections
 from promoter.agent.rule_cards import nearest_rules, worded_cards
 from promoter.agent.salvage import is_refused
-from promoter.review.recurring_failures import Recurring
+from promoter.conversations.recurring_failures import Recurring
 from promoter.store.offers import Offer, item_id
 from promoter.store.plan import Reading
 from promoter.text.document import digest

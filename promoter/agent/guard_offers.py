@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 from promoter.agent.answers import BadAnswer, clipped, read_answer
 from promoter.agent.protocol import Answers, sections
+from promoter.conversations.guard_replay import replay, replay_text
 from promoter.editing.anchors import anchor_of_rule
 from promoter.editing.line_change import subject_of
+from promoter.following.rule_dates import written_at
 from promoter.lessons import guard as guards
 from promoter.lessons.guard import Guard
 from promoter.lessons.guard_words import what_it_does
 from promoter.lessons.lesson import GLOBAL
-from promoter.review.guard_replay import replay, replay_text
 from promoter.review.outcomes import outcomes
-from promoter.review.rule_dates import written_at
 from promoter.review.said_again import times_said_again
 from promoter.rules.rule_wording import has_exceptions, sparing_what_it_prescribes
 from promoter.store.offers import Offer, item_id

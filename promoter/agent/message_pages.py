@@ -18,9 +18,9 @@ from promoter.agent.answers import (
 )
 from promoter.agent.protocol import END, Answers, sections
 from promoter.agent.rule_cards import nearest_rules, worded_cards
+from promoter.conversations.typed_messages import TypedMessage
 from promoter.lessons.quotation import minute_of
 from promoter.promotion.waiting_rules import HeardRule, waiting_rules
-from promoter.review.typed_messages import TypedMessage
 from promoter.text import words
 from promoter.text.inert import printable, without_host_tags
 from promoter.text.resemblance import Resemblance

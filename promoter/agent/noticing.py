@@ -11,11 +11,11 @@ from promoter.agent.guard_offers import Broken, GuardPage, broken_rules
 from promoter.agent.hearing import Hearing
 from promoter.agent.message_pages import SECOND, MessagePage, Messages, Room, plain_text
 from promoter.agent.protocol import Answers, sections
+from promoter.conversations.message_places import RESENT_WITHIN_SECONDS
+from promoter.conversations.typed_messages import TypedMessage
 from promoter.lessons.quotation import Quotation, minute_of
 from promoter.promotion.heard_rules import only_filed
 from promoter.promotion.waiting_rules import HeardRule
-from promoter.review.message_places import RESENT_WITHIN_SECONDS
-from promoter.review.typed_messages import TypedMessage
 from promoter.rules.repeats import says_the_same
 from promoter.store.history import History
 from promoter.store.plan import PASSED_OVER, Plan

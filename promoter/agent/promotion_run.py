@@ -16,6 +16,8 @@ from promoter.agent.message_pages import MESSAGES_A_RUN, MessagePage, Messages, 
 from promoter.agent.protocol import Answers, Brief, Page
 from promoter.agent.salvage import REFUSED, is_refused
 from promoter.agent.watching import Watching, news_of
+from promoter.conversations.recurring_failures import scan
+from promoter.conversations.typed_messages import TypedMessages
 from promoter.hosts.claude_code import limits
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.quotation import SEPARATOR
@@ -24,8 +26,6 @@ from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
 from promoter.promotion.waiting_rules import HeardRule
 from promoter.refusal import Refusal
-from promoter.review.recurring_failures import scan
-from promoter.review.typed_messages import TypedMessages
 from promoter.store.history import History
 from promoter.store.offers import Offer
 from promoter.store.plan import PASSED_OVER, Plan, Reading

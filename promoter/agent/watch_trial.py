@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from promoter.agent.answers import Forms, clipped, read_answer, size_of
 from promoter.agent.protocol import Answers, sections
 from promoter.agent.watch_pages import PAGE_LIMIT, checked_watch
+from promoter.conversations.guard_replay import past_occasions
+from promoter.conversations.past_calls import PastOccasion
+from promoter.following.rule_dates import written_at
 from promoter.hosts.action import RAN
 from promoter.lessons.guard import Guard
 from promoter.lessons.lesson import GLOBAL
-from promoter.review.guard_replay import past_occasions
-from promoter.review.past_calls import PastOccasion
-from promoter.review.rule_dates import written_at
 from promoter.rules.guard_matching import Check
 from promoter.store import cache
 from promoter.text.document import digest

@@ -8,8 +8,8 @@ from promoter.agent.protocol import Answers, Page
 from promoter.agent.salvage import REFUSED
 from promoter.agent.watch_pages import watch_pages
 from promoter.agent.watch_trial import TrialPage, trial_pages
+from promoter.conversations.common_commands import commonly_used
 from promoter.lessons.guard import Guard
-from promoter.review.common_commands import commonly_used
 from promoter.store import gate
 from promoter.store.offers import Offer
 from promoter.workspace import guards, watches

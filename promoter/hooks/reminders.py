@@ -105,7 +105,7 @@ def _unread(project: Project) -> str:
         count, earlier_names = counted
         if not count < ENOUGH_UNREAD <= count + len(names - earlier_names):
             return ""
-    from promoter.review.unread_conversations import count_unread
+    from promoter.conversations.unread_conversations import count_unread
 
     count = count_unread(project, ENOUGH_UNREAD)
     cache.save(context, entry, stamp, (count, names))

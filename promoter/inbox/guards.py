@@ -78,7 +78,7 @@ def _item(
 
 def _started(workspace: Workspace, lesson: Lesson, guard: Guard, tried: str, wording: str) -> Plan:
     if not (tried or workspace.context.caller == "user"):
-        from promoter.review.guard_replay import replay, replay_text
+        from promoter.conversations.guard_replay import replay, replay_text
 
         tried = replay_text(replay(workspace, guard, lesson.target == GLOBAL, ""))
     return guard_started(workspace, lesson, guard, tried)

@@ -19,7 +19,7 @@ from promoter.workspace.watches import Watches, name_for
 from promoter.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from promoter.review.followed import Counted
+    from promoter.following.followed import Counted
 
 _BREACHES_SHOWN = 3
 
@@ -27,7 +27,7 @@ _BREACHES_SHOWN = 3
 def offered_a_guard(workspace: Workspace, only: str) -> Iterator[Item]:
     if not (workspace.settings["hooks"]["guards"] and any(Watches(workspace).by_name.values())):
         return
-    from promoter.review.followed import followed_in
+    from promoter.following.followed import followed_in
 
     for one in followed_in(workspace).counted:
         if one.row["standing"] == "often_broken" and not one.guarded:

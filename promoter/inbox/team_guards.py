@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from promoter.editing.guarding import guard_started, lesson_for
+from promoter.following.rule_dates import written_at
 from promoter.inbox.item import Action, Item
 from promoter.lessons.guard import Guard, digest_of
 from promoter.lessons.guard_words import what_it_does
 from promoter.lessons.lesson import Lesson
-from promoter.review.rule_dates import written_at
 from promoter.rules.guard_matching import Check
 from promoter.store import offers
 from promoter.store.plan import Hold, Plan
@@ -36,7 +36,7 @@ def suggested_by_the_team(workspace: Workspace, only: str) -> Iterator[Item]:
     @cache
     def replays() -> dict[str, str]:
         """The transcripts are read once for all, and only if an item is shown."""
-        from promoter.review.guard_replay import past_occasions, replay_of, replay_text
+        from promoter.conversations.guard_replay import past_occasions, replay_of, replay_text
 
         checks = {name: Check(one.guard, False) for name, (one, _) in waiting.items()}
         calls, occasions = past_occasions(workspace, checks)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from promoter.editing.guarding import guard_or_watch_ended, lesson_for
+from promoter.following.followed import Counted, Followed
 from promoter.hosts.claude_code.project import Project
 from promoter.keyboard import screens
 from promoter.keyboard.step import Line, State
 from promoter.refusal import Refusal
-from promoter.review.followed import Counted, Followed
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.text.inert import as_typed

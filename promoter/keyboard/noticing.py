@@ -16,10 +16,10 @@ from promoter.agent.guard_offers import GuardPage, offer_of
 from promoter.agent.message_pages import Messages
 from promoter.agent.protocol import Answers, Page
 from promoter.agent.salvage import REFUSED, good_part
+from promoter.conversations.typed_messages import TypedMessage, said_since
 from promoter.hosts.claude_code.project import Project
 from promoter.keyboard import model_requests, row
 from promoter.keyboard.step import State, Step
-from promoter.review.typed_messages import TypedMessage, said_since
 from promoter.store.plan import PASSED_OVER, Plan
 from promoter.store.spending import Spending
 from promoter.store.writer import carry_out

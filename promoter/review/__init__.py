@@ -1,1 +1,1 @@
-"""What needs attention, whether lessons worked, and search."""
+"""What needs attention, and search."""

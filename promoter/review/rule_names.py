@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from promoter.editing.guarding import lesson_for
-from promoter.review.followed import name_of
+from promoter.following.followed import name_of
 from promoter.workspace import guards
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.watches import Watches, name_for

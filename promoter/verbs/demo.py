@@ -17,13 +17,13 @@ from promoter.agent.promotion_run import AgentRun
 from promoter.clock import Clock
 from promoter.context import Context
 from promoter.editing.watching import watch_started
+from promoter.following.followed import Followed, Row, followed_in
 from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE_IN_FULL
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import context_at
 from promoter.inbox import acting
 from promoter.inbox.often_broken import offered_a_guard
 from promoter.promotion.selection import Selection
-from promoter.review.followed import Followed, Row, followed_in
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out
 from promoter.text.shorten import shortened

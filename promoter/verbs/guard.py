@@ -15,16 +15,16 @@ from keyword import iskeyword
 from typing import Annotated, NamedTuple
 
 from promoter.context import Context
+from promoter.conversations.guard_replay import Replay, replay, replay_text
 from promoter.editing.guarding import guard_or_watch_ended, guard_started, lesson_to_guard
 from promoter.editing.watching import watch_dropped, watch_of, watch_started
+from promoter.following.rule_dates import written_for
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons import guard as guards
 from promoter.lessons.guard import Guard
 from promoter.lessons.guard_words import what_it_checks, what_it_does
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.refusal import Refusal, wrong_usage
-from promoter.review.guard_replay import Replay, replay, replay_text
-from promoter.review.rule_dates import written_for
 from promoter.rules.rule_wording import sparing_what_it_prescribes
 from promoter.store.plan import Plan
 from promoter.store.writer import carry_out

@@ -7,10 +7,10 @@ from __future__ import annotations
 from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.context import Context
+from promoter.conversations.conversation_index import ConversationIndex
+from promoter.conversations.recurring_failures import failures_in
+from promoter.conversations.typed_messages import TypedMessages
 from promoter.hosts.claude_code.project import Project
-from promoter.review.conversation_index import ConversationIndex
-from promoter.review.recurring_failures import failures_in
-from promoter.review.typed_messages import TypedMessages
 from promoter.text.inert import printable
 from promoter.verbs.shared.changes import Changes, changes_of
 from promoter.verbs.shared.options import Flag

@@ -13,10 +13,10 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter.context import Context
 from promoter.editing.guarding import lesson_for, rule_at
+from promoter.following.followed import Row, WhyNot, followed_in
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
-from promoter.review.followed import Row, WhyNot, followed_in
 from promoter.review.guard_checks import GuardRow, guard_rows
 from promoter.review.outcomes import outcomes
 from promoter.review.rule_finder import rules_with_words

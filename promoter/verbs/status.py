@@ -12,6 +12,8 @@ from contextlib import closing
 from typing import Annotated, Any, NamedTuple
 
 from promoter.context import Context
+from promoter.conversations.unread_conversations import Unread, unread_messages
+from promoter.following.followed import NotCounted, Row, followed_in
 from promoter.hosts.claude_code.project import Project
 from promoter.inbox import listing
 from promoter.lessons.lesson import TEAM
@@ -19,14 +21,12 @@ from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.review import audit, setup_checks, usage
 from promoter.review.finding import Command, Finding
-from promoter.review.followed import NotCounted, Row, followed_in
 from promoter.review.guard_checks import guard_rows
 from promoter.review.moves import stranded_memory
 from promoter.review.outcomes import outcomes
 from promoter.review.rule_names import RuleNames
 from promoter.review.said_again import times_said_again
 from promoter.review.sync_checks import SyncRow, sync_row
-from promoter.review.unread_conversations import Unread, unread_messages
 from promoter.store import agents_seen
 from promoter.store.plan import Verdict
 from promoter.store.settings import settings_path

@@ -113,7 +113,7 @@ def test_the_pane_shows_the_replay_and_takes_one_key(world, author):
 
 
 def test_status_counts_it_without_a_replay(mate):
-    with mock.patch("promoter.review.guard_replay.past_occasions") as replayed:
+    with mock.patch("promoter.conversations.guard_replay.past_occasions") as replayed:
         assert mate.json("status")["inbox"] == {"guard": 1}
     replayed.assert_not_called()
 

@@ -2,7 +2,7 @@
 
 from evals.rig.api import text_in, tool
 from evals.rig.terminal import terminal
-from tests.review.test_who_said_it import messages
+from tests.conversations.test_who_said_it import messages
 
 OPTIONS = [{"label": name, "description": name} for name in ("npm", "yarn")]
 ASKED = {"question": "Which installer?", "header": "Tool", "multiSelect": False, "options": OPTIONS}

@@ -1,4 +1,4 @@
-from promoter.review import unread_conversations
+from promoter.conversations import unread_conversations
 from tests.entries import learning
 from tests.talking import hear, say
 

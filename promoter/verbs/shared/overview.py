@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 
 from promoter import disk
 from promoter.context import Context
+from promoter.following.followed import followed_in
 from promoter.hosts.claude_code.project import Project
 from promoter.inbox import listing
 from promoter.journal.entry import Notice
@@ -15,7 +16,6 @@ from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Selection
 from promoter.refusal import Refusal
 from promoter.review import audit, setup_checks, usage
-from promoter.review.followed import followed_in
 from promoter.review.outcomes import outcomes
 from promoter.store import occasions
 from promoter.workspace import guards

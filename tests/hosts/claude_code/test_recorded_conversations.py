@@ -4,7 +4,7 @@ from evals.rig.api import tool, turns
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.transcripts import Reader, find_transcripts
 from promoter.hosts.process import this_process
-from tests.review.test_who_said_it import messages
+from tests.conversations.test_who_said_it import messages
 
 
 def test_a_persons_prompt_is_found_and_a_scripts_is_not(home, world):

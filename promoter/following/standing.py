@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+from promoter.following.counting import Counts, Tally
 from promoter.lessons.guard import Guard, has_needs
-from promoter.review.counting import Counts, Tally
 
 ENOUGH_OCCASIONS = 5
 OFTEN_BROKEN_TIMES, OFTEN_BROKEN_SHARE = 3, 0.25

@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypedDict
 
+from promoter.following.counting import Counts, counts_of
+from promoter.following.rule_dates import each_written_at
+from promoter.following.standing import Standing, standing_of, summary_of
 from promoter.lessons.guard import Guard, as_flags, has_needs, without_mode
 from promoter.lessons.guard_words import what_it_checks
 from promoter.lessons.lesson import GLOBAL, Lesson
-from promoter.review.counting import Counts, counts_of
-from promoter.review.rule_dates import each_written_at
-from promoter.review.standing import Standing, standing_of, summary_of
 from promoter.rules.guard_matching import Check
 from promoter.text.secrets import masked
 from promoter.workspace import guards

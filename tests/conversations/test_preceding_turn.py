@@ -3,10 +3,10 @@ import json
 import pytest
 
 from evals.rig.transcripts import bash_call, replied, typed
+from promoter.conversations.typed_messages import TypedMessages, said_since
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.transcripts import LOOK_BACK_BYTES
 from promoter.hosts.process import this_process
-from promoter.review.typed_messages import TypedMessages, said_since
 
 SAID, RAN = replied("I will\n  install it."), bash_call("1", "npm install", "ok", False)
 NO = typed("no, pnpm")

@@ -1,9 +1,9 @@
 import pytest
 
 from evals.rig.transcripts import bash_call, tool_call
+from promoter.conversations.guard_replay import replay, replay_text
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
-from promoter.review.guard_replay import replay, replay_text
 from promoter.workspace.workspace import Workspace
 from tests.world import World
 

@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING, TypedDict
 
 from promoter import disk
+from promoter.conversations.conversation_files import files_by_conversation
 from promoter.hosts.action import DENIED
 from promoter.refusal import Refusal
-from promoter.review.conversation_files import files_by_conversation
 from promoter.rules.guard_matching import Check
 from promoter.store import cache, occasions
 from promoter.store.database import DatabaseError
@@ -25,7 +25,7 @@ from promoter.text.document import digest
 from promoter.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from promoter.review.past_calls import PastCall, PastCalls, PastOccasion
+    from promoter.conversations.past_calls import PastCall, PastCalls, PastOccasion
 
 LATELY = 20
 _ROWS_AT_A_TIME = 20_000
@@ -77,7 +77,7 @@ def counts_of(workspace: Workspace, wanted: list[tuple[Check, str]]) -> tuple[li
         return digest(repr((sorted(stamps.items()), dated, ids, disk.stamp(path))))
 
     def counted_in(file: str, writing: bool) -> tuple[list[Counts], str]:
-        from promoter.review.past_calls import PastCalls
+        from promoter.conversations.past_calls import PastCalls
 
         with closing(Occasions(file, ids, writing)) as store:
             _catch_up(store, PastCalls(workspace), stamps, checks)

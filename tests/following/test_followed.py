@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from promoter.review.check_sieve import CheckSieve
+from promoter.conversations.check_sieve import CheckSieve
 from tests.working import (
     COMMIT,
     TEST_FIRST,

@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 import pytest
 
 from evals.rig.transcripts import bash_call, replied, typed
+from promoter.conversations.conversation_index import ConversationIndex
+from promoter.conversations.typed_messages import TypedMessages, said_since
+from promoter.conversations.unread_conversations import count_unread
 from promoter.hosts.claude_code.project import Project, directory_key
 from promoter.hosts.process import this_process
-from promoter.review.conversation_index import ConversationIndex
-from promoter.review.typed_messages import TypedMessages, said_since
-from promoter.review.unread_conversations import count_unread
 from promoter.store.history import History
 from promoter.store.plan import Plan, Reading
 

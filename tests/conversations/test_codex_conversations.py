@@ -3,7 +3,7 @@ import json
 import pytest
 
 from evals.rig.transcripts import typed
-from promoter.review.message_places import short_hash
+from promoter.conversations.message_places import short_hash
 
 RULE = "Install packages with pnpm in this repository"
 ON = "learn_from_codex: true"

@@ -26,7 +26,7 @@ class Unread(TypedDict):
 
 def unread_messages(workspace: Workspace) -> Unread:
     """Indexes only for a moment, so after many new conversations it takes several calls."""
-    from promoter.review.conversation_index import ConversationIndex
+    from promoter.conversations.conversation_index import ConversationIndex
 
     project = workspace.project
     index = ConversationIndex(project, _INDEXING_SECONDS, workspace.transcripts)

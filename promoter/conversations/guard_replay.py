@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TypedDict
 
+from promoter.conversations.past_calls import PastCalls, PastOccasion
 from promoter.hosts.action import FAILED, REJECTED
 from promoter.lessons.guard import Guard
-from promoter.review.past_calls import PastCalls, PastOccasion
 from promoter.rules.guard_matching import Check
 from promoter.workspace.workspace import Workspace
 

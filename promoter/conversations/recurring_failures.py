@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from contextlib import closing
 from typing import NamedTuple
 
+from promoter.conversations.conversation_index import ConversationIndex
+from promoter.conversations.failed_commands import Failure
 from promoter.hosts.claude_code.project import Project
-from promoter.review.conversation_index import ConversationIndex
-from promoter.review.failed_commands import Failure
 from promoter.store import identity, muted
 from promoter.store.failures import MAX_SIGHTINGS, Failures
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from promoter.conversations.conversation_index import ConversationIndex
+from promoter.conversations.message_places import Place, place_of, short_hash
 from promoter.hosts.claude_code import transcripts
 from promoter.hosts.claude_code.lineage import rewound_spans
 from promoter.hosts.claude_code.project import Project
@@ -12,8 +14,6 @@ from promoter.hosts.claude_code.transcripts import Position, Reader, Transcript
 from promoter.hosts.codex import transcripts as codex
 from promoter.hosts.codex.transcript_files import wrote
 from promoter.hosts.conversation import Message, MessageKind
-from promoter.review.conversation_index import ConversationIndex
-from promoter.review.message_places import Place, place_of, short_hash
 from promoter.store import cache
 from promoter.text.secrets import masked
 
@@ -60,7 +60,7 @@ class TypedMessages:
         """The words are read again whenever a message is new, so that none has to be kept."""
 
         def rank() -> list[str]:
-            from promoter.review.message_ranking import best_first
+            from promoter.conversations.message_ranking import best_first
 
             found = _messages_in(list(self._places.values()))
             return best_first((place.id, message) for place, message in found)

@@ -7,9 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from promoter.conversations.conversation_files import files_by_conversation
 from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
 from promoter.hosts.claude_code.tool_calls import COMMAND_TOOLS, EDIT_TOOLS, actions_of
-from promoter.review.conversation_files import files_by_conversation
 from promoter.rules.program_runs import Run, Runs
 from promoter.store import cache
 from promoter.text.secrets import masked

@@ -9,6 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from promoter import disk
+from promoter.conversations.check_sieve import CheckSieve
+from promoter.conversations.conversation_files import files_by_conversation, paths_that_are_gone
 from promoter.hosts.action import COMPACTED, RAN, Action
 from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
 from promoter.hosts.claude_code.names import CONFIG_FOLDER
@@ -17,8 +19,6 @@ from promoter.hosts.claude_code.transcript_files import (
     membership,
     starting_directory,
 )
-from promoter.review.check_sieve import CheckSieve
-from promoter.review.conversation_files import files_by_conversation, paths_that_are_gone
 from promoter.rules.guard_matching import MATCHED, Call, Check
 from promoter.rules.guard_steps import AT_THE_START, after_compaction, step
 from promoter.text.inert import printable

@@ -12,6 +12,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from promoter import disk
+from promoter.conversations.message_places import (
+    Place,
+    place_of,
+    without_copies,
+    without_resent,
+)
 from promoter.hosts.claude_code import transcript_files
 from promoter.hosts.claude_code.lineage import Prompt, rewound_spans
 from promoter.hosts.claude_code.names import HISTORY_FILE
@@ -19,12 +25,6 @@ from promoter.hosts.claude_code.project import Project
 from promoter.hosts.claude_code.transcript_files import Transcript
 from promoter.hosts.codex import transcript_files as codex
 from promoter.hosts.conversation import Message
-from promoter.review.message_places import (
-    Place,
-    place_of,
-    without_copies,
-    without_resent,
-)
 from promoter.store import cache
 from promoter.store.settings import project_settings
 
@@ -151,9 +151,9 @@ class ConversationIndex:
             return IndexedFile(transcript.conversation)
 
     def _read_on(self, transcript: Transcript, was: IndexedFile) -> IndexedFile:
+        from promoter.conversations.failed_commands import FailedCommands
         from promoter.hosts.claude_code.transcripts import Position, Reader, history_messages
         from promoter.hosts.codex.transcripts import CodexReader
-        from promoter.review.failed_commands import FailedCommands
 
         start = Position(*was.position) if was.position else Position()
         host_reader = CodexReader if codex.wrote(transcript) else Reader

@@ -1,0 +1,1 @@
+"""How often the rules in force were followed, counted from past tool calls."""
