@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from promoter.refusal import Refusal as Refusal
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,27 +8,20 @@ from typing import Any
 
 from promoter import __version__
 from promoter.cli import mcp_command, serve_command
+from promoter.cli.overview import CLOSING, SERVERS, overview
 from promoter.verbs.shared.options import Field, Word, fields_of
 from promoter.verbs.table import VERBS, Verb, offered_by
 
-_OVERVIEW = """\
-Turns what you keep teaching Claude Code into a few rules that load, and shows whether they worked.
-
-New here? `promote-memory demo` shows a run and touches nothing of yours. In a project, `status`
-shows what Claude loads. `plan` previews what your journals would add, `apply` writes it and `undo`
-takes it back. To learn from your conversations, run /promote-memory in Claude Code.
-Each verb has its own --help."""
-_SERVERS = ("serve", "mcp")
-_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100)
+_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=80)
 
 
 def parsed(verb: str, arguments: list[str]) -> argparse.Namespace:
     """Exits with 2 on wrong usage, and then shows the usage of the verb if there is one."""
     parser, first = build_parser(verb), arguments[0]
-    if not verb and first not in (*_SERVERS, *VERBS) and not first.startswith("-"):
+    if not verb and first not in (*SERVERS, *VERBS) and not first.startswith("-"):
         from difflib import get_close_matches
 
-        near = get_close_matches(first, [*offered_by("cli"), *_SERVERS], 1, 0.7)
+        near = get_close_matches(first, [*offered_by("cli"), *SERVERS], 1, 0.7)
         hint = f"Did you mean `{near[0]}`?" if near else "`promote-memory --help` lists the verbs."
         parser.error(f"there is no verb {first!r}. {hint}")
     options, unknown = parser.parse_known_args(arguments)
@@ -41,14 +34,19 @@ def parsed(verb: str, arguments: list[str]) -> argparse.Namespace:
 def build_parser(only: str = "") -> argparse.ArgumentParser:
     """With `only`, no other verb's code is loaded."""
     parser = argparse.ArgumentParser(
-        "promote-memory", description=_OVERVIEW, formatter_class=_FORMATTER
+        "promote-memory",
+        usage="%(prog)s VERB ...",
+        description=overview(),
+        epilog=CLOSING,
+        formatter_class=_FORMATTER,
     )
     parser.add_argument("--version", action="version", version=f"promote-memory {__version__}")
-    verbs = parser.add_subparsers(dest="verb", metavar="VERB", required=True)
+    verbs = parser.add_subparsers(
+        prog=parser.prog, dest="verb", metavar="VERB", required=True, help=argparse.SUPPRESS
+    )
     for verb in [VERBS[only]] if only else offered_by("cli").values():
         options = verbs.add_parser(
             verb.name,
-            help=verb.summary,
             description=verb.module.__doc__,
             formatter_class=_FORMATTER,
             allow_abbrev=False,
@@ -60,14 +58,8 @@ def build_parser(only: str = "") -> argparse.ArgumentParser:
         options.add_argument("--json", action="store_true", help="print JSON, never cut short")
         options.set_defaults(usage_error=options.error)
     if not only:
-        summary = "show it all on a page, and serve it to other machines"
-        serve_command.add_options(
-            verbs.add_parser("serve", help=summary, description=serve_command.__doc__)
-        )
-        summary = "serve this memory to another agent, over MCP"
-        mcp_command.add_options(
-            verbs.add_parser("mcp", help=summary, description=mcp_command.__doc__)
-        )
+        serve_command.add_options(verbs.add_parser("serve", description=serve_command.__doc__))
+        mcp_command.add_options(verbs.add_parser("mcp", description=mcp_command.__doc__))
     return parser
 
 
