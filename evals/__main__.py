@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 def parse() -> argparse.Namespace:
-    parser = argparse.ArgumentParser("python -m evals", description="See docs/evals.md.")
+    parser = argparse.ArgumentParser("python -m evals", description="See evals/README.md.")
     parser.add_argument(
         "modes", nargs="*", metavar="MODE", help=f"of {', '.join(MODES)}; default: the first three"
     )

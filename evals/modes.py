@@ -21,7 +21,7 @@ KNOWN_MISS = "known miss"
 _OF_THE_PRODUCT = {"wiring", "permissions", "entries kept"}
 _CREDENTIALS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
 _CONNECTION = ("ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL", "HTTPS_PROXY", "NODE_EXTRA_CA_CERTS")
-_RECORD_AGAIN = "python -m evals record --model NAME --command 'COMMAND' (see docs/evals.md)"
+_RECORD_AGAIN = "python -m evals record --model NAME --command 'COMMAND' (see evals/README.md)"
 
 
 class Result(NamedTuple):

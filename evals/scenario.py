@@ -1,4 +1,4 @@
-"""Scenarios are data. docs/evals.md describes their keys."""
+"""Scenarios are data. evals/README.md describes their keys."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def _load(path: Path) -> Scenario:
         data = yaml.safe_load(path.read_text("utf-8"))
         scenario = Scenario(path.stem, **{**data, "today": str(data["today"])})
     except (yaml.YAMLError, TypeError, KeyError) as error:
-        raise SystemExit(f"{path}: {error}; docs/evals.md lists the keys") from error
+        raise SystemExit(f"{path}: {error}; evals/README.md lists the keys") from error
     if not scenario.expect or not set(scenario.expect) <= set(EXPECTATIONS):
         raise SystemExit(f"{path}: `expect` takes one or more of {', '.join(EXPECTATIONS)}")
     return scenario

@@ -16,6 +16,7 @@ from tests.entries import error
 PAGES = [
     REPOSITORY / "README.md",
     REPOSITORY / "CONTRIBUTING.md",
+    REPOSITORY / "evals" / "README.md",
     *sorted(REPOSITORY.glob("docs/*.md")),
 ]
 
@@ -60,7 +61,7 @@ def test_only_hosts_know_the_hosts_names():
     assert {path.partition("/")[0] for path in sources_with(names)} == {"hosts"}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
 def test_commands_settings_and_links_in_the_docs_work(page):
     text = page.read_text("utf-8")
     for command in re.findall(
@@ -74,6 +75,25 @@ def test_commands_settings_and_links_in_the_docs_work(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
+def prose_of(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
+def test_a_link_to_a_section_names_one_of_its_headings(page):
+    links = re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", prose_of(page))
+    assert [
+        f"{path}#{anchor}"
+        for path, anchor in links
+        if anchor not in anchors_of(page.parent / (path or page.name))
+    ] == []
+
+
 def test_the_documented_defaults_are_the_defaults():
-    text = (REPOSITORY / "docs" / "settings.md").read_text("utf-8")
+    text = (REPOSITORY / "docs" / "commands.md").read_text("utf-8")
     assert yaml.safe_load(re.search(r"(?s)```yaml\n(.*?)```", text)[1]) == DEFAULTS
