@@ -1,4 +1,4 @@
-"""The rare line for the user: at start-up, and when a conversation stops."""
+"""The rare line for the user at start-up."""
 
 from __future__ import annotations
 
@@ -66,33 +66,6 @@ def _upkeep(project: Project, known: dict[str, Any]) -> str:
 def was_told_of_ready_entries(project: Project) -> bool:
     """Today. Until tomorrow they need not be counted again, which takes a whole plan."""
     return disk.read_text(_record_of(project, _READY)) == project.context.clock.today()
-
-
-def at_stop(event: HookEvent, project: Project, settings: dict[str, Any]) -> str:
-    from promoter.hooks import failure, index
-    from promoter.rules.signature import as_quoted
-    from promoter.store import identity
-    from promoter.store.failures import Failures
-
-    conversation = event.conversation
-    failures = Failures(project.context, writing=True)
-    try:
-        project_id = identity.id_of(project.context, project.root)
-        recurring = failures.recurring(project_id, conversation)
-        known = index.fixes(project, settings) if recurring else {}
-        for name, count in recurring.items():
-            if failure.best_match(name, known)[0] or failure.is_muted(project, project_id, name):
-                continue
-            if failures.is_first_remark(conversation, "stop"):
-                failures.commit()
-                return (
-                    f"promote-memory: “{as_quoted(name)}” has failed in {count} conversations and "
-                    "is not recorded. /remember its cause and fix to have it handed back next "
-                    "time, or silence it with `/promote-memory mute WORDS`."
-                )
-    finally:
-        failures.close()
-    return ""
 
 
 def _unread(project: Project) -> str:

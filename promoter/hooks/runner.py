@@ -117,13 +117,14 @@ def _start(event: HookEvent, project: Project) -> dict[str, Any]:
 
 
 def _stop(event: HookEvent, project: Project) -> dict[str, Any]:
-    from promoter.hooks import reminders
-
     if event.is_repeated_stop or not disk.stamp(os.path.join(project.state_dir, "failures.db")):
         return {}
     settings = load_settings(project.context)
-    line = reminders.at_stop(event, project, settings) if settings["hooks"]["stop"] else ""
-    return reply("stop", for_the_user=line)
+    if not settings["hooks"]["stop"]:
+        return {}
+    from promoter.hooks.stop_reminder import at_stop
+
+    return reply("stop", for_the_user=at_stop(event, project, settings))
 
 
 def _typed(event: HookEvent, project: Project) -> dict[str, Any]:
