@@ -7,7 +7,7 @@ from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.codex.events import CodexEvent, denial, telling
 from promoter.hosts.codex.limits import HOOK_CONTEXT_BYTES
-from promoter.store import agents_seen, guard_progress
+from promoter.store import guard_progress, last_days
 from promoter.store.settings import load_settings
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ _TOOL = "the `add` tool of the promote-memory MCP server, as `text`"
 
 def _start(given: HookEvent, nearby: Project) -> dict[str, Any]:
     context = nearby.context
-    agents_seen.see(context, "codex")
+    last_days.record_agent(context, "codex")
     if given.is_after_compaction:
         guard_progress.note_compaction(context.state_dir, given.conversation)
     if not load_settings(context)["hooks"]["prime"]:

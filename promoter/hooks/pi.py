@@ -6,7 +6,7 @@ from promoter.hooks import index
 from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.pi.events import PiEvent
-from promoter.store import agents_seen, guard_progress
+from promoter.store import guard_progress, last_days
 from promoter.store.settings import load_settings
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ _TOOL = "the `remember` tool"
 
 
 def _start(event: HookEvent, project: Project) -> dict[str, Any]:
-    agents_seen.see(project.context, "pi")
+    last_days.record_agent(project.context, "pi")
     if not load_settings(project.context)["hooks"]["prime"]:
         return {}
     from promoter.verbs.prime import prime

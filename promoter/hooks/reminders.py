@@ -9,6 +9,7 @@ from promoter.hosts.claude_code import journal_places
 from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project, directory_key
 from promoter.store import cache
+from promoter.store.last_days import REMINDERS, last_day, record_today
 from promoter.store.settings import settings_path
 
 TYPE_CHECKING = False
@@ -65,7 +66,7 @@ def _upkeep(project: Project, known: dict[str, Any]) -> str:
 
 def was_told_of_ready_entries(project: Project) -> bool:
     """Today. Until tomorrow they need not be counted again, which takes a whole plan."""
-    return disk.read_text(_record_of(project, _READY)) == project.context.clock.today()
+    return _last_given(project, _READY) == project.context.clock.today()
 
 
 def _unread(project: Project) -> str:
@@ -95,18 +96,17 @@ def _shadowed(project: Project) -> str:
     return f"the older plugin's {shadows[0]} shadows ours; move it away." if shadows else ""
 
 
-def _record_of(project: Project, subject: str) -> str:
-    name = cache.short_name(f"{project.root} {subject}")
-    return os.path.join(project.state_dir, "reminded", name)
+def _record_name(project: Project, subject: str) -> str:
+    return cache.short_name(f"{project.root} {subject}")
+
+
+def _last_given(project: Project, subject: str) -> str:
+    return last_day(project.context, REMINDERS, _record_name(project, subject))
 
 
 def _is_due(project: Project, subject: str, days: int) -> bool:
-    path = _record_of(project, subject)
-    last, today = disk.read_text(path), project.context.clock.today()
+    last, today = _last_given(project, subject), project.context.clock.today()
     if last == today or (clock.is_day(last) and 0 <= clock.days_between(last, today) < days):
         return False
-    from promoter.store import files
-
-    files.write_private(path, today.encode())
-    files.keep_newest(os.path.dirname(path), 200)
+    record_today(project.context, REMINDERS, _record_name(project, subject))
     return True

@@ -14,7 +14,7 @@ from promoter import __version__
 from promoter.context import Context
 from promoter.mcp.tools import tool_for
 from promoter.refusal import Refusal
-from promoter.store import agents_seen
+from promoter.store import last_days
 from promoter.text.inert import printable
 from promoter.verbs import door
 from promoter.verbs.table import Verb, offered_by
@@ -52,7 +52,7 @@ def build_server(caller_of: CallerOf) -> Server[Any]:
         context, directory = caller_of(request, verb)
         # A read-only state folder must not stop a search.
         with contextlib.suppress(OSError):
-            agents_seen.see(context, context.origin)
+            last_days.record_agent(context, context.origin)
         return _bounded(verb.module.as_text(door.call(context, verb, arguments, directory)))
 
     async def list_tools(request: Request, params: object) -> types.ListToolsResult:

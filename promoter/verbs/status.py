@@ -27,7 +27,7 @@ from promoter.review.outcomes import outcomes
 from promoter.review.rule_names import RuleNames
 from promoter.review.said_again import times_said_again
 from promoter.review.sync_checks import SyncRow, sync_row
-from promoter.store import agents_seen
+from promoter.store import last_days
 from promoter.store.plan import Verdict
 from promoter.store.settings import settings_path
 from promoter.store.spending import Spending
@@ -192,7 +192,7 @@ def _status(project: Project, stranded: dict[str, str], is_whole: bool) -> Resul
             for one in incomplete
         ],
         "memory_index": usage.index_size(workspace),
-        "agents": agents_seen.seen(project.context),
+        "agents": last_days.agents_seen(project.context),
         "unread": unread_messages(workspace)
         if learns
         else Unread(messages=0, uncounted_conversations=0),
