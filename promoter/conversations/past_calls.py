@@ -13,8 +13,8 @@ from promoter.conversations.check_sieve import CheckSieve
 from promoter.conversations.conversation_files import files_by_conversation, paths_that_are_gone
 from promoter.hosts.action import COMPACTED, RAN, Action
 from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
-from promoter.hosts.claude_code.names import CONFIG_FOLDER
-from promoter.hosts.claude_code.tool_calls import EDIT_TOOLS, actions_of
+from promoter.hosts.claude_code.names import WORKTREE_PATTERN
+from promoter.hosts.claude_code.tool_calls import EDIT_TOOLS, WRITE_TOOL, actions_of
 from promoter.hosts.claude_code.transcript_files import (
     membership,
     starting_directory,
@@ -27,7 +27,6 @@ from promoter.workspace.workspace import Workspace
 
 _LONGEST_SHOWN = 20_000
 _STEPS_RECALLED = 40
-_HOSTS_WORKTREE = rf".*[/\\]{re.escape(CONFIG_FOLDER)}[/\\]worktrees[/\\][^/\\]+(?=[/\\])"
 
 
 class PastCall(NamedTuple):
@@ -134,10 +133,10 @@ class _Reading:
         actions = actions_of(logged.tool, logged.input, directory, False, home)
         for action in (action for action in actions if action.path):
             former = (one for one in self._gone if disk.is_inside(action.path, one))
-            worktree = re.match(_HOSTS_WORKTREE, action.path)
+            worktree = re.match(WORKTREE_PATTERN, action.path)
             is_removed = worktree and not os.path.exists(worktree[0])
             action.tree = worktree[0] if worktree and is_removed else next(former, action.tree)
-        written = actions[0] if actions and logged.tool == "Write" else None
+        written = actions[0] if actions and logged.tool == WRITE_TOOL else None
         if written:
             # The disk no longer says what the file held, but an earlier write may.
             written.old_text = lambda: self._written.get(written.path, "")

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import closing
 from typing import TypedDict
 
-from promoter.hosts.claude_code.authors import runs_scripts
 from promoter.hosts.claude_code.project import Project
-from promoter.hosts.claude_code.transcript_files import Transcript, find_transcripts
+from promoter.hosts.claude_code.transcript_files import find_transcripts
+from promoter.hosts.claude_code.transcript_opening import was_begun_by_a_person
 from promoter.store import identity
 from promoter.store.history import History
 from promoter.workspace.workspace import Workspace
 
-_OPENING_BYTES = 2**16
 _INDEXING_SECONDS = 0.1
 
 
@@ -43,8 +41,7 @@ def count_unread(project: Project, enough: int) -> int:
     read, last_reading = _what_was_read(project)
     unread: set[str] = set()
     for transcript in find_transcripts(project):
-        is_main = transcript.path.endswith(f"{transcript.conversation}.jsonl")
-        if is_main and transcript.conversation not in read and _is_new(transcript, last_reading):
+        if transcript.conversation not in read and was_begun_by_a_person(transcript, last_reading):
             unread.add(transcript.conversation)
             if len(unread) == enough:
                 break
@@ -66,20 +63,3 @@ def _what_was_read(project: Project) -> tuple[set[str], str]:
         days = [run.day for run in history.runs_in_force(project.root) if run.id in runs]
     moments = [*days, *(reading.at for reading in readings)]
     return {reading.conversation for reading in readings}, max(moments, default="")
-
-
-def _is_new(transcript: Transcript, since: str) -> bool:
-    with open(transcript.path, "rb") as file:
-        opening = file.read(_OPENING_BYTES).decode(errors="replace")
-    began = re.search(r'"timestamp": ?"([^"]+)"', opening)
-    return not (began and began[1] < since) and not _is_scripted(opening)
-
-
-def _is_scripted(opening: str) -> bool:
-    if re.search(r'"content": ?"<scheduled-task[ >]', opening):
-        return True
-    if re.search(r'"origin": ?\{"kind": ?"human"', opening):
-        return False
-    entrypoint = re.search(r'"entrypoint": ?"([^"]+)"', opening)
-    is_from_sdk = re.search(r'"promptSource": ?"sdk"', opening)
-    return bool(is_from_sdk or (entrypoint and runs_scripts(entrypoint[1])))

@@ -7,7 +7,7 @@ import os
 from promoter import clock, disk
 from promoter.hosts.claude_code import journal_places
 from promoter.hosts.claude_code.events import HookEvent
-from promoter.hosts.claude_code.project import Project, directory_key
+from promoter.hosts.claude_code.project import Project
 from promoter.store import cache
 from promoter.store.last_days import REMINDERS, last_day, record_today
 from promoter.store.settings import settings_path
@@ -71,8 +71,7 @@ def was_told_of_ready_entries(project: Project) -> bool:
 
 def _unread(project: Project) -> str:
     """Counted once a day, and again only when enough new transcripts have come to matter."""
-    folder = os.path.join(project.projects_dir, directory_key(project.directory))
-    names = {name for name in disk.names(folder) if name.endswith(".jsonl")}
+    names = project.transcript_names()
     context, entry = project.context, f"unread {project.directory}"
     stamp = context.clock.today(), disk.stamp(os.path.join(project.state_dir, "history.db"))
     if counted := cache.load(context, entry, stamp):

@@ -14,6 +14,7 @@ from mcp import MCPError, types
 from promoter import disk
 from promoter.context import Context
 from promoter.hosts.claude_code.project import is_home_or_top
+from promoter.hosts.codex.mcp_metadata import workspaces_in
 from promoter.mcp.server import InputRequired, Request
 from promoter.refusal import Refusal
 
@@ -26,7 +27,7 @@ def folder_of_client(context: Context, request: Request) -> str:
     here = context.directory
     if not (is_home_or_top(context, here) or disk.is_inside(here, _PLUGIN_FOLDER)):
         return here
-    for folder in _codex_workspaces(request) or _roots(request):
+    for folder in workspaces_in(dict(request.meta or {})) or _roots(request):
         if os.path.isabs(folder) and os.path.isdir(folder) and not is_home_or_top(context, folder):
             return folder
     if context.origin == "codex":
@@ -39,13 +40,6 @@ def folder_of_client(context: Context, request: Request) -> str:
         f"The server was started in {here}, and the client did not say which project this is",
         "Add `--project DIR` after `mcp` in the agent's settings for this server.",
     )
-
-
-def _codex_workspaces(request: Request) -> list[str]:
-    """Codex starts a plugin's server in the plugin's folder, and names the project in each call."""
-    turn = dict(request.meta or {}).get("x-codex-turn-metadata")
-    roots = turn.get("workspaces") if isinstance(turn, dict) else None
-    return [one for one in roots if isinstance(one, str)] if isinstance(roots, (dict, list)) else []
 
 
 def _roots(request: Request) -> list[str]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from promoter import disk
 from promoter.editing.line_change import LineChange
 from promoter.hosts.claude_code.loaded_text import LoadedFile
+from promoter.hosts.claude_code.names import NOTE_TYPES
 from promoter.lessons.lesson import PROJECT
 from promoter.review.finding import TIDY, Command, Finding
 from promoter.text.imperative import line_states_a_rule
@@ -190,4 +191,4 @@ def _unlinked(line: str, link: str) -> str:
 def _bare_name(file_name: str) -> str:
     """Without the type that Claude puts in front, which notes on any subject share."""
     name = re.sub(r"[\W_]+", " ", file_name.removesuffix(".md").lower())
-    return re.sub(r"^(?:feedback|project|reference|user) ", "", name)
+    return re.sub(f"^(?:{'|'.join(NOTE_TYPES)}) ", "", name)

@@ -10,6 +10,7 @@ from contextlib import closing
 from itertools import islice
 
 from promoter import disk, git
+from promoter.hosts.claude_code.names import SHARED_MEMORY_HINT
 from promoter.hosts.claude_code.project import Project, directory_key
 from promoter.lessons.lesson import GLOBAL
 from promoter.review.finding import Command, Finding
@@ -48,8 +49,7 @@ def shared_directory(workspace: Workspace) -> Iterator[Finding]:
                 f"Claude Code gives {root} the same memory directory, so its lessons load here, "
                 f'such as "{lesson.title}"'
             )
-            fix = "rename one of the two folders, so that they differ in an ASCII letter or digit"
-            yield Finding("shared_memory", None, message, fix, lesson.path)
+            yield Finding("shared_memory", None, message, SHARED_MEMORY_HINT, lesson.path)
 
 
 def stranded_memory(project: Project) -> dict[str, str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime, timezone
 
 from promoter.hosts.claude_code.loaded_record import latest_record
-from promoter.hosts.claude_code.names import MEMORY_ON_HINT
+from promoter.hosts.claude_code.names import MEMORY_ON_HINT, NOT_LOADED_HINT
 from promoter.journal.entry import Notice
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Lesson
 from promoter.review.finding import Command, Finding
@@ -91,8 +91,9 @@ def _missed_by_last_conversation(workspace: Workspace) -> Iterator[Finding]:
             message = (
                 f'"{lesson.title}" did not load in the latest conversation, {record.transcript}'
             )
-            fix = "check the settings files, and flags such as --settings and --setting-sources"
-            yield Finding("not_loaded", lesson.id, message, fix, path, placement.row + 1)
+            yield Finding(
+                "not_loaded", lesson.id, message, NOT_LOADED_HINT, path, placement.row + 1
+            )
 
 
 def _modified(path: str) -> str:

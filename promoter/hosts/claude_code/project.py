@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from promoter import git
+from promoter import disk, git
 from promoter.context import Context
 from promoter.hosts.claude_code.names import MEMORY_FILE, USER_FILE
 from promoter.hosts.claude_code.settings import HostSettings
@@ -57,6 +57,11 @@ class Project:
         uncomposed = [] if as_host_spells(self.root) == self.root else [_key(self.root)]
         folders = map(self.memory_dir_of, (*keys, *uncomposed))
         return [folder for folder in dict.fromkeys(folders) if folder != self.memory_dir]
+
+    def transcript_names(self) -> set[str]:
+        """Of the conversations that began in this very directory."""
+        folder = os.path.join(self.projects_dir, directory_key(self.directory))
+        return {name for name in disk.names(folder) if name.endswith(".jsonl")}
 
     def shadowing_files(self) -> list[str]:
         """The older plugin's files, which win over ours."""

@@ -9,7 +9,8 @@ from promoter.hosts.action import Action
 from promoter.hosts.claude_code.names import SHELL_TOOLS
 
 COMMAND_TOOLS = (*SHELL_TOOLS, "Monitor")
-EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+WRITE_TOOL = "Write"
+EDIT_TOOLS = ("Edit", "MultiEdit", WRITE_TOOL, "NotebookEdit")
 _LONGEST_PATH = 4096
 
 
@@ -27,7 +28,7 @@ def actions_of(
     path = os.path.normpath(os.path.join(directory, named))
     action = Action("", directory, path, tree=_tree_of(path, directory), home=home)
     action.ignores_case = disk.ignores_case(action.tree)
-    if tool == "Write":
+    if tool == WRITE_TOOL:
         action.new_texts = [_text(tool_input, "content")]
         action.old_text = lambda: disk.read_text(path) if is_live else ""
     elif tool == "NotebookEdit":
