@@ -74,12 +74,6 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
         yield from walk(block.children)
 
 
-def blocks_by_row(text: str) -> dict[int, Block]:
-    """For each row, the block whose own line it is."""
-    blocks = walk(read_blocks(text))
-    return {row: block for block in blocks for row in range(block.start, block.own_stop)}
-
-
 def _front_matter_stop(lines: list[str]) -> int:
     if len(lines) < 3 or lines[0].rstrip() != "---" or not re.match(r"[\w-]+:", lines[1]):
         return 0

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from promoter.text.block_merge import merge_blocks
-from promoter.text.blocks import blocks_by_row, read_blocks, walk
+from promoter.text.blocks import read_blocks, walk
 
 DRAIN = "- Drain the node first\n"
 FENCE = "```sh\nmake backup\n```\n"
@@ -106,7 +106,7 @@ def test_an_edited_entry_that_the_other_side_removed_stays_whole():
 
 def test_a_block_knows_its_rows_and_headings():
     text = f"# M\n## EU\n- a\n  b\n  - c\n\nRun:\n{FENCE}\n{TABLE}| 1 | 2 |\n"
-    blocks = blocks_by_row(text)
+    blocks = {row: one for one in walk(read_blocks(text)) for row in range(one.start, one.own_stop)}
     assert [
         (blocks[row].kind, blocks[row].start, blocks[row].stop) for row in (3, 4, 6, 8, 13)
     ] == [
