@@ -1,5 +1,6 @@
 """The project's own rules: caches and docs that cannot drift from the code."""
 
+import json
 import re
 import shlex
 import sys
@@ -10,6 +11,7 @@ import yaml
 from evals.rig.home import REPOSITORY, copy_of_plugin
 from promoter.cli.arguments import build_parser
 from promoter.cli.reference import with_reference
+from promoter.store.cache import UPPER_LAYERS
 from promoter.store.settings_schema import DEFAULTS, parse_settings
 from tests.entries import error
 
@@ -36,6 +38,44 @@ def test_a_change_to_any_source_file_empties_the_parse_cache(world, home, tmp_pa
     assert cached() == before != set()
     world.append(clone / "promoter" / folder / "__init__.py", "\n")
     assert not cached() & before
+
+
+@pytest.mark.parametrize(
+    ("hook", "folder", "index"),
+    [
+        ("failure", "workspace", b"fixes "),
+        ("guard", "rules", b"guards "),
+        ("start", "review", b"start "),
+    ],
+)
+def test_a_hooks_index_does_not_outlive_the_code_behind_it(
+    world, home, tmp_path, hook, folder, index
+):
+    clone = copy_of_plugin(tmp_path / "clone")
+    world.write(world.errors, error())
+    call = {
+        "tool_name": "Bash",
+        "tool_input": {"command": "make"},
+        "error": "Exit code 1\nfatal: no remote",
+    }
+    event = json.dumps({**call, "session_id": "one", "cwd": str(world.root), "source": "startup"})
+
+    def cached():
+        cache = home.path / "cache"
+        command = (sys.executable, "-m", "promoter", "hook", hook)
+        home.run(*command, cwd=clone, stdin=event, XDG_CACHE_HOME=str(cache))
+        kept = (path.read_bytes() for path in cache.rglob("index/*"))
+        return {one for one in kept if one.startswith(b"('" + index)}
+
+    before = cached()
+    assert before <= cached() and before
+    world.append(clone / "promoter" / folder / "__init__.py", "\n")
+    assert not cached() & before
+
+
+def test_the_import_contract_names_every_layer_that_the_cache_skips():
+    contract = (REPOSITORY / "pyproject.toml").read_text("utf-8").partition("forbidden_modules")[2]
+    assert set(re.findall(r"promoter\.(\w+)", contract.partition("]")[0])) == UPPER_LAYERS
 
 
 def test_the_command_reference_is_what_the_table_of_verbs_gives():

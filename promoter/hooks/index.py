@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 def fixes(project: Project, settings: dict[str, Any]) -> dict[str, Any]:
     name, stamp = f"fixes {project.directory}", _stamp(project, settings, ("errors",))
-    index: dict[str, Any] | None = cache.load(project.context, name, stamp)
+    index: dict[str, Any] | None = cache.load(project.context, name, stamp, uses_upper_layers=False)
     if not index or any(disk.stamp(path) != was for path, was in index["repository"].items()):
         from promoter.hooks.fix_index import fix_index
 
         index = fix_index(project)
-        cache.save(project.context, name, stamp, index)
+        cache.save(project.context, name, stamp, index, uses_upper_layers=False)
     return index
 
 
@@ -75,12 +75,12 @@ def guards(project: Project) -> list[dict[str, Any]]:
     files = (accepted_guards.path_in(project.state_dir), settings_path(project.state_dir))
     stamp = [*map(disk.stamp, files), _notes(project, ("errors", "learnings", "guards"))]
     name = f"guards {project.directory}"
-    index = cache.load(project.context, name, stamp)
+    index = cache.load(project.context, name, stamp, uses_upper_layers=False)
     if not index or any(disk.stamp(path) != was for path, was in index["theirs"].items()):
         from promoter.hooks.guard_index import guard_index
 
         index = guard_index(project)
-        cache.save(project.context, name, stamp, index)
+        cache.save(project.context, name, stamp, index, uses_upper_layers=False)
     running: list[dict[str, Any]] = index["guards"]
     return running
 

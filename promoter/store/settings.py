@@ -27,7 +27,7 @@ def load_settings(context: Context) -> dict[str, Any]:
 
         return parse_settings(data, path)
 
-    settings: dict[str, Any] = cache.remembered(context, path, data, parse)
+    settings: dict[str, Any] = cache.remembered(context, path, data, parse, uses_upper_layers=False)
     return settings
 
 
