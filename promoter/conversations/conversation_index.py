@@ -46,7 +46,7 @@ class IndexedFile(NamedTuple):
     prompts: tuple[Any, ...] = ()
     echoes: tuple[str, ...] = ()
 
-    def standing(self) -> list[Place]:
+    def not_rewound(self) -> list[Place]:
         """The messages that no rewind took back."""
         spans = rewound_spans(map(Prompt._make, self.prompts))
         places = map(Place._make, self.places)
@@ -90,7 +90,7 @@ class ConversationIndex:
         for path in known.keys() - self.files.keys():
             for place in map(Place._make, known[path].places):
                 self._former_ids[place.conversation, place.wording] = _REWOUND
-            for place in known[path].standing():
+            for place in known[path].not_rewound():
                 self._former_ids[place.conversation, place.wording] = place.id
         self._history = IndexedFile(*self._kept.get("history", ("",)))
         if self._learns:
@@ -106,9 +106,9 @@ class ConversationIndex:
     def places(self) -> dict[str, Place]:
         """Each message once, by id. The prompt history stands in for a deleted transcript."""
         history = [*map(Place._make, self._history.places)]
-        standing = (place for file in self.files.values() for place in file.standing())
+        not_rewound = (place for file in self.files.values() for place in file.not_rewound())
         echoes = {uuid for file in self.files.values() for uuid in file.echoes}
-        places = {place.id: place for place in without_copies(standing, echoes, history)}
+        places = {place.id: place for place in without_copies(not_rewound, echoes, history)}
         known = {(name, one.wording) for one in places.values() for name in (one.conversation, "")}
         for place in history:
             # Older hosts do not say in which conversation a prompt was typed.
@@ -146,11 +146,11 @@ class ConversationIndex:
                 was and was.position and was.checksum == _checksum(transcript, was.position[0])
             ):
                 was = IndexedFile(transcript.conversation)
-            return self._read_on(transcript, was)._replace(stamp=stamp)
+            return self._read_new_records(transcript, was)._replace(stamp=stamp)
         except FileNotFoundError:
             return IndexedFile(transcript.conversation)
 
-    def _read_on(self, transcript: Transcript, was: IndexedFile) -> IndexedFile:
+    def _read_new_records(self, transcript: Transcript, was: IndexedFile) -> IndexedFile:
         from promoter.conversations.failed_commands import FailedCommands
         from promoter.hosts.claude_code.transcripts import Position, Reader, history_messages
         from promoter.hosts.codex.transcripts import CodexReader

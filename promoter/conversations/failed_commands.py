@@ -66,20 +66,20 @@ class FailedCommands:
             if failure.worked_next or self.commands - failure.number > WINDOW:
                 break
             unsolved.setdefault(failure.signature, index)
-        if unsolved and not _only_looks(command):
+        if unsolved and not _is_read_only(command):
             for index in unsolved.values():
                 self.failures[index] = self.failures[index]._replace(worked_next=_short(command))
 
 
 def _hidden_error(command: str, output: str) -> str:
     """A pipe exits 0 whatever went into it. Only an unmistakable line counts as a failure."""
-    if "2>&1" not in command or not re.search(_HIDES_THE_STATUS, command) or _only_looks(command):
+    if "2>&1" not in command or not re.search(_HIDES_THE_STATUS, command) or _is_read_only(command):
         return ""
     found = re.search(_SURE_ERROR, output[-2000:])
     return f"Exit code 1\n{output}" if found else ""
 
 
-def _only_looks(command: str) -> bool:
+def _is_read_only(command: str) -> bool:
     is_query = re.search(_QUERY, command) and "&&" not in command
     programs = programs_in(command)
     return bool(is_query) or (_LOOKING.issuperset(programs) and " -i" not in command)

@@ -43,19 +43,20 @@ def best_first(messages: Iterable[tuple[str, Message]]) -> list[str]:
     conversations = [{said.conversation for said in group} for group in alike.values()]
     scored = []
     for index, (terms, group) in enumerate(alike.items()):
-        echo = _echo(resemblance, conversations, index) * min(len(terms) / _WORDS_TO_COMPARE, 1)
+        weight = min(len(terms) / _WORDS_TO_COMPARE, 1)
+        repetition = _repetition_score(resemblance, conversations, index) * weight
         for said in group:
             if len(conversations[index]) > 1 and said.is_feedback:
                 score = said.own_score + 1
             else:
                 # A prompt that is typed word for word, time after time, is a routine.
-                score = (said.own_score + echo) / max(len(group) - 1, 1)
+                score = (said.own_score + repetition) / max(len(group) - 1, 1)
             substance = min(len(said.terms) / _ENOUGH_WORDS, 1)
             scored.append((score * substance, said.at, said.id))
     return [name for _, _, name in sorted(scored, reverse=True)]
 
 
-def _echo(resemblance: Resemblance, conversations: list[set[str]], index: int) -> float:
+def _repetition_score(resemblance: Resemblance, conversations: list[set[str]], index: int) -> float:
     """How much a message resembles one that was worded otherwise in another conversation."""
     own = conversations[index]
     nearest = resemblance.nearest(index, 1, 0, lambda other: conversations[other] != own)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from promoter import disk
-from promoter.conversations.check_sieve import CheckSieve
+from promoter.conversations.check_filter import CheckFilter
 from promoter.conversations.conversation_files import files_by_conversation, paths_that_are_gone
 from promoter.hosts.action import COMPACTED, RAN, Action
 from promoter.hosts.claude_code.call_log import CallLog, LoggedCall
@@ -120,7 +120,7 @@ class _Reading:
     ) -> None:
         self._project, self._belongs = past._project, past._belongs
         self._checks, self._notes_all = checks, notes_all
-        self._sieve = CheckSieve(checks)
+        self._filter = CheckFilter(checks)
         began_in = starting_directory(past.conversations[conversation][0])
         is_gone = began_in and not (os.path.exists(began_in) or self._belongs(began_in))
         self._gone = [*past._former, *[began_in] * bool(is_gone)]
@@ -146,7 +146,7 @@ class _Reading:
             return logged.branch if self._is_here(folder) else ""
 
         call = Call(logged.tool, directory, actions, self._is_here, branch_in)
-        keys = self._sieve.keys_for(logged.tool, actions)
+        keys = self._filter.keys_for(logged.tool, actions)
         meanings = {key: one for key in keys if (one := self._checks[key].meaning_of(call))}
         if not (meanings or written or (actions and self._notes_all)):
             return None

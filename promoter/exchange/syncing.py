@@ -94,7 +94,7 @@ class Sync:
             for name in self.mirror.passed_over
         ]
         if not self.is_dry:
-            state.agree_on(head, offers)
+            state.record_merge_base(head, offers)
         self.receiver.receive_all(after, offered)
 
     def _last_shared_commit(self, head: str) -> str:

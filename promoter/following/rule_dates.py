@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from promoter import clock, disk, git
 from promoter.lessons.lesson import Lesson
 from promoter.store import cache
-from promoter.workspace.guards import carries
+from promoter.workspace.guards import has_same_rule
 from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
 
@@ -34,7 +34,7 @@ def written_for(workspace: Workspace, lesson: Lesson) -> str:
     """The lesson may only carry the guard of a line."""
     if not lesson.their_file:
         return lesson.promoted
-    lines = (rule for rule in rules_in_force(workspace.lines) if carries(lesson, rule))
+    lines = (rule for rule in rules_in_force(workspace.lines) if has_same_rule(lesson, rule))
     return next((written_at(workspace, rule) for rule in lines), "")
 
 
@@ -45,13 +45,13 @@ def _dates_in(workspace: Workspace, path: str) -> dict[int, str]:
     name, stamp = f"blame {path}", (disk.stamp(path), git.history_stamp(tree))
     dates: dict[int, str] | None = cache.load(context, name, stamp)
     if dates is None:
-        dates = _blamed(workspace, tree, path)
+        dates = _dates_from_blame(workspace, tree, path)
         if not context.is_dry_run:
             cache.save(context, name, stamp, dates)
     return dates
 
 
-def _blamed(workspace: Workspace, tree: str, path: str) -> dict[int, str]:
+def _dates_from_blame(workspace: Workspace, tree: str, path: str) -> dict[int, str]:
     """Moving or indenting a line keeps its date. A shallow clone's first commit gives none."""
     arguments = ("blame", "-w", "-M", "--no-textconv", "--line-porcelain", "--", path)
     blame = git.read_history(tree, workspace.context.variables, *arguments)

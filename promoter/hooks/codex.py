@@ -5,7 +5,7 @@ from __future__ import annotations
 from promoter.hooks import index
 from promoter.hosts.claude_code.events import HookEvent
 from promoter.hosts.claude_code.project import Project
-from promoter.hosts.codex.events import CodexEvent, denial, telling
+from promoter.hosts.codex.events import CodexEvent, added_context, denial
 from promoter.hosts.codex.limits import HOOK_CONTEXT_BYTES
 from promoter.store import guard_progress, last_days
 from promoter.store.settings import load_settings
@@ -34,7 +34,7 @@ def _start(given: HookEvent, nearby: Project) -> dict[str, Any]:
     # The budget is in characters, and Codex counts bytes.
     while (size := len(text.encode(errors="replace"))) > HOOK_CONTEXT_BYTES:
         text = prime(workspace, True, len(text) * HOOK_CONTEXT_BYTES // size)
-    return telling("SessionStart", text)
+    return added_context("SessionStart", text)
 
 
 def _failure(given: HookEvent, nearby: Project) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def _failure(given: HookEvent, nearby: Project) -> dict[str, Any]:
         return {}
     project = Project(nearby.context, event.starting_directory())
     advice = failure.respond(event, project, lambda: index.fixes(project, settings), _TOOL)
-    return telling("PostToolUse", advice)
+    return added_context("PostToolUse", advice)
 
 
 def _guard(given: HookEvent, nearby: Project) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def enforce(
             print(quick_json.dumps(as_answer(verdict)), flush=True)
             _count(verdict, project.context, event.conversation)
 
-    case = _Case(event, actions, project, is_claude)
+    case = _GuardedCall(event, actions, project, is_claude)
     if not case.depends_on_history():
         return answer(_verdict(case.objections))
     from promoter.store import guard_progress
@@ -51,7 +51,7 @@ def enforce(
     return answer(verdict)
 
 
-class _Case:
+class _GuardedCall:
     """One call before the guards. `objections` are those that need no history."""
 
     def __init__(
@@ -104,7 +104,9 @@ class _Case:
                 history.forget_denials(key)
         # A call that the user is asked about may run, and then a step in it counts.
         if not verdict or (verdict.asks and self._transcript):
-            history.let_pass({key: one for key, one in self._meanings.items() if key not in fired})
+            history.add_pending(
+                {key: one for key, one in self._meanings.items() if key not in fired}
+            )
         progress.update(history.progress())
         return verdict
 
@@ -121,13 +123,15 @@ class _Case:
     def _history(self, progress: dict[str, Any]) -> History:
         from promoter.hooks.guard_history import History
 
-        return History(progress, self._event, self._transcript, self._remembering, self._meant)
+        return History(
+            progress, self._event, self._transcript, self._remembering, self._meanings_of_past_call
+        )
 
     def _fired(self, history: History) -> dict[str, Objection]:
         occasions = history.fired(self._meanings)
         return {key: self._objection(key, one.unmet) for key, one in occasions.items()}
 
-    def _meant(self, past: LoggedCall) -> dict[str, Meaning]:
+    def _meanings_of_past_call(self, past: LoggedCall) -> dict[str, Meaning]:
         folder = past.directory or self._project.directory
         done = actions_of(past.tool, past.input, folder, False, self._project.context.home)
         call = Call(past.tool, folder, done, self._places.has, lambda _: past.branch)

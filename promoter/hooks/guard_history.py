@@ -79,17 +79,17 @@ class History:
     def fired(self, meanings: Meanings) -> dict[str, Occasion]:
         """The guards that object to the call, once the transcript has had time to catch up."""
         if self._transcript:
-            self._read_on()
+            self._read_new_calls()
             deadline = time.monotonic() + SECONDS_TO_CATCH_UP
             while self._is_in_doubt(meanings):
                 if time.monotonic() > deadline:
                     self._stalled_at = self._size()
                     break
                 time.sleep(_PAUSE_SECONDS)
-                self._read_on()
+                self._read_new_calls()
         return self._fired_so_far(meanings)
 
-    def let_pass(self, meanings: Meanings) -> None:
+    def add_pending(self, meanings: Meanings) -> None:
         self._pending.append((self._event.call_name(), self._event.agent, meanings))
         if len(self._pending) > MOST_PENDING:
             self._apply(self._pending.pop(0)[2], RAN)
@@ -146,14 +146,14 @@ class History:
                 fired[key] = occasion
         return fired
 
-    def _read_on(self) -> None:
+    def _read_new_calls(self) -> None:
         endings = self._log.read(files_of(self._transcript), self._meanings_of)
         for _, call_id, meanings, outcome in endings:
             self._compactions += outcome == COMPACTED
             self._apply(meanings or {}, outcome)
-            self._stop_pending(call_id)
+            self._remove_from_pending(call_id)
 
-    def _stop_pending(self, call_id: str) -> None:
+    def _remove_from_pending(self, call_id: str) -> None:
         """Its agent's earlier calls go with it, or one that never shows would count for ever."""
         for index, (pending_id, agent, _) in enumerate(self._pending):
             if pending_id == call_id:

@@ -25,7 +25,7 @@ from promoter.store.memo import Memo
 from promoter.store.offers import Offer, item_id
 from promoter.store.plan import Event
 from promoter.text.inert import inert, inert_title
-from promoter.workspace.lookup import by_name, the_one
+from promoter.workspace.lookup import by_name, only_group_named
 from promoter.workspace.rules_in_force import conflict_with, rule_of, rules_that_may_load
 
 # A shorter line may fit where a longer one did not, but only so many are tried.
@@ -220,7 +220,7 @@ class NewLessons:
         for member in [m for m in candidate.members if "supersedes" in m.entry.fields]:
             for name in member.entry.superseded_names(self._named):
                 try:
-                    lesson = the_one(name, self._named).lesson
+                    lesson = only_group_named(name, self._named).lesson
                 except Refusal as refusal:
                     notice = Notice(
                         member.entry.file, member.entry.line, f"Supersedes: {refusal.message}"

@@ -17,9 +17,9 @@ from promoter.review.moves import moves, shared_directory, stranded_memory
 from promoter.review.orphans import orphans
 from promoter.review.outcomes import Outcome
 from promoter.review.said_again import advice_on_repeats
+from promoter.review.secrets_and_repeats import secrets_and_repeats
 from promoter.review.setup_checks import advice_on_setup, of_setup, why_not_loaded
 from promoter.review.sync_checks import advice_on_sync, sync_conflicts
-from promoter.review.their_text import secrets_and_repeats
 from promoter.rules.coverage import is_in_older_section, note_link, older_sections
 from promoter.rules.groups import Member
 from promoter.rules.repeats import says_the_same
@@ -193,7 +193,7 @@ def _of_pairs(workspace: Workspace, in_targets: bool) -> Iterator[Finding]:
             code: FindingCode
             if rule.contradicts(other):
                 code, verb = "conflict", "contradicts"
-            elif not (is_only_here or other.is_deferred) and _are_twins(rule, other):
+            elif not (is_only_here or other.is_deferred) and _are_duplicates(rule, other):
                 code, verb = "duplicate", "repeats"
             else:
                 continue
@@ -206,7 +206,7 @@ def _is_global(rule: Rule) -> bool:
     return bool(rule.lesson and rule.lesson.target == GLOBAL)
 
 
-def _are_twins(rule: Rule, other: Rule) -> bool:
+def _are_duplicates(rule: Rule, other: Rule) -> bool:
     """Two errors may well share a fix as short as "restart it"."""
     is_specific = not other.lesson or len(rule.claim) > 24
     return says_the_same(rule.text, other.text) or (
@@ -229,7 +229,9 @@ def _of_entries(workspace: Workspace) -> Iterator[Finding]:
             )
     for group in workspace.groups():
         for member in group.members if not group.lesson else ():
-            if workspace.is_stranded(member.entry) and not _loads_all_the_same(workspace, member):
+            if workspace.is_stranded(member.entry) and not _is_in_an_older_section(
+                workspace, member
+            ):
                 message = "the older plugin promoted this to a MEMORY.md that is never loaded"
                 fix = Command("apply", member.entry.handle)
                 yield Finding(
@@ -242,7 +244,7 @@ def _of_entries(workspace: Workspace) -> Iterator[Finding]:
                 )
 
 
-def _loads_all_the_same(workspace: Workspace, member: Member) -> bool:
+def _is_in_an_older_section(workspace: Workspace, member: Member) -> bool:
     link = note_link(member.entry, workspace.kinds[member.entry.kind])
     sections = older_sections(workspace.lines.target(GLOBAL))
     return link in workspace.lines.target(PROJECT).document.text or is_in_older_section(

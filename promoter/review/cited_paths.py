@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from promoter import disk, git
 from promoter.review.finding import TIDY, Finding
-from promoter.review.their_text import Line, their_lines
+from promoter.review.secrets_and_repeats import Line, their_lines
 from promoter.store import cache
 from promoter.text.document import digest
 from promoter.text.inert import inert
@@ -23,7 +23,7 @@ _PATH = r"(?<![\w/.~@$:*}>\\-])(?:\./)?[\w.][\w.-]{0,80}(?:/[\w.\[\]-]{1,80}){0,
 _SPACED_PATH = r"`([\w.][\w. /-]{1,200})`"
 # A link to a Markdown file is reported as a dead link.
 _NOTE_LINK = r"\[[^\[\]]{0,200}\]\([^()]{1,200}\.md(?:#[^()]*)?\)"
-_TELLS_OF_THE_CHANGE = (
+_MENTIONS_A_CHANGE = (
     r"(?i)\b(?:removed|deleted|renamed|moved|replaced|replaces|dropped|retired|superseded|gone"
     r"|no longer|formerly|previously|used to (?:be|live)|there is no|re-?create|re-?add)\b"
     r"|已删除|已移除|已改名"
@@ -35,7 +35,7 @@ def gone_paths(workspace: Workspace) -> Iterator[Finding]:
     tree = workspace.project.tree
     places = []
     for line in _lines_about_the_project(workspace):
-        if not (paths := _paths_in(line.text)) or _tells_of_the_change(line.text):
+        if not (paths := _paths_in(line.text)) or _mentions_the_change(line.text):
             continue
         for path in paths:
             folders = (tree, os.path.dirname(line.file))
@@ -65,8 +65,8 @@ def _lines_about_the_project(workspace: Workspace) -> Iterator[Line]:
     return (line for line in lines if line.scope in ("project", "local", "memory"))
 
 
-def _tells_of_the_change(text: str) -> bool:
-    return bool(re.search(_TELLS_OF_THE_CHANGE, re.sub(r"\S*[/_]\S*", "", text)))
+def _mentions_the_change(text: str) -> bool:
+    return bool(re.search(_MENTIONS_A_CHANGE, re.sub(r"\S*[/_]\S*", "", text)))
 
 
 def _paths_in(text: str) -> list[str]:

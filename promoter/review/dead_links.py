@@ -75,7 +75,7 @@ class DeadLinks:
                 elif place := self._new_place(link):
                     message += f"; it seems to be {self._link_to(place)} now"
                     repair = LineChange("reword", index.path, row + 1, text=self._relinked(line))
-                elif line_states_a_rule(line) or self._carries_more(row):
+                elif line_states_a_rule(line) or self._holds_more_than_the_link(row):
                     if (words := _unlinked(line, link)) != line:
                         message += "; the repair drops the link and keeps the rule"
                         repair = LineChange("reword", index.path, row + 1, text=words)
@@ -86,7 +86,7 @@ class DeadLinks:
                 finding = Finding("dead_link", name, message, fix, index.path, row + 1, repair)
                 yield finding, f"]({link})" in line and " " not in link
 
-    def _carries_more(self, row: int) -> bool:
+    def _holds_more_than_the_link(self, row: int) -> bool:
         """Whether a rule or another link would go with the item."""
         first, *rest = (self._index.lines[one] for one in self._extents.whole(row))
         wrapped = " ".join(self._index.lines[one].strip() for one in self._extents.words(row))

@@ -54,7 +54,7 @@ def guard_rows(workspace: Workspace) -> list[GuardRow]:
 def advice_on_guards(workspace: Workspace) -> list[Finding]:
     return [
         *_not_accepted(workspace),
-        *_lost(workspace),
+        *_guards_lost_from_notes(workspace),
         *_without_line(workspace),
         *_hit_too_often(workspace),
     ]
@@ -90,7 +90,7 @@ def _not_accepted(workspace: Workspace) -> Iterator[Finding]:
             yield Finding("guard_not_accepted", one.id, message, fix, one.path)
 
 
-def _lost(workspace: Workspace) -> Iterator[Finding]:
+def _guards_lost_from_notes(workspace: Workspace) -> Iterator[Finding]:
     accepted = guards.accepted(workspace)
     for one in (*workspace.lessons, *guards.line_guards(workspace)) if accepted else ():
         if one.id in accepted and not (one.guard or one.retired):

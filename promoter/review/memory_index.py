@@ -38,7 +38,7 @@ def advice_on_index(workspace: Workspace) -> Iterator[Finding]:
     ours = {placement.row for placement in workspace.lines.placements(index).values()}
     yield from _cut(index, ours)
     in_prose: set[int] = set()
-    for rows in _stretches(index, ours):
+    for rows in _runs_without_links(index, ours):
         if finding := _prose(index, rows):
             in_prose.update(rows)
             yield finding
@@ -65,7 +65,7 @@ def _cut(index: Target, ours: set[int]) -> Iterator[Finding]:
         yield Finding("near_cut", None, message, TIDY, index.path, shown[-1] + 1)
 
 
-def _stretches(index: Target, ours: set[int]) -> Iterator[list[int]]:
+def _runs_without_links(index: Target, ours: set[int]) -> Iterator[list[int]]:
     """Runs of lines that link no note. A main heading starts one, and a comment ends one."""
     rows: list[int] = []
     for row in index.layout.shown:

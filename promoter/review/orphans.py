@@ -47,7 +47,7 @@ def orphans(workspace: Workspace, relinked: Set[str]) -> Iterator[Finding]:
     """Rules first, and logs last."""
     lost = [
         one
-        for one in _remembered(workspace)
+        for one in _cached_orphans(workspace)
         if one.path not in relinked and one.subject not in workspace.holds
     ]
     logs = tuple(one.path for one in lost if one.is_log)
@@ -66,7 +66,7 @@ def orphans(workspace: Workspace, relinked: Set[str]) -> Iterator[Finding]:
         yield Finding("orphan", None, message, fix, logs[0], 1, files=logs)
 
 
-def _remembered(workspace: Workspace) -> list[_Orphan]:
+def _cached_orphans(workspace: Workspace) -> list[_Orphan]:
     folder = workspace.project.memory_dir
     # Lines past the cut count as links too: `past_cut` tells of those.
     files = [workspace.project.memory_md, *(one.file for one in workspace.loaded.files)]

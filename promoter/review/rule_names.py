@@ -33,12 +33,12 @@ class RuleNames:
         return {lesson.id for lesson in self._workspace.lessons}
 
     @cached_property
-    def _theirs(self) -> list[Rule]:
+    def _rules_without_a_lesson(self) -> list[Rule]:
         return [rule for rule in rules_in_force(self._workspace.lines) if not rule.lesson]
 
     @cached_property
     def _by_place(self) -> dict[tuple[str, int], str]:
-        return {(rule.file, rule.line): name_of(rule) for rule in self._theirs}
+        return {(rule.file, rule.line): name_of(rule) for rule in self._rules_without_a_lesson}
 
     @cached_property
     def _by_entry(self) -> dict[str, str]:
@@ -50,5 +50,9 @@ class RuleNames:
     def _carried(self) -> dict[str, str]:
         workspace = self._workspace
         checked = {*map(name_for, guards.line_guards(workspace)), *Watches(workspace).by_name}
-        lines = [rule for rule in self._theirs if name_for(rule) in checked] if checked else []
+        lines = (
+            [rule for rule in self._rules_without_a_lesson if name_for(rule) in checked]
+            if checked
+            else []
+        )
         return {lesson_for(workspace, rule).id: name_of(rule) for rule in reversed(lines)}

@@ -13,15 +13,15 @@ from promoter.journal.entry import Entry
 from promoter.lessons.lesson import Lesson
 from promoter.refusal import Refusal
 from promoter.review.rule_names import RuleNames
-from promoter.review.their_text import their_lines
+from promoter.review.secrets_and_repeats import their_lines
 from promoter.review.word_matches import occurrences
 from promoter.text import words
 from promoter.text.inert import inert
 from promoter.text.secrets import masked
 from promoter.text.shorten import shortened
+from promoter.workspace.current_wording import with_current_wording
 from promoter.workspace.open_work import work_states
 from promoter.workspace.parse_cache import markdown_in
-from promoter.workspace.present_words import as_it_stands
 from promoter.workspace.projects import known_projects
 from promoter.workspace.team_lessons import team_lessons
 from promoter.workspace.their_notes import their_notes
@@ -43,7 +43,7 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
     workspace = Workspace(project)
     items = _entries(workspace, project.root, project.memory_dir)
     items += [_lesson(one, project.memory_dir, workspace) for one in workspace.lessons]
-    items += _team(workspace) + _theirs(workspace, terms)
+    items += _team(workspace) + _loaded_lines_and_notes(workspace, terms)
     names = {kind.file for kind in workspace.kinds.values()}
     for known in known_projects(project) if everywhere else ():
         if known.memory_dir in (project.memory_dir, *project.older_memory_dirs()):
@@ -58,7 +58,7 @@ def search(project: Project, query: str, everywhere: bool) -> list[dict[str, Any
         with suppress(Refusal):
             if there:
                 entries = _entries(there, known.name, known.memory_dir)
-                items += entries + _team(there) + _theirs(there, terms)
+                items += entries + _team(there) + _loaded_lines_and_notes(there, terms)
             elif journals and not other:
                 items += _entries(Workspace(project, journals), known.name, known.memory_dir)
     unique: dict[tuple[str, int], _Item] = {}
@@ -84,7 +84,7 @@ def _hits(terms: list[str], texts: list[str]) -> Counter[int]:
     return Counter(index for counts in occurrences(terms, texts) for index in counts)
 
 
-def _theirs(workspace: Workspace, terms: list[str]) -> list[_Item]:
+def _loaded_lines_and_notes(workspace: Workspace, terms: list[str]) -> list[_Item]:
     """A loaded line is one result. So is a note, at its line that has the most terms."""
     names = RuleNames(workspace)
 
@@ -178,7 +178,7 @@ def _team(workspace: Workspace) -> list[_Item]:
 
 
 def _lesson(lesson: Lesson, memory_dir: str, workspace: Workspace | None) -> _Item:
-    present = as_it_stands(workspace, lesson).text if workspace else lesson.text
+    present = with_current_wording(workspace, lesson).text if workspace else lesson.text
     result = {
         "id": lesson.id,
         "kind": "lesson",

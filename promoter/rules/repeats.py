@@ -101,11 +101,13 @@ def _same_pattern(a: Gist, b: Gist) -> bool:
     return (
         words.overlap(subject_terms(a), subject_terms(b)) >= LIKELY
         and not contradicts(*fixes)
-        and not _exchanges(f"{_LITERALS}|{_COMPOUND_NAMES}", fixes[0][:1000], fixes[1][:1000])
+        and not _each_has_own_match(
+            f"{_LITERALS}|{_COMPOUND_NAMES}", fixes[0][:1000], fixes[1][:1000]
+        )
     )
 
 
-def _exchanges(pattern: str, first: str, second: str) -> bool:
+def _each_has_own_match(pattern: str, first: str, second: str) -> bool:
     """Each text has a match that the other lacks."""
     ours, theirs = ({x.strip("`") for x in re.findall(pattern, text)} for text in (first, second))
     return any(x not in second for x in ours) and any(x not in first for x in theirs)
@@ -135,7 +137,7 @@ def _agree(first: str, second: str, least: float) -> bool:
         return False
     if bool(re.search(_NEGATIONS, first)) != bool(re.search(_NEGATIONS, second)):
         return False
-    if _exchanges(_LITERALS, first, second):
+    if _each_has_own_match(_LITERALS, first, second):
         return False
     shared = [[word for word in words.sequence(text) if word in a & b] for text in (first, second)]
     is_reordered = a == b and shared[0] != shared[1]

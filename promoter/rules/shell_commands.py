@@ -77,7 +77,7 @@ class _Scanner:
             elif open_cases and self._take(";;&", ";;", ";&"):
                 self._end_chain()
                 open_cases -= not self._case_pattern()
-            elif char in ";|" or (char == "&" and not self._sees("&>")):
+            elif char in ";|" or (char == "&" and not self._next_is("&>")):
                 is_joined = self._take("&&", "||", "|&", char) in ("&&", "|", "|&")
                 if not is_joined:
                     self._end_chain()
@@ -94,14 +94,14 @@ class _Scanner:
         command = Command(self.subshell, self.chain, self.text)
         words = command.words
         while (char := self._next()) and char not in "\n;|()":
-            if char in "<>&" and not self._sees("<(", ">("):
+            if char in "<>&" and not self._next_is("<(", ">("):
                 if not self._redirection(command):
                     break
                 continue
             start = self.at
             word = self._word()
             written = self.text[start : self.at]
-            if written.isdigit() and self._sees("<", ">"):
+            if written.isdigit() and self._next_is("<", ">"):
                 continue
             if is_assignment(written) and written[-1] == "=" and self._take("("):
                 self._words_until(")")
@@ -143,7 +143,7 @@ class _Scanner:
     def _case_pattern(self) -> bool:
         """False if the `case` ends instead."""
         self._skip_lines()
-        if self._sees("esac") and self.text[self.at + 4 : self.at + 5] in _WORD_ENDS:
+        if self._next_is("esac") and self.text[self.at + 4 : self.at + 5] in _WORD_ENDS:
             self.at += 4
             return False
         self._words_until(")")
@@ -158,7 +158,7 @@ class _Scanner:
                     return
             elif self._take(*ends):
                 return
-            elif char in _WORD_ENDS and not self._sees("<(", ">("):
+            elif char in _WORD_ENDS and not self._next_is("<(", ">("):
                 self.at += 1
             else:
                 self._word()
@@ -204,13 +204,13 @@ class _Scanner:
             stop = self.special.find(1, self.at)
             pieces.append(text[self.at : stop])
             self.at, char = stop, text[stop : stop + 1]
-            if char in ("<", ">") and self._sees("(", offset=1):
+            if char in ("<", ">") and self._next_is("(", offset=1):
                 self.at += 1
                 self._subshell()
                 pieces.append(text[stop : self.at])
             elif char in ends:
                 break
-            elif char in "$`" and not self._sees("$'", '$"'):
+            elif char in "$`" and not self._next_is("$'", '$"'):
                 pieces.append(self._expansion())
             else:
                 pieces.append(self._literal())
@@ -233,11 +233,11 @@ class _Scanner:
             stop = self.special_in_quotes.find(1, self.at)
             pieces.append(text[self.at : stop])
             self.at = stop
-            if self._sees("$", "`"):
+            if self._next_is("$", "`"):
                 pieces.append(self._expansion())
             elif (char := self._character()) == closer:
                 break
-            elif char == "\\" and self._sees("$", "`", '"', "\\", "\n"):
+            elif char == "\\" and self._next_is("$", "`", '"', "\\", "\n"):
                 pieces.append(self._character().strip("\n"))
             else:
                 pieces.append(char)
@@ -248,7 +248,7 @@ class _Scanner:
         if self._character() == "`":
             script = self._escaped_until("`", {"`": "`", "\\": "\\", "$": "$"})
             self._inner(script).commands()
-        elif self._sees("("):
+        elif self._next_is("("):
             self._parentheses()
         elif self._take("{", "$") == "{":
             self._descend()
@@ -274,7 +274,7 @@ class _Scanner:
 
     def _is_arithmetic(self) -> bool:
         """`((a) | b)` is two subshells. Looking only so far ahead keeps the time linear."""
-        if not self._sees("(("):
+        if not self._next_is("(("):
             return False
         ahead, unclosed = self.text[self.at + 2 : self.at + 200], 1
         for index, char in enumerate(ahead):
@@ -288,7 +288,7 @@ class _Scanner:
         self.at += 2
         unclosed = 2
         while unclosed and self.at < len(self.text):
-            if self._sees("$", "`"):
+            if self._next_is("$", "`"):
                 self._expansion()
             else:
                 char = self._character()
@@ -337,7 +337,7 @@ class _Scanner:
         self.at += 1
         return self.text[self.at - 1 : self.at]
 
-    def _sees(self, *texts: str, offset: int = 0) -> bool:
+    def _next_is(self, *texts: str, offset: int = 0) -> bool:
         return self.text.startswith(texts, self.at + offset)
 
     def _take(self, *texts: str) -> str:

@@ -27,7 +27,9 @@ def without_shown_text(command: str, output: str) -> str:
     ):
         steps = _steps(command)
         viewers = {step[0] for step in steps if _is_viewer(step)}
-        lines = [line for line in lines if not (_MISSING in line and _speaker(line) in viewers)]
+        lines = [
+            line for line in lines if not (_MISSING in line and _program_in_prefix(line) in viewers)
+        ]
         if viewers and all(_is_viewer(step) or step[0] in _QUIET for step in steps):
             lines = [line for line in lines if _is_complaint(line, viewers, command)]
     return "\n".join(lines)
@@ -78,15 +80,15 @@ def _is_viewer(step: list[str]) -> bool:
     return program in _VIEWERS
 
 
-def _speaker(line: str) -> str:
+def _program_in_prefix(line: str) -> str:
     return line.partition(": ")[0].rpartition("/")[2]
 
 
 def _is_complaint(line: str, viewers: set[str], command: str) -> bool:
     """A viewer signs its own complaints, and the shell's name a part of the command."""
-    if _speaker(line) in SHELLS or line.startswith("(eval):"):
+    if _program_in_prefix(line) in SHELLS or line.startswith("(eval):"):
         parts = line.split(": ")[1:]
         return any(part in ("eval", "-c") or (part and part in command) for part in parts)
     if "git" in viewers and line.startswith(("fatal: ", "error: ")):
         return True
-    return ": " in line and _speaker(line) in viewers
+    return ": " in line and _program_in_prefix(line) in viewers

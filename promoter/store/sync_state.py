@@ -63,10 +63,10 @@ class SyncState:
         path = os.path.join(self.folder, "pushing.json")
         expected: Any = disk.read_json(path)
         if expected and has_arrived(expected["commit"]):
-            self.agree_on(expected["commit"], expected["offers"])
+            self.record_merge_base(expected["commit"], expected["offers"])
         files.remove(path)
 
-    def agree_on(self, commit: str, offers: dict[str, tuple[str, dict[str, str]]]) -> None:
+    def record_merge_base(self, commit: str, offers: dict[str, tuple[str, dict[str, str]]]) -> None:
         for folder, (place, texts) in offers.items():
             self.save_base(folder, texts)
             # The folder that was synced last comes last.

@@ -143,7 +143,7 @@ class _Reader(BlockParser):
                 level = state.tokens[-1]["attrs"]["level"] if rule == "atx_heading" else 0
                 blocks.append(Block(_KINDS[rule], row, self._trimmed(row, stop), level))
             row = stop
-        return _grouped(_grouped(blocks, self._is_child), self._is_led_in)
+        return _grouped(_grouped(blocks, self._is_child), self._is_introduced_by)
 
     def _add_text(self, blocks: list[Block], row: int, state: BlockState) -> None:
         last = blocks[-1] if blocks and blocks[-1].stop == row else None
@@ -196,7 +196,7 @@ class _Reader(BlockParser):
         is_indented = self._indent(block) >= self._indent(above) + 2
         return above.kind == "item" and not block.level and is_indented
 
-    def _is_led_in(self, above: Block, block: Block) -> bool:
+    def _is_introduced_by(self, above: Block, block: Block) -> bool:
         if above.kind != "paragraph" or block.kind not in ("item", "code", "table"):
             return False
         if above.children:

@@ -144,7 +144,7 @@ def _secret_in(match: re.Match[str], cue: str) -> tuple[int, int] | None:
     if cue in _ASSIGNED_NAMES:
         return _assigned(match, cue)
     is_harmless = (cue == "://" and _is_a_stock_login(match)) or (
-        cue == "cookie" and not any(map(_may_sign_in, match[1].split(";")))
+        cue == "cookie" and not any(map(_may_be_session_cookie, match[1].split(";")))
     )
     return None if is_harmless else match.span(1)
 
@@ -155,7 +155,7 @@ def _is_a_stock_login(match: re.Match[str]) -> bool:
     return bool(login and (login[2] == login[1] or login[2].lower() in _STOCK_PASSWORDS))
 
 
-def _may_sign_in(cookie: str) -> bool:
+def _may_be_session_cookie(cookie: str) -> bool:
     name, sign, value = cookie.strip().partition("=")
     value = value if sign else name
     is_a_setting = name.lower() in _COOKIE_ATTRIBUTES or len(value) < 6

@@ -29,9 +29,9 @@ from promoter.text.secrets import masked
 from promoter.text.shorten import sentences
 from promoter.verbs.shared.options import Word
 from promoter.verbs.shared.show_text import render_lesson, render_rules
+from promoter.workspace.current_wording import with_current_wording
 from promoter.workspace.lesson_quotations import quotations_of
 from promoter.workspace.lookup import by_name, lesson_named, open_work_named
-from promoter.workspace.present_words import as_it_stands
 from promoter.workspace.rules_in_force import Rule, rule_of
 from promoter.workspace.short_paths import short_path
 from promoter.workspace.workspace import Workspace
@@ -153,7 +153,7 @@ def _of_lesson(workspace: Workspace, lesson: Lesson) -> Result:
     groups = workspace.groups()
     was_said = (g for g in groups if g.name == lesson.id and g.members and lesson.kind == "rule")
     said_again = times_said_again(workspace).get(lesson.id, ())
-    guarding, present = _guarding(workspace, lesson.id), as_it_stands(workspace, lesson)
+    guarding, present = _guarding(workspace, lesson.id), with_current_wording(workspace, lesson)
     fires = (guarding["guard"]["fires"] or 0) if guarding["guard"] else 0
     placement = workspace.lines.placement(lesson)
     file = short_path(workspace.project, workspace.lines.target_of(lesson).path)

@@ -35,8 +35,8 @@ from promoter.text.inert import inert
 from promoter.verbs.shared.options import Flag
 from promoter.verbs.shared.overview import Overview, overview, warnings_of
 from promoter.verbs.shared.status_text import render_overview, render_status
+from promoter.workspace.current_wording import with_current_wording
 from promoter.workspace.open_work import archived_entries
-from promoter.workspace.present_words import as_it_stands
 from promoter.workspace.short_paths import short_path
 from promoter.workspace.team_lessons import TeamLesson, team_lessons
 from promoter.workspace.workspace import Workspace
@@ -149,7 +149,7 @@ def _status(project: Project, stranded: dict[str, str], is_whole: bool) -> Resul
             {
                 "id": lesson.id,
                 "text": lesson.text,
-                "present_text": as_it_stands(workspace, lesson).text,
+                "present_text": with_current_wording(workspace, lesson).text,
                 "target": lesson.target,
                 "loaded": lesson in loaded,
                 "edited": bool(

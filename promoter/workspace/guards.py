@@ -36,7 +36,7 @@ def guarded(workspace: Workspace) -> list[Lesson]:
     ]
 
 
-def carries(note: Lesson, rule: Rule) -> bool:
+def has_same_rule(note: Lesson, rule: Rule) -> bool:
     return statement_key(note.rule) == statement_key(rule.text)
 
 

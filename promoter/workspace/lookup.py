@@ -22,10 +22,10 @@ def by_name(groups: list[Group]) -> dict[str, list[Group]]:
 
 
 def group_named(name: str, groups: list[Group]) -> Group:
-    return the_one(name, by_name(groups))
+    return only_group_named(name, by_name(groups))
 
 
-def the_one(name: str, named: dict[str, list[Group]]) -> Group:
+def only_group_named(name: str, named: dict[str, list[Group]]) -> Group:
     found = named.get(name.lower(), [])[:100]
     live = [group for group in found if not (group.lesson and group.lesson.retired)]
     if len(found) == 1 or len(live) == 1:

@@ -97,20 +97,20 @@ def archived_entries(workspace: Workspace) -> list[tuple[Entry, str]]:
 
 def archive_day(entry: Entry, kind: Kind) -> str:
     """Empty if never. A later date in its text, such as a deadline, postpones it."""
-    if kind.archive_days <= 0 or not _touched(entry):
+    if kind.archive_days <= 0 or not _last_touched_day(entry):
         return ""
     from promoter.journal.headers import find_date
 
     dated = (find_date(word) for word in entry.text().split() if "20" in word)
-    last = date.fromisoformat(max([_touched(entry), *dated])[:10])
+    last = date.fromisoformat(max([_last_touched_day(entry), *dated])[:10])
     return (last + timedelta(min(kind.archive_days, (date.max - last).days))).isoformat()
 
 
 def idle_days(entry: Entry, today: str) -> int:
-    return clock.days_between(_touched(entry), today) if _touched(entry) else 0
+    return clock.days_between(_last_touched_day(entry), today) if _last_touched_day(entry) else 0
 
 
-def _touched(entry: Entry) -> str:
+def _last_touched_day(entry: Entry) -> str:
     from promoter.journal.headers import find_date
 
     return find_date(entry.first("updated")) or entry.date

@@ -23,7 +23,9 @@ def in_full(workspace: Workspace, rule: Rule) -> str:
     lead_in = _lead_in(before) if re.match(_ITEM, own) else ""
     is_reversed = re.search(_FORBIDS, lead_in) and not re.search(_FORBIDS, rule.text)
     text = f"{lead_in}: {rule.text}" if is_reversed else rule.text
-    return f"{text} {_sequel(after)}".rstrip() if own.rstrip("*_ \r").endswith(":") else text
+    return (
+        f"{text} {_following_block(after)}".rstrip() if own.rstrip("*_ \r").endswith(":") else text
+    )
 
 
 def _lead_in(before: list[str]) -> str:
@@ -34,7 +36,7 @@ def _lead_in(before: list[str]) -> str:
     return inert(masked(re.sub(r"^#+|\*\*", "", line))).strip(": ：") if fits else ""
 
 
-def _sequel(after: list[str]) -> str:
+def _following_block(after: list[str]) -> str:
     """The fence or the list that follows."""
     block = re.match(rf"\s*(?:```.*\n((?s:.*?))```|((?:{_ITEM}.*\n?)+))", "\n".join(after[:40]))
     rows = (block[1] or block[2] or "").split("\n") if block else []

@@ -13,7 +13,7 @@ from promoter.lessons.guard import Guard
 from promoter.lessons.lesson import Lesson
 from promoter.lessons.target import Target
 from promoter.rules.rule_wording import sparing_what_it_prescribes
-from promoter.workspace.guards import carries
+from promoter.workspace.guards import has_same_rule
 from promoter.workspace.rules_in_force import Rule, rule_of, rules_in_force
 from promoter.workspace.team_lessons import promoted_here, team_targets
 from promoter.workspace.workspace import Workspace
@@ -53,7 +53,7 @@ def suggested_guards(workspace: Workspace) -> list[Suggested]:
 def suggested_for(workspace: Workspace, lesson: Lesson) -> Guard | None:
     """The lesson may only carry the guard of a line."""
     for one in suggested_guards(workspace):
-        if one.rule.where == lesson.id or (lesson.their_file and carries(lesson, one.rule)):
+        if one.rule.where == lesson.id or (lesson.their_file and has_same_rule(lesson, one.rule)):
             return one.guard
     return None
 

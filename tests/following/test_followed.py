@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from promoter.conversations.check_sieve import CheckSieve
+from promoter.conversations.check_filter import CheckFilter
 from tests.working import (
     COMMIT,
     TEST_FIRST,
@@ -257,6 +257,6 @@ def test_passing_over_checks_by_their_words_changes_no_count(world, monkeypatch,
     calls += [*COMMIT, ("mcp__docs__read", {}, ""), ("ExitPlanMode", {}, "")]
     work(world, "a", "03-12", calls)
     sifted = world.json("guard", lesson, *check, "--dry-run")["replay"]
-    monkeypatch.setattr(CheckSieve, "keys_for", lambda *_: {""})
+    monkeypatch.setattr(CheckFilter, "keys_for", lambda *_: {""})
     assert sifted["occasions"]
     assert world.json("guard", lesson, *check, "--dry-run")["replay"] == sifted

@@ -95,7 +95,7 @@ class Dialogue:
         return (
             []
             if self._prompt_is_due or self._is_scripted
-            else self._unless_scripted(self._queue.give_early())
+            else self._unless_scripted(self._queue.release_held())
         )
 
     def _unless_scripted(self, messages: list[Message]) -> list[Item]:

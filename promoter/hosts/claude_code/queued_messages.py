@@ -51,7 +51,7 @@ class Queue:
         given, self.held = self.held[:cut], self.held[cut:]
         return given
 
-    def give_early(self) -> list[Message]:
+    def release_held(self) -> list[Message]:
         """The file ends here, and may never go on."""
         given, self.held = self.held, []
         self._given_early += [one.text for one in given]

@@ -31,7 +31,7 @@ class CodexEvent(HookEvent):
         return self._failure
 
 
-def telling(event_name: str, text: str) -> dict[str, Any]:
+def added_context(event_name: str, text: str) -> dict[str, Any]:
     answer = {"hookEventName": event_name, "additionalContext": _fitted(text)}
     return {"hookSpecificOutput": answer} if text else {}
 

@@ -9,7 +9,7 @@ from promoter.hosts.action import Action
 from promoter.rules.guard_matching import Check
 
 
-class CheckSieve:
+class CheckFilter:
     """It goes by the same words as the hook, in a call's tool, its command and its path."""
 
     def __init__(self, checks: Mapping[str, Check]) -> None:

@@ -9,7 +9,7 @@ from promoter.text.inert import inert
 from promoter.workspace.workspace import Workspace
 
 
-def as_it_stands(workspace: Workspace, lesson: Lesson) -> Lesson:
+def with_current_wording(workspace: Workspace, lesson: Lesson) -> Lesson:
     placement = workspace.lines.placement(lesson)
     if not (placement and placement.is_edited):
         return lesson
