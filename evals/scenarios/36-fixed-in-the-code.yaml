@@ -17,4 +17,4 @@ files:
     Solution: add every new task module to `CELERY_IMPORTS`
 expect:
   verdicts: {ERR-20260310-001: held, ERR-20260311-001: held, ERR-20260312-001: project}
-  report: ['still handed its fix']
+  report: ['still shown its fix']

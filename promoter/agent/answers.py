@@ -94,16 +94,16 @@ def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}… [cut]"
 
 
-def size_of(card: object) -> int:
-    return len(for_a_shell(card)) + 1
+def size_of(record: object) -> int:
+    return len(for_a_shell(record)) + 1
 
 
-def fitting(cards: list[dict[str, Any]], limit: int) -> list[dict[str, Any]]:
-    for count, card in enumerate(cards):
-        limit -= size_of(card)
+def fitting(records: list[dict[str, Any]], limit: int) -> list[dict[str, Any]]:
+    for count, record in enumerate(records):
+        limit -= size_of(record)
         if limit < 0:
-            return cards[:count]
-    return cards
+            return records[:count]
+    return records
 
 
 def _checked(name: str, key: str, value: object) -> object:

@@ -16,7 +16,7 @@ from promoter.agent.answers import (
 )
 from promoter.agent.likely_repeats import kept_together, likely_repeats
 from promoter.agent.protocol import Answers, sections
-from promoter.agent.rule_cards import nearest_rules, worded_cards
+from promoter.agent.shown_rules import nearest_rules, worded_records
 from promoter.promotion.candidates import Candidate
 from promoter.promotion.promotion import Promotion
 from promoter.rules.groups import Group
@@ -41,7 +41,7 @@ _SHOWN = {
     "context": 160,
     "resolution": 200,
 }
-Card = dict[str, Any]
+PageRecord = dict[str, Any]
 
 
 class CandidatePage:
@@ -51,22 +51,24 @@ class CandidatePage:
 
     def __init__(self, promotion: Promotion) -> None:
         self._promotion = promotion
-        self.candidates: dict[str, Card] = {}
-        self.near: dict[str, Card] = {}
+        self.candidates: dict[str, PageRecord] = {}
+        self.near: dict[str, PageRecord] = {}
 
-    def has_room_for(self, candidates: dict[str, Card], near: dict[str, Card]) -> bool:
-        cards = (*self._cards, *candidates.values(), *near.values())
+    def has_room_for(self, candidates: dict[str, PageRecord], near: dict[str, PageRecord]) -> bool:
+        records = (*self._records, *candidates.values(), *near.values())
         is_few = len(self.candidates) + len(candidates) <= MOST_CANDIDATES
-        return is_few and sum(map(size_of, cards)) <= _CARDS_LIMIT
+        return is_few and sum(map(size_of, records)) <= _CARDS_LIMIT
 
     def text(self, earlier: Answers) -> str:
-        promoted = worded_cards(earlier, "promote")
-        rules = nearest_rules(self._rules, promoted, self._cards, _RULES_LIMIT)
-        shown = {card.get("id") for card in (*self._cards, *rules)}
+        promoted = worded_records(earlier, "promote")
+        rules = nearest_rules(self._rules, promoted, self._records, _RULES_LIMIT)
+        shown = {record.get("id") for record in (*self._records, *rules)}
         return sections(
             {
-                "CANDIDATES": [_with_leads(card, shown) for card in self.candidates.values()],
-                "NEAR": [_with_leads(card, shown) for card in self.near.values()],
+                "CANDIDATES": [
+                    _with_shown_likes(record, shown) for record in self.candidates.values()
+                ],
+                "NEAR": [_with_shown_likes(record, shown) for record in self.near.values()],
                 "RULES IN FORCE": rules,
             }
         )
@@ -97,7 +99,7 @@ class CandidatePage:
         return {**given, **{name: {"do": "apart"} for name in apart}}
 
     @property
-    def _cards(self) -> list[Card]:
+    def _records(self) -> list[PageRecord]:
         return [*self.candidates.values(), *self.near.values()]
 
     @cached_property
@@ -120,15 +122,15 @@ def candidate_pages(promotion: Promotion) -> list[CandidatePage]:
     for cluster in kept_together(likes):
         if not any(n in candidates or (likes[n] and _is_new(near[n], promotion)) for n in cluster):
             continue
-        cards = {n: _card(candidates[n], promotion) for n in cluster if n in candidates}
-        near_cards = {n: _near_card(near[n]) for n in cluster if n in near}
-        for name, card in (*cards.items(), *near_cards.items()):
-            card["like"] = likes[name]
-        page = next((page for page in pages if page.has_room_for(cards, near_cards)), None)
+        records = {n: _record(candidates[n], promotion) for n in cluster if n in candidates}
+        near_cards = {n: _near_record(near[n]) for n in cluster if n in near}
+        for name, record in (*records.items(), *near_cards.items()):
+            record["like"] = likes[name]
+        page = next((page for page in pages if page.has_room_for(records, near_cards)), None)
         if not page and len(pages) < MOST_PAGES:
             pages.append(page := CandidatePage(promotion))
         if page:
-            page.candidates.update(cards)
+            page.candidates.update(records)
             page.near.update(near_cards)
     return pages
 
@@ -167,32 +169,32 @@ def _is_new(group: Group, promotion: Promotion) -> bool:
     return group.name not in promotion.workspace.holds
 
 
-def _card(candidate: Candidate, promotion: Promotion) -> Card:
+def _record(candidate: Candidate, promotion: Promotion) -> PageRecord:
     entry, evidence = candidate.lead.entry, candidate.lead.gist.evidence
-    card: Card = {"id": candidate.group.name, "kind": entry.kind}
-    card.update({key: clipped(evidence[key], n) for key, n in _SHOWN.items() if key in evidence})
-    if "fix" not in card:
+    record: PageRecord = {"id": candidate.group.name, "kind": entry.kind}
+    record.update({key: clipped(evidence[key], n) for key, n in _SHOWN.items() if key in evidence})
+    if "fix" not in record:
         has_text = "fix" in candidate.evidence()
-        card.update(
+        record.update(
             {"text": clipped(entry.prose or entry.title, 700)} if has_text else {"fix": None}
         )
     more = entry.first("details", "symptom") or entry.prose
-    if more and "text" not in card and more not in evidence.values():
-        card["background"] = clipped(more, 240)
+    if more and "text" not in record and more not in evidence.values():
+        record["background"] = clipped(more, 240)
     if candidate.occurrences > 1:
-        card["seen"] = candidate.occurrences
+        record["seen"] = candidate.occurrences
     if candidate.group.name in promotion.named:
-        card["named_by_user"] = True
-    return card
+        record["named_by_user"] = True
+    return record
 
 
-def _near_card(group: Group) -> Card:
+def _near_record(group: Group) -> PageRecord:
     entry, evidence = group.members[0].entry, group.members[0].gist.evidence
     shown = (key for key in ("problem", "error", "cause", "fix") if key in evidence)
-    card: Card = {key: clipped(evidence[key], min(_SHOWN[key], 240)) for key in shown}
-    return {"id": group.name, **(card or {"text": clipped(entry.prose, 240)})}
+    record: PageRecord = {key: clipped(evidence[key], min(_SHOWN[key], 240)) for key in shown}
+    return {"id": group.name, **(record or {"text": clipped(entry.prose, 240)})}
 
 
-def _with_leads(card: Card, shown: set[Any]) -> Card:
-    like = [name for name in card["like"] if name in shown]
-    return {key: value for key, value in {**card, "like": like}.items() if value != []}
+def _with_shown_likes(record: PageRecord, shown: set[Any]) -> PageRecord:
+    like = [name for name in record["like"] if name in shown]
+    return {key: value for key, value in {**record, "like": like}.items() if value != []}

@@ -1,6 +1,6 @@
 """A page as one request to a model that has no tools, and the decisions in its reply.
 
-The judgment is cut from the prompt files, which the route through Bash reads whole.
+The instructions are extracted from the prompt files, which the Bash route reads in full.
 """
 
 from __future__ import annotations

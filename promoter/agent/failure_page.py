@@ -6,8 +6,8 @@ from typing import Any
 
 from promoter.agent.answers import Forms, check_grounded, read_answer
 from promoter.agent.protocol import Answers, sections
-from promoter.agent.rule_cards import nearest_rules, worded_cards
 from promoter.agent.salvage import is_refused
+from promoter.agent.shown_rules import nearest_rules, worded_records
 from promoter.conversations.recurring_failures import Recurring
 from promoter.store.offers import Offer, item_id
 from promoter.store.plan import Reading
@@ -32,16 +32,19 @@ class FailurePage:
         self._workspace, self.failures = workspace, failures
 
     def text(self, earlier: Answers) -> str:
-        cards = [
+        records = [
             {
                 "id": name,
                 **{k: inert(v) or None if isinstance(v, str) else v for k, v in one.items()},
             }
             for name, one in self.failures.items()
         ]
-        in_force, promoted = rules_in_force(self._workspace.lines), worded_cards(earlier, "promote")
-        rules = nearest_rules(in_force, promoted, cards, _RULES_LIMIT)
-        return sections({"FAILURES": cards, "RULES IN FORCE": rules})
+        in_force, promoted = (
+            rules_in_force(self._workspace.lines),
+            worded_records(earlier, "promote"),
+        )
+        rules = nearest_rules(in_force, promoted, records, _RULES_LIMIT)
+        return sections({"FAILURES": records, "RULES IN FORCE": rules})
 
     def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         given = read_answer(answer, FORMS, self.failures)

@@ -84,7 +84,7 @@ class GuardPage:
         self.broken = {one.name: one for one in broken[:MOST_RULES]}
 
     def text(self, earlier: Answers) -> str:
-        return sections({self.section: [_card(one) for one in self.broken.values()]})
+        return sections({self.section: [_record(one) for one in self.broken.values()]})
 
     def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         given = read_answer(answer, FORMS, self.broken)
@@ -126,7 +126,7 @@ def offer_of(workspace: Workspace, broken: Broken, guard: Guard) -> GuardOffer:
     return GuardOffer(Offer(item_id("g", anchor.subject), "guard", facts), text)
 
 
-def _card(broken: Broken) -> dict[str, Any]:
+def _record(broken: Broken) -> dict[str, Any]:
     counts = {"said_again": broken.said_again, "failed_again": broken.failed_again}
-    card = {"id": broken.name, "rule": clipped(broken.rule.text, 400)}
-    return {**card, **{key: count for key, count in counts.items() if count}}
+    record = {"id": broken.name, "rule": clipped(broken.rule.text, 400)}
+    return {**record, **{key: count for key, count in counts.items() if count}}

@@ -1,4 +1,4 @@
-"""The model's answers, by the page that they answer, until a run has written what they come to."""
+"""The model's answers, by the page that they answer, kept until a run has written their result."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ from promoter.agent.answers import (
     size_of,
 )
 from promoter.agent.protocol import END, Answers, sections
-from promoter.agent.rule_cards import nearest_rules, worded_cards
+from promoter.agent.shown_rules import nearest_rules, worded_records
 from promoter.conversations.typed_messages import TypedMessage
 from promoter.lessons.quotation import minute_of
 from promoter.promotion.waiting_rules import HeardRule, waiting_rules
@@ -41,10 +41,10 @@ _RESEMBLES = 0.3
 _HEAD, _TAIL = 500, 300
 # A second rule in message m7 goes by m7+.
 SECOND = "+"
-Card = dict[str, Any]
+PageRecord = dict[str, Any]
 
 
-class Room(NamedTuple):
+class RulesBudget(NamedTuple):
     """The characters that a page gives to the rules that its messages may repeat."""
 
     heard: int = 5_000
@@ -73,18 +73,18 @@ class Messages:
     def message(self, name: str) -> TypedMessage:
         return self.by_name[name.rstrip(SECOND)]
 
-    def card(self, name: str) -> Card:
+    def record(self, name: str) -> PageRecord:
         message = self.by_name[name]
         conversation, minute = self._conversations[message.conversation], minute_of(message.at)
-        card = {"id": name, "in": conversation, "on": minute}
+        record = {"id": name, "in": conversation, "on": minute}
         if message.call:
             about = "approved" if message.kind == "approval" else "rejected"
-            card[about] = clipped(message.call, _EXCERPT)
+            record[about] = clipped(message.call, _EXCERPT)
         elif before := plain_text(message.before):
-            card["after"] = before if len(before) <= _EXCERPT else f"…{before[-_EXCERPT:]}"
+            record["after"] = before if len(before) <= _EXCERPT else f"…{before[-_EXCERPT:]}"
         text = plain_text(message.text)
         is_long = len(text) > _HEAD + _TAIL + 20
-        return {**card, "text": f"{text[:_HEAD]} [cut] {text[-_TAIL:]}" if is_long else text}
+        return {**record, "text": f"{text[:_HEAD]} [cut] {text[-_TAIL:]}" if is_long else text}
 
     def alike_before(self, names: Sequence[str]) -> list[str]:
         """Those that come before these, and resemble one of them from another conversation."""
@@ -107,45 +107,48 @@ class Messages:
 class MessagePage:
     section, forms = "MESSAGES", FORMS
 
-    def __init__(self, messages: Messages, names: Sequence[str], room: Room | None = None) -> None:
-        self._messages, self._room = messages, room or Room()
+    def __init__(
+        self, messages: Messages, names: Sequence[str], room: RulesBudget | None = None
+    ) -> None:
+        self._messages, self._room = messages, room or RulesBudget()
         self._gone = {name for name in names if name not in messages.by_name}
         self.names = [name for name in names if name in messages.by_name]
 
     def text(self, earlier: Answers) -> str:
         messages = self._messages
-        cards = [messages.card(name) for name in self.names]
+        records = [messages.record(name) for name in self.names]
         waiting = [
             {"id": handle, "rule": clipped(f"{heard.title}: {heard.rule}", 240)}
             for handle, heard in messages.waiting.items()
         ]
-        heard = fitting(worded_cards(earlier, "rule"), self._room.heard)
+        heard = fitting(worded_records(earlier, "rule"), self._room.heard)
         left = self._room.heard - sum(map(size_of, heard))
         in_force = list(messages.in_force.values())
         return sections(
             {
-                "MESSAGES": cards,
-                "EARLIER": self._earlier_cards(earlier),
-                "HEARD": [*nearest_rules([], waiting, cards, left), *heard],
+                "MESSAGES": records,
+                "EARLIER": self._earlier_records(earlier),
+                "HEARD": [*nearest_rules([], waiting, records, left), *heard],
                 "RULES IN FORCE": nearest_rules(
-                    in_force, worded_cards(earlier, "promote"), cards, self._room.in_force
+                    in_force, worded_records(earlier, "promote"), records, self._room.in_force
                 ),
             }
         )
 
-    def _earlier_cards(self, earlier: Answers) -> list[Card]:
+    def _earlier_records(self, earlier: Answers) -> list[PageRecord]:
         """A habit may show only on this page, and its first mentions should count too."""
         names = (name for name in self._messages.alike_before(self.names) if name not in earlier)
-        cards = (self._messages.card(name) for name in names)
+        records = (self._messages.record(name) for name in names)
         short = [
-            {"id": one["id"], "in": one["in"], "text": one["text"][:_EARLIER_TEXT]} for one in cards
+            {"id": one["id"], "in": one["in"], "text": one["text"][:_EARLIER_TEXT]}
+            for one in records
         ]
         return fitting(short, _EARLIER_LIMIT)
 
     def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         messages = self._messages
         shown = [name + end for name in (*self.names, *self._gone) for end in ("", SECOND)]
-        shown += [card["id"] for card in self._earlier_cards(earlier)]
+        shown += [record["id"] for record in self._earlier_records(earlier)]
         given = read_answer(answer, FORMS, shown)
         if gone := [name for name in given if name.rstrip(SECOND) in self._gone]:
             raise BadAnswer(f"the conversation of {gone[0]} was deleted meanwhile; leave it out")
@@ -173,7 +176,7 @@ def paged(messages: Messages) -> list[list[str]]:
     pages: list[list[str]] = []
     left = 0
     for name in messages.by_name:
-        size = size_of(messages.card(name))
+        size = size_of(messages.record(name))
         if not pages or size > left or len(pages[-1]) == _MOST_ON_A_PAGE:
             pages.append([])
             left = _MESSAGES_LIMIT

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from promoter.agent.answers import Forms, decisions_of
 from promoter.agent.guard_offers import Broken, GuardPage, broken_rules
-from promoter.agent.hearing import Hearing
-from promoter.agent.message_pages import SECOND, MessagePage, Messages, Room, plain_text
+from promoter.agent.message_decisions import MessageDecisions
+from promoter.agent.message_pages import SECOND, MessagePage, Messages, RulesBudget, plain_text
 from promoter.agent.protocol import Answers, sections
 from promoter.conversations.message_places import RESENT_WITHIN_SECONDS
 from promoter.conversations.typed_messages import TypedMessage
@@ -23,7 +23,7 @@ from promoter.workspace.rules_in_force import Rule
 from promoter.workspace.workspace import Workspace
 
 # One message is near to fewer rules than a run's page is.
-_ROOM = Room(heard=3_000, in_force=4_500)
+_ROOM = RulesBudget(heard=3_000, in_force=4_500)
 _SHORTEST = 4
 _SORTING_FORMS: Forms = {"look": (set(), set())}
 
@@ -41,8 +41,8 @@ class SortingPage:
         self._messages = messages
 
     def text(self, earlier: Answers) -> str:
-        cards = map(self._messages.card, self._messages.by_name)
-        short = [{key: one[key] for key in one if key not in ("in", "on")} for one in cards]
+        records = map(self._messages.record, self._messages.by_name)
+        short = [{key: one[key] for key in one if key not in ("in", "on")} for one in records]
         return sections({self.section: short})
 
     def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
@@ -70,18 +70,18 @@ class Noticed(NamedTuple):
 def noticed(messages: Messages, answers: Answers) -> Noticed:
     """Only a message that leads to an entry counts as read, so a run can still catch the others."""
     workspace = messages.workspace
-    answers = _still_news(messages, answers)
+    answers = _not_yet_recorded(messages, answers)
     filed = {
         name.rstrip(SECOND): None
         for name, one in answers.items()
         if one.get("of") not in messages.in_force
     }
-    hearing = Hearing(messages, list(filed), answers)
-    rules = list(hearing.rules.values())
-    plan = only_filed(workspace, rules, hearing.reversed_entries).plan
+    message_decisions = MessageDecisions(messages, list(filed), answers)
+    rules = list(message_decisions.rules.values())
+    plan = only_filed(workspace, rules, message_decisions.reversed_entries).plan
     readings = tuple(
         one._replace(message=_repeat_id(one.message)) if one.repeats else one
-        for one in hearing.readings
+        for one in message_decisions.readings
     )
     again = [
         rule
@@ -89,7 +89,7 @@ def noticed(messages: Messages, answers: Answers) -> Noticed:
         if rule.entry and rule.was_taught_twice and not rule._replace(quotes=[]).was_taught_twice
     ]
     plan = plan._replace(verb="notice", readings=readings, undo=PASSED_OVER)
-    return Noticed(plan, again, hearing.said_again)
+    return Noticed(plan, again, message_decisions.said_again)
 
 
 def guard_page(workspace: Workspace, rule_text: str) -> GuardPage | None:
@@ -102,7 +102,7 @@ def guard_page(workspace: Workspace, rule_text: str) -> GuardPage | None:
     return GuardPage(new[:1]) if new else None
 
 
-def _still_news(messages: Messages, answers: Answers) -> Answers:
+def _not_yet_recorded(messages: Messages, answers: Answers) -> Answers:
     """While the model answered, a run may have read the message, or a session filed its rule."""
     read = _read(messages.workspace)
     known = {handle: rule.rule for handle, rule in messages.waiting.items()}
@@ -120,7 +120,7 @@ def _still_news(messages: Messages, answers: Answers) -> Answers:
 
 
 def _was_resent(message: TypedMessage, earlier: Quotation) -> bool:
-    """The same words, minutes later, are one telling that went to a new conversation."""
+    """The same words sent to a new conversation minutes later count as said once."""
     if not (earlier.at and earlier.text and earlier.text in plain_text(message.text)):
         return False
     waited = datetime.fromisoformat(minute_of(message.at)) - datetime.fromisoformat(earlier.at)

@@ -1,4 +1,4 @@
-"""A run of /promote-memory: its pages, and the one plan that the answers come to."""
+"""A run of /promote-memory: its pages, and the one plan made from the answers."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from promoter.agent.answers import suggestion_in
 from promoter.agent.candidate_pages import CandidatePage, candidate_pages
 from promoter.agent.failure_page import FailurePage
 from promoter.agent.guard_offers import GuardPage, broken_rules, offer_of
-from promoter.agent.hearing import Hearing
+from promoter.agent.message_decisions import MessageDecisions
 from promoter.agent.message_pages import MESSAGES_A_RUN, MessagePage, Messages, paged
 from promoter.agent.protocol import Answers, Brief, Page
 from promoter.agent.salvage import REFUSED, is_refused
@@ -113,29 +113,36 @@ class AgentRun:
         if not (self._shown.get("messages") or readings):
             plan = Promotion(self.workspace, self._selection, decisions).plan()
             return plan._replace(messages=(*remarks, *plan.messages))
-        hearing = self._hearing(answered)
+        message_decisions = self._message_decisions(answered)
         plan, heard = learned(
             self.workspace,
             self._selection,
             decisions,
-            list(hearing.rules.values()),
-            hearing.reversed_entries,
-            hearing.reversed_lessons,
+            list(message_decisions.rules.values()),
+            message_decisions.reversed_entries,
+            message_decisions.reversed_lessons,
         )
         would_wait = _would_wait(heard, offers) if self._is_dry_run else []
-        said = (*self._progress(hearing.count), *would_wait, *hearing.remarks, *remarks)
+        said = (
+            *self._progress(message_decisions.count),
+            *would_wait,
+            *message_decisions.remarks,
+            *remarks,
+        )
         return plan._replace(
             messages=tuple(dict.fromkeys((*said, *plan.messages))),
-            readings=(*readings, *hearing.readings),
+            readings=(*readings, *message_decisions.readings),
             offers=(*offers, *plan.offers),
             new_items=(*(offer.id for offer in offers), *plan.new_items),
         )
 
-    def _hearing(self, answers: list[Answers]) -> Hearing:
+    def _message_decisions(self, answers: list[Answers]) -> MessageDecisions:
         answered = [pair for pair in zip(self._pages, answers) if isinstance(pair[0], MessagePage)]
         given = {name: one for _, page in answered for name, one in page.items()}
         names = (name for page, _ in answered for name in getattr(page, "names", ()))
-        return Hearing(self.messages, [n for n in names if not is_refused(given, n)], given)
+        return MessageDecisions(
+            self.messages, [n for n in names if not is_refused(given, n)], given
+        )
 
     def _later_pages(self, answers: list[Answers]) -> list[Page]:
         if len(answers) < len(self._pages):
@@ -157,7 +164,7 @@ class AgentRun:
     def _guard_pages(self, answers: list[Answers]) -> list[Page]:
         if any(self._selection) or not self.workspace.settings["hooks"]["guards"]:
             return []
-        broken = broken_rules(self.workspace, self._hearing(answers).readings).values()
+        broken = broken_rules(self.workspace, self._message_decisions(answers).readings).values()
         unoffered = [one for one in broken if one.reading.message not in self._read]
         return [GuardPage(unoffered)] if unoffered else []
 

@@ -1,4 +1,4 @@
-"""Cuts the judgment for one kind of page from the prompt files."""
+"""Extracts the instructions for one kind of page from the prompt files."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def judgment_of(section: str) -> str:
 
 
 def instructions_on_page(section: str) -> str:
-    """For a page that both commands can end with, and whose judgment is in neither's prompt."""
+    """For a page that both commands can end with, and that neither's prompt explains."""
     judgment = _found_in(_OURS, section)
     return f"{HOW_TO_ANSWER}\n{textwrap.indent(judgment, '  ')}\n\n" if judgment else ""
 

@@ -125,9 +125,11 @@ class Brief:
                 return
 
 
-def sections(cards: Mapping[str, Sequence[object]]) -> str:
-    """Each heading that has any cards, with a line of JSON for each."""
-    blocks = ("\n".join([title, *map(for_a_shell, rows)]) for title, rows in cards.items() if rows)
+def sections(records: Mapping[str, Sequence[object]]) -> str:
+    """Each heading that has any records, with a line of JSON for each."""
+    blocks = (
+        "\n".join([title, *map(for_a_shell, rows)]) for title, rows in records.items() if rows
+    )
     return "\n\n".join(blocks)
 
 

@@ -89,5 +89,5 @@ def _check_fit_together(taken: Sequence[Proposal]) -> None:
     gives_way -= {one.changed for one in taken if one.change.do in ("global", "move")}
     for proposal in taken:
         if proposal.keeps in gives_way:
-            message = f"One change takes away what another rests on: {proposal.summary}"
-            raise Refusal(message, "Nothing was written. Take only one of them.")
+            message = f"One change removes text that another needs: {proposal.summary}"
+            raise Refusal(message, "Nothing was written. Choose only one of them.")

@@ -1,4 +1,4 @@
-"""Turns tidy's proposals into offers that outlast changes elsewhere in their files."""
+"""Turns tidy's proposals into inbox offers that survive edits elsewhere in their files."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from promoter.store.offers import Offer, item_id
 
 
 def offers_of(subjects: Subjects, decisions: Answers, proposals: list[Proposal]) -> list[Offer]:
-    """The two ways out of a conflict are one offer."""
+    """The two resolutions of a conflict are one offer."""
     offers: dict[str, Offer] = {}
     for one in proposals:
         decision = {} if one.is_rival else decisions[one.changed]

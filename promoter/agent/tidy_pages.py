@@ -61,7 +61,7 @@ def tidy_pages(subjects: Subjects, is_direct: bool = False) -> list[TidyPage]:
 
 def _rows(subjects: Subjects) -> Iterator[tuple[str, str]]:
     for name in subjects.lessons:
-        yield "LESSONS", for_a_shell(_lesson_card(subjects, name))
+        yield "LESSONS", for_a_shell(_lesson_record(subjects, name))
     index = subjects.workspace.lines.target(PROJECT)
     for name, line in subjects.lines.items():
         heading = f"FILE {subjects.label(line.file)} ({_WHOSE[line.scope]})"
@@ -71,10 +71,10 @@ def _rows(subjects: Subjects) -> Iterator[tuple[str, str]]:
             is_kept = line.subject in subjects.workspace.holds
             yield heading, f"{name}{' (kept)' * is_kept}| {_shown(line)}"
     for name, note in subjects.notes.items():
-        card: dict[str, Any] = {"id": name, "file": subjects.label(note.path), "type": note.type}
-        card["says"] = clipped(f"{note.description} {note.body}", NOTE_LIMIT)
-        card.update({"lost": True} if note.path in subjects.lost else {})
-        yield "NOTES (they do not load)", for_a_shell(card)
+        record: dict[str, Any] = {"id": name, "file": subjects.label(note.path), "type": note.type}
+        record["says"] = clipped(f"{note.description} {note.body}", NOTE_LIMIT)
+        record.update({"lost": True} if note.path in subjects.lost else {})
+        yield "NOTES (they do not load)", for_a_shell(record)
     ids = {(line.file, line.number): name for name, line in subjects.lines.items()}
     places = ((one.code, ids.get((one.file or "", one.line or 0))) for one in subjects.noticed)
     for code, line_id in [place for place in places if place[1]][:30]:
@@ -83,13 +83,13 @@ def _rows(subjects: Subjects) -> Iterator[tuple[str, str]]:
         yield "BROKEN THOUGH THEY LOAD", name
 
 
-def _lesson_card(subjects: Subjects, name: str) -> dict[str, Any]:
+def _lesson_record(subjects: Subjects, name: str) -> dict[str, Any]:
     lesson = subjects.lessons[name]
-    card: dict[str, Any] = {"id": name, "in": lesson.target, "title": lesson.title}
-    card.update(rule=lesson.rule, since=lesson.promoted[:10])
+    record: dict[str, Any] = {"id": name, "in": lesson.target, "title": lesson.title}
+    record.update(rule=lesson.rule, since=lesson.promoted[:10])
     problems = [one.code for one in subjects.noticed if one.id == name]
     more = {"pinned": lesson.pinned, "kept": subjects.is_declined(name), "findings": problems}
-    return {**card, **{key: value for key, value in more.items() if value}}
+    return {**record, **{key: value for key, value in more.items() if value}}
 
 
 def _shown(line: Line) -> str:

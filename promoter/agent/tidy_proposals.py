@@ -40,7 +40,7 @@ Decision = dict[str, Any]
 class Proposal(NamedTuple):
     """`keeps` must stay for it to make sense, and `also` rewords that.
 
-    Rivals are the two ways out of one conflict.
+    Rivals are the two resolutions of one conflict.
     """
 
     summary: str
@@ -60,7 +60,7 @@ def proposals(subjects: Subjects, decisions: Answers) -> list[Proposal]:
         for one in found
         if one.change.do in ("remove", "retire", "merge") and not one.is_rival
     }
-    gone.update(*(subjects.going_with(name) for name in gone if name in subjects.lines))
+    gone.update(*(subjects.removed_with(name) for name in gone if name in subjects.lines))
     for one in found:
         if not one.is_rival and one.keeps in gone:
             raise BadAnswer(
@@ -105,7 +105,7 @@ class _Checker:
             decision["guard"] = checked_guard(self.subjects.broken[name], decision["guard"])
             return []
         if do == "conflict":
-            return self._ways_out(name, decision)
+            return self._conflict_resolutions(name, decision)
         if obstacle := self._obstacle(name, takes_it_away=do in ("retire", "merge")):
             raise BadAnswer(obstacle)
         if self.subjects.is_declined(name):
@@ -126,7 +126,7 @@ class _Checker:
             return [move] if self.lessons[name].target != GLOBAL else []
         raise BadAnswer(f'"{do}" cannot be done to {name}')
 
-    def _ways_out(self, name: str, decision: Decision) -> list[Proposal]:
+    def _conflict_resolutions(self, name: str, decision: Decision) -> list[Proposal]:
         other = self._other(name, decision["with"], "with")
         self._check_quote(other, decision.get("with_quote", ""))
         if self.subjects.is_declined(name) and self.subjects.is_declined(other):
@@ -136,7 +136,7 @@ class _Checker:
             if self._obstacle(gives_way, takes_it_away=key not in decision):
                 continue
             if gives_way in self.lines:
-                rows = self.subjects.wrapped_with if key in decision else self.subjects.going_with
+                rows = self.subjects.wrapped_with if key in decision else self.subjects.removed_with
                 if holds in rows(gives_way):
                     continue
             change = (
@@ -208,7 +208,11 @@ class _Checker:
         held = " ".join(one.text for one in (*lines, *joined) if one.file == first.file)
         text = opening[0] + with_markup_of(held, words)
         block = self.subjects.extents(first.file).block_at(first.number - 1)
-        if block and block.kind in ("table", "row") and _bars(text) != _bars(first.text):
+        if (
+            block
+            and block.kind in ("table", "row")
+            and _column_separators(text) != _column_separators(first.text)
+        ):
             raise BadAnswer(f"{name} is a row of a table, so its wording must keep each |")
         dead = {one[2] for one in self.subjects.workspace.loaded.dead_imports}
         for path in re.findall(_IMPORT, " ".join(one.text for one in lines)):
@@ -228,12 +232,12 @@ class _Checker:
             return f"{name} is the line of {lesson}; name that"
         if self.lines[name].scope == "managed":
             return f"{name} is in a managed file, so it stays"
-        going = self.subjects.going_with(name) if takes_it_away else []
+        going = self.subjects.removed_with(name) if takes_it_away else []
         if lessons := [self.lines[one].lesson for one in going if self.lines[one].lesson]:
             return f"the line of {lessons[0]} stands under {name}, so it stays"
-        return self._would_take_more(name, going) if takes_it_away else ""
+        return self._would_remove_other_lines(name, going) if takes_it_away else ""
 
-    def _would_take_more(self, name: str, going: list[str]) -> str:
+    def _would_remove_other_lines(self, name: str, going: list[str]) -> str:
         """A section or a fence goes only if each of its lines is meant to."""
         line = self.lines[name]
         block = self.subjects.extents(line.file).block_at(line.number - 1)
@@ -282,7 +286,7 @@ class _Checker:
         return f'{self._place(name)} "{shortened(text, _QUOTED_LENGTH)}"'
 
 
-def _bars(row: str) -> int:
+def _column_separators(row: str) -> int:
     return row.count("|") - row.count("\\|")
 
 

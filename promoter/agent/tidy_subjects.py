@@ -85,7 +85,7 @@ class Subjects:
         line = self.lines[name]
         return self._named(line.file, self.extents(line.file).words(line.number - 1))
 
-    def going_with(self, name: str) -> list[str]:
+    def removed_with(self, name: str) -> list[str]:
         """The lines that go if this one does."""
         line = self.lines[name]
         return self._named(line.file, self.extents(line.file).whole(line.number - 1))

@@ -31,10 +31,10 @@ class TrialPage:
 
     def __init__(self) -> None:
         self.rules: dict[str, Rule] = {}
-        self.cards: list[dict[str, Any]] = []
+        self.records: list[dict[str, Any]] = []
 
     def text(self, earlier: Answers) -> str:
-        return sections({self.section: self.cards})
+        return sections({self.section: self.records})
 
     def read(self, answer: str, earlier: Answers, is_partial: bool = False) -> Answers:
         given = read_answer(answer, self.forms, self.rules)
@@ -52,10 +52,10 @@ def trial_pages(workspace: Workspace, watched: list[tuple[Rule, Guard]]) -> list
     for number, ((rule, check), tried) in enumerate(zip(watched, found), 1):
         if tried:
             words = clipped(in_full(workspace, rule), 500)
-            card = {"id": f"t{number}", "rule": words, "check": check, **tried}
-            if not pages or sum(map(size_of, [*pages[-1].cards, card])) > PAGE_LIMIT:
+            record = {"id": f"t{number}", "rule": words, "check": check, **tried}
+            if not pages or sum(map(size_of, [*pages[-1].records, record])) > PAGE_LIMIT:
                 pages.append(TrialPage())
-            pages[-1].cards.append(card)
+            pages[-1].records.append(record)
             pages[-1].rules[f"t{number}"] = rule
     return pages
 

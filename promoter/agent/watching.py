@@ -23,7 +23,7 @@ class Watching:
     def __init__(self, workspace: Workspace, rules: Sequence[Rule]) -> None:
         self._workspace = workspace
         may_write = rules and gate.answer(workspace.context, "changes_setting") == "yes"
-        due = _due(workspace, rules) if may_write else []
+        due = _rules_needing_a_watch(workspace, rules) if may_write else []
         used = commonly_used(workspace) if due else []
         self._pages = watch_pages(workspace, due, used) if used else []
 
@@ -69,7 +69,7 @@ def news_of(offers: Sequence[Offer]) -> list[str]:
     return [f"{rules} now counted. `promote-memory status` shows what is followed."] * bool(count)
 
 
-def _due(workspace: Workspace, rules: Sequence[Rule]) -> list[Rule]:
+def _rules_needing_a_watch(workspace: Workspace, rules: Sequence[Rule]) -> list[Rule]:
     """A watch that the user dropped stays dropped, and a guard counts already."""
     known = watches.Watches(workspace)
     settled = {*known.by_name, *map(watches.name_for, guards.guarded(workspace))}

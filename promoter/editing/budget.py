@@ -38,7 +38,9 @@ def label(scope: Scope, workspace: Workspace) -> str:
 def check_usable(target: Target, workspace: Workspace) -> None:
     name = os.path.basename(target.path)
     if target.fault:
-        raise UnusableTarget(f"{name} cannot take a line: {target.fault}", f"Edit {target.path}.")
+        raise UnusableTarget(
+            f"Cannot add a lesson to {name}: {target.fault}", f"Edit {target.path}."
+        )
     if target.scope == TEAM and workspace.files.leads_outside(target.path):
         raise UnusableTarget(f"{name} links outside the repository", "Choose another `team_file`.")
     if target.path == workspace.project.memory_md and not workspace.project.memory_is_on:
@@ -55,7 +57,9 @@ def check_usable(target: Target, workspace: Workspace) -> None:
 def check_count(lessons: int, workspace: Workspace) -> None:
     most = workspace.settings["memory_lessons"]
     if lessons >= most:
-        raise OverBudget(f"MEMORY.md holds its budget of {most} lessons (`memory_lessons`)", _TIDY)
+        raise OverBudget(
+            f"MEMORY.md has reached its limit of {most} lessons (`memory_lessons`)", _TIDY
+        )
 
 
 def check_size(before: Target, after: Target, workspace: Workspace) -> None:
@@ -65,6 +69,8 @@ def check_size(before: Target, after: Target, workspace: Workspace) -> None:
             cut = f"{limits.MEMORY_LINES} lines or {limits.MEMORY_UNITS:,} characters"
             raise OverBudget(f"no room: Claude Code cuts MEMORY.md at {cut}", _TIDY)
     elif after.block_size > max(most, before.block_size):
-        raise OverBudget(f"our block in {name} is at its budget of {most:,} characters", _TIDY)
+        raise OverBudget(
+            f"the lessons in {name} have reached their limit of {most:,} characters", _TIDY
+        )
     elif len(after.document.text) > limits.INSTRUCTION_CHARACTERS:
         raise OverBudget(f"no room: {name} is too large to be sure that it loads", "Shorten it.")

@@ -259,7 +259,7 @@ class Changeset:
         return bool(accepted and accepted.digest == digest_of(lesson.guard or {}))
 
     def _end_guards(self) -> None:
-        """The user's yes goes with the guard, so that writing it back starts nothing."""
+        """Removing a guard revokes its approval, so writing it back does not restart it."""
         for event in self.events:
             now = self.lessons.get(event.subject)
             if event.before and event.before.guard and not (now and now.guard):
@@ -312,7 +312,7 @@ class Changeset:
     def _tell_if_edited(self, target: Target, placement: Placement) -> None:
         if placement.is_edited:
             line = masked(target.lines[placement.row][:600])
-            self.messages.append(f"This edited line goes, and {_UNDO} brings it back: {line}")
+            self.messages.append(f"This edited line is removed, and {_UNDO} brings it back: {line}")
 
     def _remove_row(
         self,
@@ -331,7 +331,7 @@ class Changeset:
                 self.rewrite(target.path, shorter.document.text)
                 words = masked(" ".join(target.lines[row].strip() for row in attached))[:600]
                 self.messages.append(
-                    f"What stood under it goes, and {_UNDO} brings it back: {words}"
+                    f"The text under it is removed, and {_UNDO} brings it back: {words}"
                 )
         elif placement:
             self.messages.append(

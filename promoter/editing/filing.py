@@ -103,7 +103,7 @@ class Filing:
         gist = gist_of(entry, kind)
         twin = self._known.twin_of(entry, gist)
         if twin and not self._adds_something(entry, gist, twin):
-            self._touch(twin)
+            self._mark_as_still_open(twin)
             self.subjects.append(twin)
             messages.append(
                 f"Warning: already known as {twin.name}, so nothing was added: {summary_of(twin)}"
@@ -138,7 +138,7 @@ class Filing:
                 f"The {kind.name} has no text", f"Try: promote-memory add {kind.name} 'TEXT'"
             )
         if len(new.text) + sum(map(len, new.fields.values())) > MAX_CHARACTERS:
-            raise Refusal(f"The entry is over {MAX_CHARACTERS:,} characters", "Keep what matters.")
+            raise Refusal(f"The entry is over {MAX_CHARACTERS:,} characters", "Shorten it.")
         if kind.name == facts.KIND and not facts.fact_in(new.text):
             hint = f"Write NAME RELATION NAME, with one of: {', '.join(facts.RELATIONS)}."
             raise Refusal("That fact has no known relation; nothing was added", hint)
@@ -174,8 +174,8 @@ class Filing:
         is_fuller = is_fuller or not all(_is_said_in(text, twin.text()) for text in said)
         return is_fuller or (gist.is_error and twin.date != self.workspace.today)
 
-    def _touch(self, entry: Entry) -> None:
-        """Restating a task shows that it is still alive."""
+    def _mark_as_still_open(self, entry: Entry) -> None:
+        """Adding a task again shows that it is still open."""
         if self._known.states.get(entry.handle) == "stale":
             self._known.states[entry.handle] = "open"
             self.changes.events.append(
@@ -188,7 +188,7 @@ class Filing:
     def _append(self, path: str, lines: list[str]) -> None:
         document = self.workspace.files.document(path)
         if document and document.fault:
-            raise Refusal(f"{path} cannot take an entry: {document.fault}", "Save it as UTF-8.")
+            raise Refusal(f"Cannot add an entry to {path}: {document.fault}", "Save it as UTF-8.")
         text = self.workspace.files.text(path)
         eol, so_far = line_ending(text), text[-4:] + self.appended.get(path, "")
         gap = "" if not so_far or so_far.endswith(eol * 2) else eol * (2 - so_far.endswith(eol))
@@ -198,7 +198,7 @@ class Filing:
 
 
 def _origin(context: Context, kind: Kind, new: NewEntry) -> str:
-    """A stamped entry never goes global unasked. A handoff always says which agent wrote it."""
+    """With an origin, it is not made global unasked. A handoff always names its agent."""
     if context.origin or context.caller == "client":
         return context.origin or "a client"
     if context.claudes_turn and kind.promote:

@@ -22,15 +22,20 @@ from promoter.workspace.rules_in_force import Rule, rules_in_force
 from promoter.workspace.workspace import Workspace
 
 
+def is_file_and_line(name: str) -> bool:
+    _, colon, number = name.rpartition(":")
+    return bool(colon) and number.isdecimal()
+
+
 def lesson_to_guard(workspace: Workspace, name: str) -> Lesson:
     """For FILE:LINE it is a lesson with no line of its own, which may have no note yet."""
     if known := next(
         (one for one in guards.line_guards(workspace) if one.id.lower() == name.lower()), None
     ):
         return known
-    file, colon, number = name.rpartition(":")
-    if not (colon and number.isdecimal()):
+    if not is_file_and_line(name):
         return lesson_named(name, workspace.groups())
+    file, _, number = name.rpartition(":")
     return lesson_for(workspace, rule_at(workspace, file, int(number)))
 
 
@@ -38,14 +43,14 @@ def lesson_for(workspace: Workspace, rule: Rule) -> Lesson:
     """The rule's own lesson, or else the one that only carries the guard of its line."""
     if rule.lesson:
         return rule.lesson
-    carriers = guards.line_guards(workspace)
+    guard_only = guards.line_guards(workspace)
     # By its words, since each worktree has the file under a path of its own.
-    same = (one for one in carriers if watches.name_for(one) == watches.name_for(rule))
-    return next(same, None) or _carrier(workspace, rule)
+    same = (one for one in guard_only if watches.name_for(one) == watches.name_for(rule))
+    return next(same, None) or _guard_only_lesson(workspace, rule)
 
 
 def guard_started(workspace: Workspace, lesson: Lesson, guard: Guard, tried: str) -> Plan:
-    """`tried` tells of its replay, and is shown if the user is asked."""
+    """`tried` is the replay's result, shown when the user is asked to approve."""
     accepted = guards.accepted(workspace).get(lesson.id)
     is_on = guard == lesson.guard and accepted == Accepted(digest_of(guard), is_wide=True)
     if is_on and not suggested(workspace.lines, lesson, guard).target:
@@ -55,13 +60,13 @@ def guard_started(workspace: Workspace, lesson: Lesson, guard: Guard, tried: str
     changes.accept_guard(lesson, guard)
     is_bare_reminder = guard.get("remind") and not has_needs(guard)
     if watch_of(workspace, lesson) not in (None, without_mode(guard)) and not is_bare_reminder:
-        # The counts go by the watch, and this check is the user's later word.
+        # Counts come from the watch, so it is updated to the check that the user just chose.
         changes.offers.append(watches.watch(lesson, without_mode(guard)))
     where = "every project" if lesson.target == GLOBAL else "this project"
     effect = f"In {where}, it {what_it_does(guard)}."
     changes.messages.append(f"The guard of {lesson.id} is on. {effect}")
     if not workspace.settings["hooks"]["guards"]:
-        changes.messages.append("But `hooks.guards` is false in your settings, so none runs.")
+        changes.messages.append("But `hooks.guards` is false in your settings, so no guard runs.")
     changes.evidence += [effect, tried]
     return changes.plan("guard")
 
@@ -72,12 +77,12 @@ def guard_ended(workspace: Workspace, lesson: Lesson) -> Plan:
         changes.annotate(lesson._replace(guard=None), "unguarded", "")
     changes.withdraw_guard(lesson.id)
     changes.withdraw_suggestion(lesson)
-    changes.messages += [] if changes.messages else [f"{lesson.id} has no guard that runs."]
+    changes.messages += [] if changes.messages else [f"{lesson.id} has no running guard."]
     return changes.plan("guard")
 
 
 def guard_or_watch_ended(workspace: Workspace, lesson: Lesson) -> Plan:
-    """The guard goes first, and leaves the watch that it came from."""
+    """Removes the guard and keeps the watch. With no guard, removes the watch."""
     has_guard = lesson.guard or lesson.id in guards.accepted(workspace)
     if watch_of(workspace, lesson) and not has_guard:
         return watch_dropped(lesson)
@@ -102,7 +107,7 @@ def rule_at(workspace: Workspace, file: str, line: int) -> Rule:
     raise Refusal(f"No rule of yours loads from {file}:{line}", hint, "not_found")
 
 
-def _carrier(workspace: Workspace, rule: Rule) -> Lesson:
+def _guard_only_lesson(workspace: Workspace, rule: Rule) -> Lesson:
     target: Scope = GLOBAL if rule.scope == GLOBAL else PROJECT
     home = workspace.global_home if target == GLOBAL else workspace.project.memory_dir
     serial = digest(home, rule.file, rule.text, length=8)

@@ -27,7 +27,7 @@ class KnownEntries:
         self.entries = [(member.entry, member.gist) for member in members]
 
     def add(self, entry: Entry, gist: Gist) -> None:
-        self._likes.add(self._keys(entry, gist), (entry, gist))
+        self._similar_entries.add(self._keys(entry, gist), (entry, gist))
         self._add_claim(self._claims, entry, gist)
         self.entries.append((entry, gist))
 
@@ -37,7 +37,7 @@ class KnownEntries:
             return None
         keys = self._keys(entry, gist)
         least = 1 if kind.promote else max(SAME_RULE * len(keys) - 0.01, 1)
-        likes = self._likes.sharing(keys, least)
+        likes = self._similar_entries.sharing(keys, least)
         return next((one for one, said in likes if self._is_twin(entry, gist, one, said)), None)
 
     def conflicts_with(self, gist: Gist) -> list[tuple[str, str]]:
@@ -47,7 +47,7 @@ class KnownEntries:
         return [(name, text) for name, claim, text in rivals if contradicts(ours, claim)]
 
     @cached_property
-    def _likes(self) -> Postings[tuple[Entry, Gist]]:
+    def _similar_entries(self) -> Postings[tuple[Entry, Gist]]:
         likes: Postings[tuple[Entry, Gist]] = Postings()
         for entry, gist in self.entries:
             likes.add(self._keys(entry, gist), (entry, gist))

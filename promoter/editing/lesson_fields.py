@@ -1,4 +1,4 @@
-"""Builds lessons, and gives them a place."""
+"""Builds lessons, and chooses their ids and note files."""
 
 from __future__ import annotations
 

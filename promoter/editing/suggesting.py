@@ -27,7 +27,7 @@ def suggested(lines: LessonLines, lesson: Lesson, guard: Guard) -> Outcome:
     target, row, name = _place(lines, lesson)
     not_shared = f"The guard of {lesson.id} is not suggested to the team"
     if row is None:
-        return Outcome(None, f"{not_shared}: {name} has no line of it that can be changed.")
+        return Outcome(None, f"{not_shared}: {name} has no editable line for it.")
     if any(without_home_paths(masked(one), lines.files.project) != one for one in as_flags(guard)):
         stays = " The earlier suggestion stays." * bool(target.suggestion_of(row))
         return Outcome(None, f"{not_shared}: it holds a home path or a secret.{stays}")
@@ -36,12 +36,12 @@ def suggested(lines: LessonLines, lesson: Lesson, guard: Guard) -> Outcome:
     return Outcome(
         target.with_suggestion(row, suggestion_of(guard)),
         f"{name} now suggests the guard of {lesson.id} to the team. Once you commit it, each "
-        "teammate's inbox offers it; it starts for nobody by itself.",
+        "teammate's inbox offers it; it runs only for those who accept it.",
     )
 
 
 def withdrawn(lines: LessonLines, lesson: Lesson) -> Outcome:
-    """Only the suggestion of the lesson's own guard goes, and none that someone has changed."""
+    """Removes the suggestion only if it still equals the lesson's own guard."""
     target, row, name = _place(lines, lesson)
     if row is None or not (suggestion := target.suggestion_of(row)):
         return Outcome()

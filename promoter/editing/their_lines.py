@@ -1,4 +1,4 @@
-"""Changes lines of the user's or of Claude's. No note is deleted, and no managed file touched."""
+"""Changes lines that the user or Claude wrote. No note is deleted, and no managed file touched."""
 
 from __future__ import annotations
 
@@ -36,12 +36,12 @@ def change_lines(changes: Changeset, wanted: Sequence[LineChange]) -> None:
         _change_file(changes, path, of_file)
     if changes.lines.target(PROJECT).lines_cut > index.lines_cut:
         raise Refusal(
-            "This would push a line of MEMORY.md past the cut, where it no longer loads",
+            "This would push a line of MEMORY.md too far down to load",
             "Nothing was written. Make room first with /tidy-memory.",
             "over_budget",
         )
     for change in (one for one in wanted if not one.line):
-        (_link if change.do == "link" else _lift)(changes, change)
+        (_link if change.do == "link" else _promote_note_to_global)(changes, change)
     variables = changes.workspace.context.variables
     for path in by_file:
         if git.is_tracked(os.path.realpath(path), variables):
@@ -76,7 +76,7 @@ def _change_file(changes: Changeset, path: str, wanted: list[LineChange]) -> Non
         # A list may go together with its lead-in, though each was named.
         for row in rows:
             if row in replaced and not (change.do == "remove" and row in removed):
-                raise Refusal(f"Two changes touch {path}:{row + 1}", "Take one of them.")
+                raise Refusal(f"Two changes touch {path}:{row + 1}", "Choose one of them.")
             replaced[row] = []
         if change.do == "remove":
             removed.update(rows)
@@ -159,7 +159,7 @@ def _link(changes: Changeset, change: LineChange) -> None:
     changes.events.append(Event(os.path.basename(change.file), "linked", "nothing linked to it"))
 
 
-def _lift(changes: Changeset, change: LineChange) -> None:
+def _promote_note_to_global(changes: Changeset, change: LineChange) -> None:
     """It becomes a lesson, so that it can be retired like any other. Claude's note stays."""
     workspace = changes.workspace
     lesson_id = lesson_fields.free_id(changes, change.file)

@@ -29,7 +29,7 @@ def watch_started(workspace: Workspace, lesson: Lesson, check: Guard) -> Plan:
 
 
 def watch_dropped(lesson: Lesson) -> Plan:
-    """No later run writes it another."""
+    """Later runs do not give the rule a new watch."""
     said = f'No longer counted: "{as_typed(lesson.text)}"'
     event, offer = Event(lesson.id, "unwatched", lesson.text), watches.watch(lesson, None)
     return Plan("guard", events=(event,), offers=(offer,), messages=(said,))

@@ -18,7 +18,7 @@ def target_of(repository: Texts, name: str) -> str:
 
 
 def followed(repository: Texts, name: str) -> str:
-    """The project that holds this one's memory. Of a ring, every machine takes the same one."""
+    """The project that holds this one's memory. In a cycle, every machine picks the same one."""
     seen: list[str] = []
     while name not in seen:
         seen.append(name)
@@ -28,7 +28,7 @@ def followed(repository: Texts, name: str) -> str:
 
 
 def publish(repository: Texts, name: str, target: str, by: str, is_new: bool) -> None:
-    """`by` is the project's id on this machine: only who set a pointer takes it away again."""
+    """`by` is the project's id on this machine: only the project that set a link can remove it."""
     pointer = _pointer(repository, name)
     if pointer and pointer.get("by") != by and not is_new:
         return

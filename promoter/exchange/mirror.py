@@ -176,7 +176,7 @@ class Mirror:
             raise Refusal("sync needs git, which was not found", "Install git.") from error
 
     def _failure(self, cause: str, kind: type[Refusal] = Refusal) -> Refusal:
-        hint = "Nothing is lost. Mend that and sync again, or name another repository: --remote URL"
+        hint = "Nothing is lost. Fix that and sync again, or name another repository: --remote URL"
         return kind(f"Cannot sync with {shown_url(self.url)}: {cause}", hint, "unreachable")
 
 

@@ -88,7 +88,7 @@ def _merged_note(
         # Where both changed a field the second wins, which must be the later wording.
         ours, theirs = theirs, ours
     mine, other = ours.lesson, theirs.lesson
-    # With no common past, whatever only one side has counts as new.
+    # With no merge base, whatever only one side has counts as new.
     old = base.lesson if base else mine._replace(**Lesson._field_defaults)
     lesson = Lesson._make(map(picked, old, mine, other))
     added = (one for one in mine.sources if one not in old.sources and one not in lesson.sources)

@@ -33,8 +33,8 @@ def offer_of(workspace: Workspace, folder: str, base: Texts, theirs: Collection[
     for name, text in texts.items():
         if text != base.get(name) and (line := _line_of_secret(text)):
             withheld[name] = (
-                f"{path_of(folder, name)}:{line}: this line holds a secret. "
-                "If it is none, write (not a secret) after the value"
+                f"{path_of(folder, name)}:{line}: this line seems to hold a secret. "
+                "If it does not, write (not a secret) after the value"
             )
     texts = {name: text for name, text in texts.items() if name not in withheld}
     for name, text in base.items():
@@ -51,9 +51,9 @@ def _line_of_secret(text: str) -> int:
 def _base_without_accidental_deletes(
     workspace: Workspace, folder: str, base: Texts, texts: Texts
 ) -> Texts:
-    """A loss that is in the base too is no change, so the repository's text fills it again."""
+    """Removes lost text from the base too, so that the merge restores it from the repository."""
     missing = base.keys() - texts.keys()
-    is_emptied = bool(missing) and not _has_survivor(base, texts)
+    is_emptied = bool(missing) and not _any_file_remains(base, texts)
     lost = {name for name in base if name in texts and _is_blank(texts[name])}
     lost = {name for name in lost if not _is_blank(base[name])}
     if is_emptied:
@@ -84,7 +84,7 @@ def _note_names(texts: Texts) -> list[str]:
     return [note.name for note in notes_in(texts).values()]
 
 
-def _has_survivor(base: Texts, texts: Texts) -> bool:
+def _any_file_remains(base: Texts, texts: Texts) -> bool:
     """Whether any file is still there, under its own name or a new one."""
     if any(_is_mostly_in(_lines(base[name]), _lines(texts.get(name, ""))) for name in base):
         return True

@@ -1,4 +1,4 @@
-"""Writes what a sync brings, through the one writer. Global lessons and guards wait for a yes."""
+"""Writes what a sync brings, through the one writer. Global lessons and guards need approval."""
 
 from __future__ import annotations
 
@@ -68,13 +68,13 @@ class Receiver:
                     state.withheld.append(f"{refusal.message}. {refusal.hint}")
 
     def questions(self) -> list[str]:
-        """All that waits for the user's yes."""
+        """Everything that needs the user's approval."""
         starts = map(waiting.about_guard, self._waiting_guards())
         self.state.waiting_guards = list(dict.fromkeys([*self.state.endings, *starts]))
         return [*self.state.waiting, *self.state.waiting_guards]
 
     def accept(self, mirror: Mirror) -> list[str]:
-        """Lands what the last sync showed, and fetches nothing. Gives what to tell the user."""
+        """Writes what the last sync showed, without fetching. Returns messages for the user."""
         state, questions = self.state, self.questions()
         if not questions:
             return ["Nothing waits."]
@@ -164,7 +164,7 @@ class _Arrival(NamedTuple):
 
     @property
     def questions(self) -> list[str]:
-        ends = (f"the end of {waiting.about_guard(one)}" for one in self.stopped)
+        ends = (f"removal of {waiting.about_guard(one)}" for one in self.stopped)
         return [*ends, *map(waiting.about_guard, self.guarded)]
 
 
@@ -226,7 +226,7 @@ def _report(
     index = Target(PROJECT, MEMORY_FILE, Document(after.get(MEMORY_FILE, "")))
     if MEMORY_FILE in names and index.lines_cut:
         changes.messages.append(
-            f"{path_of(folder, MEMORY_FILE)} now passes the host's cut: its last "
+            f"{path_of(folder, MEMORY_FILE)} is now too long: its last "
             f"{index.lines_cut} lines do not load. Run /tidy-memory."
         )
 

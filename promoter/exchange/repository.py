@@ -29,7 +29,7 @@ GLOBAL_PART = "global/"
 class Folder(NamedTuple):
     """`prefix` is where it lies in the repository, and `stamp` is from before it was read.
 
-    `place` says what its base belongs to. A folder that is `new` had no past with the repository.
+    `place` says what its base belongs to. A `new` folder has never been synced.
     `holds` are the entries that were undone on another machine, and are not yet held back here.
     """
 

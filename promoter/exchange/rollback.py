@@ -1,4 +1,4 @@
-"""What a folder still shares with a repository that has lost its latest commits."""
+"""Finds a folder's merge base when the repository has lost its latest commits."""
 
 from __future__ import annotations
 

@@ -90,7 +90,7 @@ class Sync:
         self._count(before, after)
         self._tell_of_unknown_first_commits(offered)
         self.messages += [
-            f"Passed over in the repository, as no plain text file: {inert(name)}"
+            f"Skipped in the repository, since it is not a plain text file: {inert(name)}"
             for name in self.mirror.passed_over
         ]
         if not self.is_dry:

@@ -13,7 +13,7 @@ from promoter.store.history import History
 from promoter.store.plan import Hold
 from promoter.workspace.workspace import Workspace
 
-_REASON = "undone on another machine; name it to promote it again"
+_REASON = "you undid this on another machine. To bring it back: promote-memory apply {}"
 
 
 def undone_handles(history: History) -> set[str]:
@@ -36,7 +36,7 @@ def exchange_holds(
     if own.keys() - listed.keys():
         repository[path] = json.dumps({**own, **listed}, indent=1, sort_keys=True) + "\n"
     return [
-        Hold(handle, status, _REASON)
+        Hold(handle, status, _REASON.format(handle))
         for handle, status in listed.items()
         if isinstance(status, str) and handle.isalnum() and handle not in own
         if handle not in holds or holds[handle].status != status

@@ -1,4 +1,4 @@
-"""What another machine may only suggest: global lessons and guards, which wait for a yes."""
+"""What another machine may only suggest: global lessons and guards, which need approval."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def about_global(before: Texts, after: Texts) -> list[str]:
         if new and new.guard and new.guard != (old and old.guard):
             said.append(about_guard(new))
         elif old and old.guard and not (new and new.guard):
-            said.append(f"the end of {about_guard(old)}")
+            said.append(f"removal of {about_guard(old)}")
     return said
 
 
@@ -104,7 +104,7 @@ def rebuild_global_lines(changes: Changeset, before: Texts, after: Texts) -> Non
             budget.check_usable(first, changes.workspace)
             budget.check_size(first, target, changes.workspace)
         changes.rewrite(target.path, target.document.text)
-        changes.messages.append(f"Changed our block in {target.path}")
+        changes.messages.append(f"Updated the lessons in {target.path}")
 
 
 def _line(lesson: Lesson | None) -> str:

@@ -83,11 +83,11 @@ def _action(item: Item, name: str, wording: str) -> Action:
     action = item.actions.get("keep" if name == item.kind else name)
     if not action:
         hint = f"It takes: {', '.join(labels_of(item))}."
-        raise Refusal(f"`{name}` does not fit this item", hint, "usage")
+        raise Refusal(f"`{name}` is not an action for this item", hint, "usage")
     if name == "reword" and not wording.strip():
         raise wrong_usage("`reword` needs the new words, as --rule TEXT")
     if wording and not (item.wording and name in _TAKES_WORDS):
-        raise wrong_usage("--rule does not fit this item")
+        raise wrong_usage("--rule cannot be used with this item")
     return action
 
 
@@ -116,5 +116,5 @@ def _decided(item: Item) -> Hold:
 
 
 def _stale() -> Refusal:
-    hint = "Nothing was written. `promote-memory inbox` lists what waits now."
+    hint = "Nothing was written. `promote-memory inbox` shows the current list."
     return Refusal("That item has changed since it was shown, or is gone", hint, "stale")

@@ -21,7 +21,7 @@ def from_sync(workspace: Workspace, only: str) -> Iterator[Item]:
     state = SyncState(workspace.project.state_dir)
     if waiting := [*state.waiting, *state.waiting_guards]:
         accept = Action("accept", lambda _: _accepted(workspace.project, waiting), True)
-        text = waiting[0] if len(waiting) == 1 else f"{len(waiting)} changes wait for your yes"
+        text = waiting[0] if len(waiting) == 1 else f"{len(waiting)} changes need your approval"
         yield Item(
             item_id("s", *waiting),
             "arrival",
@@ -44,7 +44,9 @@ def _accepted(project: Project, shown: list[str]) -> Plan:
         folder = os.path.join(state.folder, MIRROR_FOLDER)
         said = receiver.accept(Mirror(context, folder, state.settings.remote, False))
         if not receiver.plans:
-            raise Refusal(said[0].rstrip("."), "`promote-memory sync` shows what waits.", "stale")
+            raise Refusal(
+                said[0].rstrip("."), "`promote-memory sync` shows what is waiting.", "stale"
+            )
         if not context.is_dry_run:
             receiver.questions()
             state.save()

@@ -42,7 +42,7 @@ def not_accepted(workspace: Workspace, only: str) -> Iterator[Item]:
             yield _item(workspace, name, "A guard that you have not accepted", lesson, guard, "")
 
 
-def narrower_than_today(workspace: Workspace, only: str) -> Iterator[Item]:
+def matching_too_few_spellings(workspace: Workspace, only: str) -> Iterator[Item]:
     """An earlier version matched fewer spellings, and what the user accepted then still does."""
     accepted = guards.accepted(workspace)
     is_any_narrow = not all(one.is_wide for one in accepted.values())

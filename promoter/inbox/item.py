@@ -69,6 +69,6 @@ class Item(NamedTuple):
 
     @property
     def evidence_digest(self) -> str:
-        """What was dropped stays away until this changes."""
+        """A dropped item stays hidden until this changes."""
         evidence = [self.decided_on] if self.decided_on else self.evidence
         return digest(self.text, *evidence, *self.new_texts, length=8)

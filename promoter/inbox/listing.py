@@ -26,7 +26,7 @@ _SOURCES = (
     ("s", "arrivals", "from_sync"),
     ("g", "guards", "proposed"),
     ("g", "guards", "not_accepted"),
-    ("g", "guards", "narrower_than_today"),
+    ("g", "guards", "matching_too_few_spellings"),
     ("g", "team_guards", "suggested_by_the_team"),
     ("b", "often_broken", "offered_a_guard"),
     ("w", "widening", "suggested"),
@@ -86,8 +86,8 @@ def numbered(project: Project, number: int) -> tuple[str, str]:
     """The id of that item in the last listing, and its evidence then."""
     shown = (tickets.load(project.context, _listing(project), "listing") or {}).get("items", [])
     if not 0 < number <= len(shown):
-        hint = "`promote-memory inbox` lists what waits, with numbers."
-        raise Refusal(f"The last listing had no number {number}", hint, "not_found")
+        hint = "`promote-memory inbox` shows the list with its numbers."
+        raise Refusal(f"The last list had no number {number}", hint, "not_found")
     item_id, evidence = shown[number - 1]
     return item_id, evidence
 

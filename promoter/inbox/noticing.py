@@ -35,8 +35,8 @@ def question(workspace: Workspace, only: str) -> Iterator[Item]:
                 "model, with secrets masked, on your own Claude login. If it may hold a lesson, it "
                 "goes to your session's model with the nearest of your rules. One row above the "
                 "prompt then offers the rule, and nothing loads until you keep it.",
-                "That spends your plan: about 700 to 1,500 input tokens a message, for at most "
-                f"{settings['notice_messages_a_day']} messages a day. `status` shows the sum.",
+                "This uses your plan: about 700 to 1,500 input tokens a message, for at most "
+                f"{settings['notice_messages_a_day']} messages a day. `status` shows the total.",
             ],
             {
                 "keep": Action("yes, in all projects", partial(_answered, workspace, True)),

@@ -35,7 +35,7 @@ def offered_a_guard(workspace: Workspace, only: str) -> Iterator[Item]:
 
 
 def _mildest(check: Guard, rule: str) -> Guard:
-    """Sending Claude back for a step troubles nobody. A rule with exceptions never denies."""
+    """Requiring a missing step does not interrupt the user. A rule with exceptions never denies."""
     if not has_exceptions(rule):
         return check
     return {**check, "remind": True} if has_needs(check) else {**check, "ask": True}
@@ -72,10 +72,10 @@ def _item(workspace: Workspace, one: Counted) -> Item:
         drop_label="no guard",
         rule=row["id"],
     )
-    return _away_until_doubled(workspace, item, digest_of(guard), broken)
+    return _hidden_until_count_doubles(workspace, item, digest_of(guard), broken)
 
 
-def _away_until_doubled(workspace: Workspace, item: Item, guard: str, broken: int) -> Item:
+def _hidden_until_count_doubles(workspace: Workspace, item: Item, guard: str, broken: int) -> Item:
     """A decision is kept only as a digest, so each count that it would still cover is tried."""
 
     def as_of(count: int) -> Item:

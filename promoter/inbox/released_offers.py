@@ -17,7 +17,7 @@ def accept(here: Project, offer: str, only: str) -> Plan:
     ticket = tickets.load(here.context, offer, "drafts") or {}
     offered = [one for key in ("items", "heard", "drafts") for one in ticket.get(key, ())]
     if not offered:
-        hint = "`promote-memory inbox` lists all that waits."
+        hint = "`promote-memory inbox` lists what is waiting."
         raise Refusal(f"There is no offer {offer}", hint, "not_found")
     taken = [offered[i] for i in picked(only, len(offered))] if only else ticket.get("new", offered)
     ids = [one for one in taken if isinstance(one, str)]

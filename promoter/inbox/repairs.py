@@ -12,7 +12,7 @@ from promoter.text.inert import as_typed
 from promoter.workspace.short_paths import short_path
 from promoter.workspace.workspace import Workspace
 
-_LABELS = {"remove": "remove the line", "reword": "mend the line", "link": "link the note"}
+_LABELS = {"remove": "remove the line", "reword": "fix the line", "link": "link the note"}
 
 
 def repairs(workspace: Workspace, only: str) -> Iterator[Item]:

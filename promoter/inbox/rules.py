@@ -158,13 +158,15 @@ def _rival(
 
 
 def _as_conflict(workspace: Workspace, item: Item, entry: Entry, rival: Anchor) -> Item:
-    actions = {"second": Action("the second holds", lambda _: Plan("inbox", messages=_STAYS))}
+    actions = {
+        "second": Action("you chose the second rule", lambda _: Plan("inbox", messages=_STAYS))
+    }
     if removal := removal_of(workspace, rival, f"you later said: {entry.title}"):
         plan = partial(kept, workspace, [entry], (), PROJECT, first=[removal])
-        actions = {"first": Action("the first holds", plan), **actions}
+        actions = {"first": Action("you chose the first rule", plan), **actions}
     return item._replace(
         kind="conflict",
-        heading="You said otherwise than a rule that loads",
+        heading="What you said contradicts an existing rule",
         actions=actions,
         sides=(Side(item.text, "what you said"), side_of(workspace, rival)),
         where="",

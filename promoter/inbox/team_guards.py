@@ -55,7 +55,7 @@ def suggested_by_the_team(workspace: Workspace, only: str) -> Iterator[Item]:
 
 
 def _item_id(one: Suggested, guard: Guard) -> str:
-    """It names the very guard, so that a yes cannot go to one that was pulled in between."""
+    """The id includes the guard, so an approval cannot apply to one that was pulled later."""
     return offers.item_id("g", "team", name_for(one.rule), digest_of(guard))
 
 
@@ -73,7 +73,9 @@ def _item(
         if not lesson.guard:
             return plan
         # If the team goes back to the guard that this one replaces, that is offered again.
-        lapsed = Hold(offers.decided(_item_id(one, lesson.guard)), "replaced", "you took another")
+        lapsed = Hold(
+            offers.decided(_item_id(one, lesson.guard)), "replaced", "you accepted another guard"
+        )
         return plan._replace(holds=(*plan.holds, lapsed))
 
     return Item(

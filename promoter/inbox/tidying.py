@@ -21,9 +21,9 @@ from promoter.workspace.workspace import Workspace
 _WORDS = {
     "merge": ("Two lines say the same", "merge them", "Merged"),
     "retire": ("No longer needed", "remove it", "Removed"),
-    "reword": ("Could be clearer", "take the new words", "Reworded"),
+    "reword": ("Could be clearer", "use the new wording", "Reworded"),
     "move": ("Would fit better in a note", "move it", "Moved into a note"),
-    "link": ("A note that nothing links", "link it", "Linked"),
+    "link": ("A note that nothing links to", "link it", "Linked"),
     "global": ("Would suit every project", "send it to every project", "Sent to every project"),
 }
 

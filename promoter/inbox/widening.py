@@ -30,7 +30,7 @@ def suggested(workspace: Workspace, only: str) -> Iterator[Item]:
         if not lesson or lesson.retired or lesson.target != PROJECT:
             continue
         text = as_typed(lesson.text)
-        sent = partial(_sent, workspace, lesson.id, text)
+        sent = partial(_moved_to_target, workspace, lesson.id, text)
         other = {GLOBAL: TEAM, TEAM: GLOBAL}[target]
         yield Item(
             offer.id,
@@ -55,7 +55,7 @@ def learned_elsewhere_too(workspace: Workspace, only: str) -> Iterator[Item]:
     for one in proposals(workspace.lines, known_projects(project)):
         if any(copy.project.memory_dir == project.memory_dir for copy in one.copies):
             text = as_typed(one.text)
-            plan = partial(_sent, workspace, one.id, text, GLOBAL)
+            plan = partial(_moved_to_target, workspace, one.id, text, GLOBAL)
             yield Item(
                 one.id.lower(),
                 "global",
@@ -108,7 +108,9 @@ def _rules_of_other_projects(workspace: Workspace) -> Iterator[tuple[str, str]]:
                     yield name, as_typed(rule.rule)
 
 
-def _sent(workspace: Workspace, name: str, text: str, target: Scope, wording: str) -> Plan:
+def _moved_to_target(
+    workspace: Workspace, name: str, text: str, target: Scope, wording: str
+) -> Plan:
     selection = Selection(to_global=[name]) if target == GLOBAL else Selection(to_team=[name])
     plan = Promotion(workspace, selection, named_only=True).plan()
     said = f'Sent to {target_name(workspace, target)}: "{text}"'

@@ -1,4 +1,4 @@
-"""Accounts for every line: it is part of an entry, is known furniture, or has a warning."""
+"""Accounts for every line: it is part of an entry, is known boilerplate, or has a warning."""
 
 from __future__ import annotations
 
@@ -20,10 +20,10 @@ _AN_ASIDE = r"[_*(（].{0,80}[_*)）]"
 
 
 def unread_stretches(outline: Outline) -> list[tuple[int, str]]:
-    """A warning for each paragraph that is neither in an entry nor furniture."""
+    """A warning for each paragraph that is neither in an entry nor boilerplate."""
     lines, is_known = outline.lines, bytearray(len(outline.lines))
     spans = [(record.row, record.body.stop) for record in outline.records]
-    for start, stop in [*spans, *outline.furniture]:
+    for start, stop in [*spans, *outline.boilerplate]:
         is_known[start:stop] = b"\1" * (stop - start)
     for record in outline.records:
         for row in record.body.unread:
@@ -33,7 +33,7 @@ def unread_stretches(outline: Outline) -> list[tuple[int, str]]:
     for row in (row for row, known in enumerate(is_known) if not known and lines[row]):
         if GARBLED in lines[row]:  # It has its own warning.
             continue
-        if _is_furniture(outline, row) or _introduces_the_journal(outline, row, first_entry):
+        if _is_boilerplate(outline, row) or _introduces_the_journal(outline, row, first_entry):
             continue
         if stretches and stretches[-1][1] == row - 1:
             stretches[-1][1] = row
@@ -47,7 +47,7 @@ def _warning(first: int, last: int) -> str:
     return f"this text{extent} belongs to no entry and is not read; give it a heading or a bullet"
 
 
-def _is_furniture(outline: Outline, row: int) -> bool:
+def _is_boilerplate(outline: Outline, row: int) -> bool:
     line, blocks = outline.lines[row], outline.reader.blocks
     if row in blocks.headings:
         level, title = blocks.headings[row]

@@ -11,7 +11,7 @@ _MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?$|={7}$")
 
 
 def take_conflicts(lines: list[str], blocks: Blocks) -> list[range]:
-    """Blanks the markers, and gives each conflict's rows. A lone marker taints its neighbours."""
+    """Blanks the markers, and gives each conflict's rows. A lone marker covers the rows near it."""
     conflicts, start = [], None
     for row, line in enumerate(lines):
         if line[:1] not in "<>|=" or not _MARKER.match(line):

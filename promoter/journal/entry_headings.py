@@ -1,4 +1,4 @@
-"""Lends a heading to each entry whose header is a bare line, so that it is read as one block."""
+"""Adds a temporary heading to each entry with a bare header, so that it is read as one block."""
 
 from __future__ import annotations
 

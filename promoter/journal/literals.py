@@ -34,7 +34,7 @@ def take_literals(lines: list[str]) -> dict[int, list[str]]:
 
 
 def put_back(literals: dict[int, list[str]], lines: list[str], blocks: Blocks) -> dict[int, str]:
-    """Values return as fenced text. Titles are given instead, by the row of their header."""
+    """Restores values as fenced text. Returns the titles, by the row of their header."""
     from promoter.journal.blocks import FENCED  # It loads mistune, which composing does not need.
 
     titles = {}

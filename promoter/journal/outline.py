@@ -34,20 +34,20 @@ class Record(NamedTuple):
 
 
 class Outline:
-    """`furniture` are the spans of rows that are known to hold no lesson."""
+    """`boilerplate` has the spans of rows that are known to hold no lesson."""
 
     def __init__(self, reader: FieldReader, titles: dict[int, str]) -> None:
         self.reader, self.lines, self.vocabulary = reader, reader.lines, reader.vocabulary
         start = after_front_matter(reader)
         self.records: list[Record] = []
-        self.furniture = [(0, start)]
+        self.boilerplate = [(0, start)]
         root = section_tree(reader, start, {**take_plain_titles(reader, start), **titles})
         self.uses_ids = any(s.header.id and not s.header.is_template for s in root.walk())
         top = root.children[0] if root.children and root.children[0].level == 1 else None
         self.introduction = range(top.index, top.own_stop) if top else range(0)
         if not self.uses_ids and (document := document_header(reader, start)):
             row, header = document
-            self.furniture.append((row, len(self.lines) if header.is_template else row))
+            self.boilerplate.append((row, len(self.lines) if header.is_template else row))
             body = reader.read(row + 1, len(self.lines))
             self.records += [] if header.is_template else [Record(row, header, body)]
         else:
@@ -65,12 +65,12 @@ class Outline:
         if header.id and not header.is_template:
             self.records.append(Record(section.index, header, body))
         elif header.is_template or self._is_meta(section, body):
-            self.furniture.append((section.index, section.own_stop))
+            self.boilerplate.append((section.index, section.own_stop))
             for child in section.children:
                 if any(inner.header.id or inner.header.date for inner in child.walk()):
                     self._visit(child)
                 else:
-                    self.furniture.append((child.index, child.stop))
+                    self.boilerplate.append((child.index, child.stop))
         elif self._owns_its_children(section, body):
             whole = self.reader.read(section.index + 1, section.stop)
             self._add_labelled(section, whole, section.stop, is_heading=True)
@@ -120,7 +120,7 @@ class Outline:
         header = section.header
         is_heading = section.level > 1 or (section.level == 1 and bool(header.date))
         items, legends = items_between(self.reader, section.index + 1, section.own_stop)
-        self.furniture += [(legend.row, legend.stop) for legend in legends]
+        self.boilerplate += [(legend.row, legend.stop) for legend in legends]
         if self.uses_ids:
             items = [item for item in items if item.header.id]
         rows = (
@@ -131,7 +131,7 @@ class Outline:
             and not _is_labelled(body)
             and (not is_heading or section.is_topic(self.vocabulary))
         ):
-            self.furniture += [(row, row + 1) for row in header_rows(self.reader, rows)]
+            self.boilerplate += [(row, row + 1) for row in header_rows(self.reader, rows)]
             self.records += [
                 Record(row, Header(date=header.date), cells, "") for row, cells in rows
             ]

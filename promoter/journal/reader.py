@@ -45,8 +45,13 @@ def read_journal(
     for index in garbled_stretches(lines):
         problems.append((index, "garbled text (not valid UTF-8) is never promoted; save as UTF-8"))
     for index, line in enumerate(lines):
-        if " | status:" in line and blocks.line_types[index] == TEXT and _is_glued(line):
-            problems.append((index, "an entry's header is glued to this line; break the line"))
+        if " | status:" in line and blocks.line_types[index] == TEXT and _has_header_mid_line(line):
+            problems.append(
+                (
+                    index,
+                    "an entry's header starts in the middle of this line; move it to a new line",
+                )
+            )
             lines[index] += GARBLED
     outline = Outline(FieldReader(lines, blocks, vocabulary), titles)
     problems += unread_stretches(outline)
@@ -116,7 +121,7 @@ def _add_conclusion(entry: Entry, vocabulary: Vocabulary) -> None:
                 return
 
 
-def _is_glued(line: str) -> bool:
+def _has_header_mid_line(line: str) -> bool:
     match = _GLUED_HEADER.search(line)
     return bool(match and line[: match.start()].strip("-# \tABCDEFGHIJKLMNOPQRSTUVWXYZ"))
 

@@ -33,7 +33,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
     keys.update({"n": "next", "p": "previous"} if counted[1:] else {}, **elsewhere)
     _, *details = about_one(row, _BREACHES_SHOWN)
     written = f", written {row['written'][:10]}" if row["written"] else ""
-    others.insert(0, f"{row['id']}{written}. A watch only counts; a guard holds the call back.")
+    others.insert(0, f"{row['id']}{written}. A watch only counts; a guard stops the call.")
     rules = [(as_typed(one.row["text"]), one.row["summary"]) for one in counted]
     return keys, screens.followed(rules, at, details, others)
 

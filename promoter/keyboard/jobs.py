@@ -1,4 +1,4 @@
-"""The two commands that have pages for the model: how each makes its brief, and lands it."""
+"""The two commands that ask the model: how each makes its brief, and writes the result."""
 
 from __future__ import annotations
 

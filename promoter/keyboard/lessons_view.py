@@ -35,7 +35,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
     where = f"{target_name(workspace, lesson.target)}, since {lesson.promoted[:10]}"
     details = [
         f"In {where}" if placement and placement.is_loaded else f"Does not load from {where}",
-        *["It has a guard, which ends with it."] * bool(lesson.guard),
+        *["Retiring it also removes its guard."] * bool(lesson.guard),
         *[f"You said, {one.shown}" for one in quotations_of(lesson, workspace) if one.text][-1:],
     ]
     return keys, screens.lessons([as_typed(one.text) for one in lessons], at, details)

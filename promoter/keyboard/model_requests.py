@@ -16,9 +16,9 @@ _FAILURES = {
     401: ("you are not signed in", "Run /login"),
     403: (
         "your account may not use this model",
-        "Choose another with /model or our setting `model`",
+        "Choose another with /model or the setting `model`",
     ),
-    404: ("there is no such model", "Choose another with /model or our setting `model`"),
+    404: ("there is no such model", "Choose another with /model or the setting `model`"),
     429: ("you have reached a rate or usage limit", "Wait until the limit has passed"),
     529: ("the API is overloaded", "Wait a minute"),
 }

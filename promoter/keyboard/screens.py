@@ -22,10 +22,10 @@ _WARNINGS: Pane = {
     "ifLeft": "Your keys now go to the prompt. Ctrl+X, then Tab, brings them back here.",
 }
 _SUGGESTIONS = {
-    "global": "press g, since it would hold in any project",
+    "global": "press g, since it applies to any project",
     "team": "press t, since it is a convention of this repository",
 }
-_RETIRE_OR_UNDO = "Retire a lesson that has had its day. Undo one that should never have loaded."
+_RETIRE_OR_UNDO = "Retire a lesson that no longer applies. Undo one that was a mistake."
 # They shape emoji and Persian words, and do nothing to a terminal.
 _JOINERS = "\u200c\u200d"
 

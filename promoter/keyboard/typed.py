@@ -23,7 +23,7 @@ def command(project: Project, name: str, typed: str) -> Step:
     if verb.name == "brief":
         return _direct_run(project, "promotion", arguments)
     if verb.name == "tidy" and not given:
-        raise Refusal("A tidy has a command of its own", "Type /tidy-memory.")
+        raise Refusal("Tidying has its own command", "Type /tidy-memory.")
     if verb.name == "inbox" and given <= {"all"}:
         return pane.opened(project, with_postponed=bool(given))
     return _said_by(project, verb, arguments)

@@ -1,4 +1,4 @@
-"""A guard: data that says which tool calls break a lesson. No pattern, and no code."""
+"""A guard: data that says which tool calls break a lesson. It holds no regex and no code."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def checked(given: object) -> Guard:
     if "tool" in lists and ("command" in lists or is_for_edits):
         raise ValueError("a guard for a tool takes no command, path or added text")
     if "command" not in lists and lists.keys() & {"with", "without", "except"}:
-        raise ValueError("`with`, `without` and `except` narrow a command")
+        raise ValueError("`with`, `without` and `except` need a `command`")
     if len(modes) > 1:
         raise ValueError("a guard asks or reminds, not both")
     for key, need in ((name, one) for name in NEEDS for one in lists.get(name, ())):

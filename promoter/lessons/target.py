@@ -78,7 +78,7 @@ class Target:
         if self.scope == PROJECT or self.block:
             return ""
         if self._markers():
-            return f"our markers are damaged; leave one {BEGIN} and then one {END}"
+            return f"the promote-memory markers are damaged; leave one {BEGIN} and then one {END}"
         left_open = self.layout.left_open
         return f"it ends inside an unclosed {left_open}; close that first" if left_open else ""
 
@@ -111,7 +111,9 @@ class Target:
         owners = {found[lesson.id].row: lesson for lesson in lessons if lesson.id in found}
         for lesson in (lesson for lesson in lost if lesson.id not in found):
             rows = sorted({*taken, *owners})
-            index = next((i for i in rows if self._is_folded(lesson, i, owners.get(i))), None)
+            index = next(
+                (i for i in rows if self._is_merged_into_another(lesson, i, owners.get(i))), None
+            )
             if index is not None:
                 found[lesson.id] = self._placement(index, lesson)._replace(is_ours=False)
         sharing = Counter(placement.row for placement in found.values())
@@ -228,7 +230,7 @@ class Target:
         is_ours = index in self.block if self.block else not is_edited or links_only_ours
         return Placement(index, is_edited, index in self.loaded, is_ours)
 
-    def _is_folded(self, lesson: Lesson, index: int, owner: Lesson | None) -> bool:
+    def _is_merged_into_another(self, lesson: Lesson, index: int, owner: Lesson | None) -> bool:
         """Whether the words that another lesson's line has gained state this one."""
         if owner and self.lines[index].rstrip() == owner.line:
             return False

@@ -22,20 +22,20 @@ def filed_and_promoted(filing: Filing) -> Plan:
     promotion = Promotion(workspace, Selection(), only=handles, may_widen=may_widen)
     plan = filing.followed_by(promotion.plan())
     verdicts = promotion.judge.verdicts
-    fates = (_fate(entry, verdicts.get(entry.handle), workspace) for entry in entries)
+    outcomes = (_outcome_message(entry, verdicts.get(entry.handle), workspace) for entry in entries)
     has_promoted = len(plan.events) > len(filing.changes.events)
     undo: UndoPolicy = PLAIN if has_promoted else WHEN_NAMED
-    return plan._replace(verb="add", undo=undo, messages=(*plan.messages, *fates))
+    return plan._replace(verb="add", undo=undo, messages=(*plan.messages, *outcomes))
 
 
-def _fate(entry: Entry, verdict: Verdict | None, workspace: Workspace) -> str:
+def _outcome_message(entry: Entry, verdict: Verdict | None, workspace: Workspace) -> str:
     if not verdict:
         is_primed = workspace.kinds[entry.kind].prime and workspace.settings["hooks"]["prime"]
         use = "each new conversation is told of it" if is_primed else "`search` finds it"
-        return f"{entry.name} is a {entry.kind}, so it gets no line; {use}."
+        return f"{entry.name} is a {entry.kind}, so it does not become a lesson; {use}."
     if verdict.target:
         path = workspace.files.target_path(verdict.target)
         return f"{entry.name} loads from the next conversation on, from {path}: {verdict.lesson}"
     if verdict.action == "done":
         return f"{entry.name} is {verdict.reason}."
-    return f"{entry.name} is filed, but will not load: {verdict.reason}"
+    return f"{entry.name} is recorded, but will not load: {verdict.reason}"

@@ -19,7 +19,7 @@ from promoter.rules.wording import CONDITION, from_its_rule
 from promoter.store.plan import Verdict
 from promoter.workspace.workspace import Workspace
 
-UNWORDED = "; name it, or let the agent word a rule from its text"
+UNWORDED = "; run /promote-memory to write a rule from its text, or give its id to `apply`"
 
 
 class Candidate(NamedTuple):
@@ -64,7 +64,7 @@ class Judge:
             verdict = Verdict(member.entry, "skip", code, reason, group=group)
             self.verdicts[member.entry.handle] = verdict
 
-    def turn_away(self, members: list[Member], refusal: OverBudget, group: str) -> None:
+    def skip_for_lack_of_room(self, members: list[Member], refusal: OverBudget, group: str) -> None:
         is_blocked = isinstance(refusal, UnusableTarget)
         for member in members:
             verdict = Verdict(member.entry, "skip", "budget", refusal.message, group=group)
@@ -72,7 +72,7 @@ class Judge:
 
     def leave_to_agent(self, candidate: Candidate, flaw: str) -> None:
         reason = (
-            f"{flaw}; run /promote-memory to have it worded, or name it: "
+            f"{flaw}; run /promote-memory to reword it, or promote it as it is: "
             f"promote-memory apply {candidate.lead.entry.handle}"
         )
         self.skip(candidate.members, "held", reason, candidate.group.name)
@@ -83,7 +83,7 @@ class Judge:
         verdict = Verdict(member.entry, "done", "closed", reason, group=group)
         self.verdicts[member.entry.handle] = verdict
 
-    def unheld(self, members: list[Member], group: str) -> list[Member]:
+    def not_held_back(self, members: list[Member], group: str) -> list[Member]:
         free = []
         for member in members:
             hold = self.workspace.holds.get(member.entry.handle)
@@ -103,7 +103,7 @@ class Judge:
             else:
                 members.append(member)
         if self.workspace.holds and not (is_named or group.is_merged_by_agent):
-            members = self.unheld(members, group.name)
+            members = self.not_held_back(members, group.name)
         if not members:
             return None
         lead = best_of(members)

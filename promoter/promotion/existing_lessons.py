@@ -23,7 +23,7 @@ def update_lesson(
     lesson = changes.lessons[group.lesson.id]
     unsettled = unsettled_members(judge, group, lesson)
     if not is_named:
-        unsettled = judge.unheld(unsettled, lesson.id)
+        unsettled = judge.not_held_back(unsettled, lesson.id)
     target = asked_target or lesson.target
     is_moving = target != lesson.target
     if not unsettled and not is_moving:
@@ -32,7 +32,7 @@ def update_lesson(
     # On another branch the team file may simply not have the line yet.
     is_unfinished = lesson.target != TEAM and any(m.entry.handle in group.known for m in unsettled)
     if not is_named and (lesson.retired or not (placement or is_unfinished)):
-        state = "was retired" if lesson.retired else "lost its line"
+        state = "was retired" if lesson.retired else "is missing its line"
         reason = f"its lesson {state}; to have it back: promote-memory edit {lesson.id} --restore"
         judge.skip(unsettled, "held", reason, lesson.id)
         return
@@ -56,7 +56,7 @@ def update_lesson(
     except budget.OverBudget as refusal:
         if not unsettled:
             raise
-        judge.turn_away(unsettled, refusal, lesson.id)
+        judge.skip_for_lack_of_room(unsettled, refusal, lesson.id)
         return
     promote(changes, judge, group.members if is_moving else unsettled, after, reason)
 
@@ -80,13 +80,13 @@ def promote(
         else:
             changes.messages.append(
                 f"{entry.file} is left unmarked, since it is the team's (tracked by git, or linked "
-                "from elsewhere). Its promoted entries are known by their handles. "
+                "from elsewhere). Its promoted entries are still remembered. "
                 "`mark_tracked_journals: true` in the settings marks tracked ones."
             )
 
 
 def unsettled_members(judge: Judge, group: Group, lesson: Lesson) -> list[Member]:
-    """The members that ask for something. The rest get their verdict here."""
+    """Returns the members that may change the lesson. The rest get their verdict here."""
     unsettled = []
     for member in group.members:
         entry, was = member.entry, group.edited.get(member.entry.handle)

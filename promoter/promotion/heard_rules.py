@@ -47,7 +47,7 @@ def last_said(lesson: Lesson, workspace: Workspace) -> str:
 
 
 def may_be_reversed(lesson: Lesson, workspace: Workspace) -> bool:
-    """A transcript is not the user's word on a wider, pinned, guarded or hand-edited line."""
+    """A message alone cannot retire a global, team, pinned, guarded or hand-edited lesson."""
     placement = workspace.lines.placement(lesson)
     return (
         lesson.target == PROJECT
@@ -96,7 +96,7 @@ def _filed(
     filing.changes.messages.clear()
     for rule in rules:
         if rule.entry:
-            _add_tellings(filing, rule, rule.entry)
+            _add_new_quotations(filing, rule, rule.entry)
     for entry in reversed_entries:
         filing.changes.events.append(
             Event(entry.name, "closed", "you later said otherwise", handle=entry.handle)
@@ -108,7 +108,7 @@ def _filed(
     return filing, after, [(rule, *groups[entry.file, entry.name]) for rule, entry in filed]
 
 
-def _add_tellings(filing: Filing, rule: HeardRule, entry: Entry) -> None:
+def _add_new_quotations(filing: Filing, rule: HeardRule, entry: Entry) -> None:
     """New words bring a dropped rule back to the inbox, which a routine order should not."""
     latest = {one.conversation: one for one in sorted(rule.quotes, key=_corrections_last)}
     waits = _waits_for_the_user(filing.workspace, rule)

@@ -1,4 +1,4 @@
-"""Gives candidates their lines, best first, until the room runs out."""
+"""Turns candidates into lessons, best first, until there is no more room."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ class NewLessons:
         replaces = self._superseded(candidate)
         misses = self._misses.setdefault(target, [])
         if len(misses) >= MAX_MISSES and not replaces:
-            self.judge.turn_away(candidate.members, misses[-1], candidate.group.name)
+            self.judge.skip_for_lack_of_room(candidate.members, misses[-1], candidate.group.name)
             return
         try:
             if not replaces:
@@ -92,7 +92,7 @@ class NewLessons:
             misses.append(refusal)
             if not isinstance(refusal, budget.UnusableTarget):
                 self.waiting.setdefault(target, candidate)
-            self.judge.turn_away(candidate.members, refusal, candidate.group.name)
+            self.judge.skip_for_lack_of_room(candidate.members, refusal, candidate.group.name)
             return
         if target == GLOBAL and not asked and candidate.lead.may_go_global:
             self.changes.earned_global.add(lesson.id)
@@ -102,16 +102,16 @@ class NewLessons:
                 f"promote-memory retire {clash[0].where}" if clash[0].lesson else "edit that line"
             )
             self.changes.messages.append(
-                f"Warning: both load now. {clash[1]}; to end that: {way_out}"
+                f"Warning: both load now. {clash[1]}; to fix that: {way_out}"
             )
         self.placed[lesson.id] = candidate
         self.rules = [rule for rule in self.rules if not replaces or rule.where != replaces.id]
         self.rules.append(rule_of(lesson))
         wider = GLOBAL if is_suggested else decision and decision.suggests
         if wider and target == PROJECT and not asked:
-            self._offer_wider(lesson, wider, candidate.lead.entry.handle)
+            self._suggest_global(lesson, wider, candidate.lead.entry.handle)
 
-    def _offer_wider(self, lesson: Lesson, target: Scope, handle: str) -> None:
+    def _suggest_global(self, lesson: Lesson, target: Scope, handle: str) -> None:
         facts = {"lesson": lesson.id, "target": target}
         self.changes.offers.append(Offer(item_id("w", lesson.id), "wider", facts))
         if target == GLOBAL and not self.workspace.context.has_pane:
@@ -184,7 +184,7 @@ class NewLessons:
         if replaces and replaces.target not in (PROJECT, lesson.target):
             return (
                 "held",
-                f"would retire {replaces.id}, which reaches further; to allow it: {by_name}",
+                f"would retire {replaces.id}, which applies more widely; to allow it: {by_name}",
             )
         if replaces and (protection := self._protection(replaces, candidate)):
             return "held", f"would retire {replaces.id}, {protection}; to allow it: {by_name}"
@@ -200,7 +200,7 @@ class NewLessons:
                 )
                 for side in (candidate, rival):
                     self.disputes[side.group.name] = (
-                        f"{both} contradict each other; name the right one"
+                        f"{both} contradict each other; run `apply ID` for the right one"
                     )
             return "conflict", f"{reason}; to promote it anyway: {by_name}"
         for other in others:

@@ -98,7 +98,7 @@ class Promotion:
             decision = (self.decisions or {}).get(name)
             if name in disputes and name not in self.named:
                 self.judge.skip(candidate.members, "conflict", disputes[name], name)
-            elif self._is_the_users_to_place(candidate):
+            elif self._only_the_user_may_place(candidate):
                 self.judge.defer(candidate.members, "only the user makes a lesson global", name)
             elif name in self.left_out:
                 self.judge.defer(candidate.members, "not named", name)
@@ -110,7 +110,7 @@ class Promotion:
         new_lessons.memo.save()
         return new_lessons.disputes
 
-    def _is_the_users_to_place(self, candidate: Candidate) -> bool:
+    def _only_the_user_may_place(self, candidate: Candidate) -> bool:
         if not self._is_limited or candidate.group.name in self.asked:
             return False
         return self.judge.target(candidate.lead)[0] == GLOBAL and candidate.lead.may_go_global
@@ -153,13 +153,13 @@ class Promotion:
     def _note_as_compared(self, group: Group) -> None:
         """So that it is shown again only beside an entry that is new."""
         if group.name not in self.workspace.holds:
-            self.changes.holds.append(Hold(group.name, _NO_STATUS, "compared with its look-alikes"))
+            self.changes.holds.append(Hold(group.name, _NO_STATUS, "compared with similar entries"))
 
     def _hold(self, group: Group, reason: str) -> None:
         reason = f"held back by the agent: {reason}"
         if any(member.gist.needles and member.gist.fix_key for member in group.members):
             reason = (
-                f"{reason.rstrip('.。')}. If the error comes back, Claude is still handed its fix."
+                f"{reason.rstrip('.。')}. If the error comes back, Claude is still shown its fix."
             )
         for member in group.members:
             entry = member.entry

@@ -95,7 +95,7 @@ def accept(changes: Changeset, name: str) -> None:
     for copy in ours:
         changes.retire(copy, f"moved to CLAUDE.md as {lesson.id}", lesson.id)
     changes.messages.append(
-        f"{lesson.id} goes to CLAUDE.md, and retires {len(ours)} copies of ours: {lesson.text}"
+        f"{lesson.id} goes to CLAUDE.md, and retires {len(ours)} project copies: {lesson.text}"
     )
 
 

@@ -23,7 +23,7 @@ class Selection(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """The agent's word on one group. `apart` is for one that it saw and found to repeat nothing.
+    """The agent's decision on one group. `apart` means that it was found to repeat nothing.
 
     `suggests` is a wider target, which only the user can choose.
     """

@@ -1,11 +1,11 @@
-"""Files an entry in the project's memory directory, with the next free id.
+"""Records an entry in a journal in the project's memory folder, and gives it the next free id.
 
   promote-memory add error 'Tests hang in CI' --cause 'the watcher waits' --solution 'pass --run'
   promote-memory add learning 'Back up before migrating' --context 'all projects'
   promote-memory add rule 'Use pnpm, not npm' --promote
   promote-memory add 'TASK: Move the cron jobs'
 
-Without TEXT it reads marked lines from standard input:
+Without TEXT it reads entries from standard input, written like this:
 
   DECISION: Keep SQLite
   Why: one writer is enough
@@ -48,7 +48,7 @@ class Request(NamedTuple):
     ] = ""
     cause: Annotated[str, Flag("an error's root cause, or a decision's reason")] = ""
     solution: Annotated[str, Flag("what fixed the error")] = ""
-    error: Annotated[str, Flag("the error's own text, by which it is recognised later")] = ""
+    error: Annotated[str, Flag("the error message, used to recognise the error later")] = ""
     content: Annotated[str, Flag("a learning's content, when TEXT is only its title")] = ""
     context: Annotated[str, Flag("when a learning applies")] = ""
     supersedes: Annotated[str, Flag("the id of the lesson or decision that this replaces")] = ""
@@ -56,9 +56,7 @@ class Request(NamedTuple):
         Sequence[str], Flag("any other field, such as next='ship it'", "LABEL=TEXT")
     ] = ()
 
-    promote: Annotated[bool, Flag("promote it too, in the same run, if it qualifies and fits")] = (
-        False
-    )
+    promote: Annotated[bool, Flag("also promote it now, if it qualifies and there is room")] = False
 
 
 def run(context: Context, project: Project, request: Request) -> Changes:
@@ -77,7 +75,7 @@ def run(context: Context, project: Project, request: Request) -> Changes:
         project = project.switched_to(directory) if directory else project
         entries = read_marked_lines(text, vocabulary)
     if not entries:
-        raise wrong_usage("give KIND and TEXT, or marked lines such as `TASK: Tidy up`")
+        raise wrong_usage("give KIND and TEXT, or lines such as `TASK: Tidy up`")
     is_in_use = project.was_named or disk.names(project.memory_dir)
     if not is_in_use and is_home_or_top(context, project.directory):
         hint = "Run it in the project's folder, or name a folder, even this one, with --project."
@@ -107,7 +105,7 @@ as_text = changes_as_text
 
 
 def _kept_in_the_project(entry: NewEntry) -> NewEntry:
-    """The user did not say that it holds everywhere, so if it says so, those are Claude's words."""
+    """Only the user can make a lesson global, so wording by Claude that claims so is ignored."""
     texts = (entry.text, *entry.fields.values())
     if declared_scope(entry.fields.get("scope", "")) == GLOBAL or any(
         map(states_general_scope, texts)

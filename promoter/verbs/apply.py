@@ -1,10 +1,10 @@
-"""Promotes what qualifies: writes each lesson's note and line, and marks its entries.
+"""Turns the journal entries that qualify into lessons that Claude loads, and marks them promoted.
 
-  promote-memory apply                              everything that qualifies and fits
+  promote-memory apply                              everything that qualifies and has room
   promote-memory apply ERR-20260301-001             this entry only
   promote-memory apply --global LEARN-20260303-001  send or move it to your CLAUDE.md
 
-An ID is a handle, a lesson id, or a journal id that only one entry has. `undo` takes a run back."""
+An ID is a lesson's id, or an entry's id or handle as `plan` shows it. `undo` takes a run back."""
 
 from __future__ import annotations
 
@@ -42,14 +42,14 @@ class Request(NamedTuple):
     to_local: ToLocal = ()
     to_team: ToTeam = ()
     dry_run: DryRun = False
-    plan: Annotated[str, Flag("refuse unless the plan is still the one with this id", "P")] = ""
-    decisions: Annotated[TextOrNone, Flag("the agent's answer to the brief of --plan", "JSON")] = (
-        None
-    )
+    plan: Annotated[str, Flag("apply only if the plan with this id is still current", "P")] = ""
+    decisions: Annotated[
+        TextOrNone, Flag("the agent's decisions for the plan given with --plan", "JSON")
+    ] = None
     page: Annotated[
         int,
         Flag(
-            "the page answered; prints the next. Without it, this answer ends the run",
+            "the page that is answered; prints the next. Without it, the run ends",
             "N",
         ),
     ] = 0
@@ -61,7 +61,7 @@ class NextPage(TypedDict):
 
 
 class Result(report.Report):
-    """Both tell of the text: its long lists are cut, and it has the diff only if asked."""
+    """These keys only shape the text: whether long lists are cut, and whether it has the diff."""
 
     shortened: bool
     shows_diff: bool
@@ -69,7 +69,7 @@ class Result(report.Report):
 
 def run(context: Context, project: Project, request: Request) -> Result | NextPage:
     if request.decisions is not None and not request.plan:
-        raise wrong_usage("--decisions needs the --plan that they answer")
+        raise wrong_usage("--decisions needs --plan, with the id of the plan that they are for")
     ticket = tickets.load(context, request.plan, "promotion") or {}
     project, selection, is_dry_run = _asked(project, request, ticket)
 
@@ -117,7 +117,7 @@ def promote(
 
         result["messages"] += what_waits(project, plan)
     if project.context.caller != "client":  # The user does not see a client's report.
-        report.remember_as_told(result, project)
+        report.remember_as_reported(result, project)
     text = printable(report.render(result, is_whole=True))
     try:
         files.write_private(str(result["log"]), f"{text}\n".encode())
@@ -136,7 +136,7 @@ def _asked(
     selection = Selection(**ticket["selection"])
     if any(new and list(new) != list(old) for new, old in zip(given, selection)):
         raise Refusal(
-            "The plan of a brief cannot take other entries, journals or targets",
+            "A plan from /promote-memory cannot take other entries, journals or targets",
             "Give only --plan and --decisions, or leave out --plan.",
         )
     context = project.context

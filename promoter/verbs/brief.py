@@ -76,7 +76,7 @@ def report_without_pages(agent_run: AgentRun, selection: Selection, shows_diff: 
     project = agent_run.workspace.project
     if not agent_run.workspace.promotable_journals and not agent_run.by_rule.events:
         is_on = agent_run.workspace.settings["learn_from_conversations"]
-        nothing_new: str = "This project's conversations hold nothing unread.\n" * is_on
+        nothing_new: str = "There are no unread messages in this project's conversations.\n" * is_on
         return nothing_new + report.no_journal(project)
     promoted = apply.promote(project, lambda: by_rule(project, selection), selection.ids, True)
     return report.render(promoted, with_diff=shows_diff)

@@ -42,7 +42,7 @@ class Request(NamedTuple):
 
 
 class Result(report.Report):
-    """`offered` is a rule when its guard was offered, and `followed` has all on the last day."""
+    """`offered` has one rule's counts when its guard was offered; `followed`, all final counts."""
 
     said: list[list[str]]
     report: str
@@ -61,7 +61,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
         said = [one for one in example["said"] if any(q in one[1] for q in example["quotes"])]
         # The log goes with the temporary folder.
         text = report.render({**result, "log": None})
-        offered = _live_with_the_rules(shop, example)
+        offered = _simulate_six_weeks(shop, example)
         followed = [one.row for one in Followed(Workspace(shop)).counted]
         return {
             **result,
@@ -91,7 +91,7 @@ def as_text(result: Result) -> str:
         weeks += [f"  {shortened(row['text'], _LONGEST_RULE)}", f"      {about_one(row, 0)[0]}"]
     closing = (
         "The conversations are made up, and the agent's answers came with the example; no model "
-        "was called.\nThe temporary folder is gone again. Try /promote-memory --dry-run in a "
+        "was called.\nThe temporary folder has been deleted. Try /promote-memory --dry-run in a "
         "project of yours."
     )
     return "\n".join([*said, "", result["report"], "", memory, *weeks, "", closing])
@@ -102,7 +102,7 @@ def example_to_browse(home: str) -> Project:
     example: Any = disk.read_json(os.path.join(_EXAMPLE, "conversations.json"))
     shop = _example_project(os.path.realpath(home), example)
     promote(shop, lambda: _plan(shop, example))
-    _live_with_the_rules(shop, example)
+    _simulate_six_weeks(shop, example)
     add.run(
         shop.context, shop, add.Request(text=disk.read_text(os.path.join(_EXAMPLE, "later.txt")))
     )
@@ -122,7 +122,7 @@ def _example_project(home: str, example: dict[str, Any]) -> Project:
     return project
 
 
-def _live_with_the_rules(shop: Project, example: dict[str, Any]) -> Row:
+def _simulate_six_weeks(shop: Project, example: dict[str, Any]) -> Row:
     """Halfway, the user starts a guard that the inbox offers. Gives its rule's counts then."""
     days, habits = example["days"], example["habits_since"]
     for words, check in example["watches"].items():

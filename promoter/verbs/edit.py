@@ -1,4 +1,4 @@
-"""Changes a lesson, in its note and its line together.
+"""Rewords, restores or pins a lesson. Its note and the line that Claude loads change together.
 
 promote-memory edit ERR-20260301-001 --rule 'In CI, run `vitest --run`'
 promote-memory edit ERR-20260301-001 --restore"""
@@ -27,11 +27,11 @@ from promoter.workspace.workspace import Workspace
 
 class Request(NamedTuple):
     id: Annotated[str, Word("a lesson, or its entry", "ID")]
-    rule: Annotated[str, Flag("new words for what to do")] = ""
-    title: Annotated[str, Flag("new words for when it applies")] = ""
+    rule: Annotated[str, Flag("new wording for what to do")] = ""
+    title: Annotated[str, Flag("new wording for when it applies")] = ""
     restore: Annotated[bool, Flag("bring back a retired, removed or edited line")] = False
-    pin: Annotated[bool, Flag("never offer to swap or tidy it away")] = False
-    unpin: Annotated[bool, Flag("allow that again")] = False
+    pin: Annotated[bool, Flag("never offer to replace or remove it")] = False
+    unpin: Annotated[bool, Flag("remove the pin")] = False
 
 
 def run(context: Context, project: Project, request: Request) -> Changes:
@@ -61,9 +61,7 @@ def plan_for(workspace: Workspace, request: Request) -> Plan:
         after = changes.lessons[lesson.id]._replace(pinned=request.pin)
         changes.annotate(after, "pinned" if request.pin else "unpinned", "")
     actions = " and ".join(dict.fromkeys(event.action for event in changes.events))
-    done = (
-        f"{actions.capitalize()} {lesson.id}" if actions else f"{lesson.id} has nothing to change"
-    )
+    done = f"{actions.capitalize()} {lesson.id}" if actions else f"Nothing to change in {lesson.id}"
     changes.messages.append(f"{done}: {changes.lessons[lesson.id].text}")
     return changes.plan("edit")
 
@@ -72,14 +70,14 @@ def _restore(changes: Changeset, lesson: Lesson) -> None:
     placement = changes.lines.placement(lesson)
     if placement and not placement.is_loaded:
         raise OverBudget(
-            f"The line of {lesson.id} is there, but past the point where MEMORY.md is cut",
+            f"The line of {lesson.id} is too far down in MEMORY.md to load",
             "Shorten MEMORY.md above it, by hand or with /tidy-memory.",
         )
     if not placement or placement.is_edited:
         changes.put(lesson._replace(retired="", reason=""), "restored", "")
     elif changes.lines.stray_line(lesson):
         changes.remove_stray_line(lesson)
-        changes.annotate(lesson, "restored", "its second line, in MEMORY.md, was taken out")
+        changes.annotate(lesson, "restored", "its duplicate line in MEMORY.md was removed")
 
 
 def _lost_note(workspace: Workspace, name: str) -> Lesson | None:
@@ -98,5 +96,7 @@ def _lost_note(workspace: Workspace, name: str) -> Lesson | None:
         if lesson.path == path or name.lower() in map(str.lower, names):
             return lesson
     if is_link and not os.path.exists(path):
-        raise Refusal(f"History holds no note {name}", "Remove its line from MEMORY.md by hand.")
+        raise Refusal(
+            f"The history has no copy of the note {name}", "Remove its line from MEMORY.md by hand."
+        )
     return None

@@ -42,5 +42,7 @@ def may_ask(request: Request) -> bool:
 
 
 def as_text(result: Result) -> str:
-    left = (f"Left alone, since it is yours: {path}" for path in result["left_alone"])
-    return "\n".join([f"{result['directory']} holds {len(result['files'])} notes of ours.", *left])
+    left = (
+        f"Not overwritten, since you wrote or edited it: {path}" for path in result["left_alone"]
+    )
+    return "\n".join([f"{result['directory']} holds {len(result['files'])} exported notes.", *left])

@@ -1,12 +1,12 @@
-"""Lists all that waits for your decision, or acts on an item. `undo` takes a decision back.
+"""Lists what is waiting for your decision, or decides an item. `undo` takes a decision back.
 
   promote-memory inbox
   promote-memory inbox 1 keep
   promote-memory inbox 2 reword --rule 'Use pnpm, not npm'
   promote-memory inbox 3,4 drop
 
-The actions are keep, drop and later, and where they fit reword, global, team and guard.
-A conflict takes first or second."""
+The actions are keep, drop and later. Some items also take reword, global, team or guard.
+For a conflict, choose the rule that should stay: first or second."""
 
 from __future__ import annotations
 
@@ -26,8 +26,10 @@ _ON_SCREEN = 6
 
 
 class Request(NamedTuple):
-    id: Annotated[str, Word("an item's id, or numbers of the last listing, such as 1,3", "ID")] = ""
-    action: Annotated[str, Word("what to do; without it, the item is shown whole", "ACTION")] = ""
+    id: Annotated[
+        str, Word("an item's id, or its number in the last list; 1,3 for several", "ID")
+    ] = ""
+    action: Annotated[str, Word("what to do; without it, the item is shown in full", "ACTION")] = ""
     rule: Annotated[str, Flag("your own words for the rule")] = ""
     all: Annotated[bool, Flag("list every item, also those that you put off")] = False
     dry_run: DryRun = False
@@ -77,7 +79,11 @@ def run(context: Context, project: Project, request: Request) -> Listing | Resul
     if request.id:
         found = [listing.find(workspace, name) for name, _ in _named(project, request.id)]
         if None in found:
-            raise Refusal("That item is gone", "`promote-memory inbox` lists what waits.", "stale")
+            raise Refusal(
+                "That item is no longer in the inbox",
+                "`promote-memory inbox` lists what is waiting.",
+                "stale",
+            )
         rows = [row_of(item, None) for item in found if item]
         return {"items": rows, "postponed": 0, "is_whole": True}
     states = [(item, listing.state_of(workspace, item)) for item in listing.every_item(workspace)]
@@ -128,7 +134,11 @@ def as_text(result: dict[str, Any]) -> str:
     shown = rows if result["is_whole"] else rows[:_ON_SCREEN]
     parts = [_row_as_text(row) for row in shown] or ["Nothing waits for your decision."]
     hidden = len(rows) - len(shown) + (0 if result["is_whole"] else result["postponed"])
-    closing = [f"{hidden} more, or put off: promote-memory inbox --all"] if hidden else []
+    closing = (
+        [f"{hidden} more, including any that you put off: promote-memory inbox --all"]
+        if hidden
+        else []
+    )
     if shown and shown[0]["number"]:
         closing.append(f"To decide: promote-memory inbox 1 {shown[0]['actions'][0]}")
         changes = (row["number"] for row in shown if row["diffs"])

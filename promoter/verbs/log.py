@@ -1,6 +1,7 @@
 """Tells what happened to this project's lessons and the global ones, when and why.
 
 promote-memory log ERR-20260301-001
+promote-memory log CLAUDE.md:12
 promote-memory log --at 2026-03-15"""
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 
 from promoter import clock
 from promoter.context import Context
+from promoter.editing.guarding import is_file_and_line, lesson_to_guard
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.lesson import GLOBAL, Lesson
 from promoter.refusal import Refusal, wrong_usage
@@ -24,12 +26,14 @@ _UNNAMED = {"agent": "Claude", "client": "a client"}
 
 
 class Request(NamedTuple):
-    id: Annotated[str, Word("only this lesson or entry", "ID")] = ""
-    at: Annotated[str, Flag("the lessons in force at the end of that day", "DATE")] = ""
+    id: Annotated[str, Word("only this lesson, entry, or rule at FILE:LINE", "ID")] = ""
+    at: Annotated[str, Flag("list the lessons that were active at the end of that day", "DATE")] = (
+        ""
+    )
 
 
 class Result(TypedDict, total=False):
-    """`events`, or with `at` the other two."""
+    """Has `events`, or with --at, `date` and `lessons`."""
 
     events: list[dict[str, Any]]
     date: str
@@ -54,7 +58,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
 def as_text(result: Result) -> str:
     if "lessons" in result:
         lines = [f"{one['id']} ({one['target']}) {one['text']}" for one in result["lessons"]]
-        return "\n".join(lines) or "No lesson was in force."
+        return "\n".join(lines) or "No lesson was active on that day."
     lines = [
         f"{e['date']} {e['id']} {e['action']}"
         + (f" by {e['who']}" if e["who"] else "")
@@ -86,8 +90,11 @@ def _log(workspace: Workspace, name: str) -> list[dict[str, Any]]:
 
 
 def _events_about(workspace: Workspace, name: str) -> list[_Dated]:
-    names = {name.lower()}
     entries = [e for e in workspace.entries if name.lower() in (e.handle, e.id.lower())]
+    is_line = not entries and is_file_and_line(name)
+    if is_line:
+        name = lesson_to_guard(workspace, name).id
+    names = {name.lower()}
     with suppress(Refusal):
         group = group_named(name, workspace.groups())
         names |= {group.lesson.id.lower()} if group.lesson else set()
@@ -100,14 +107,14 @@ def _events_about(workspace: Workspace, name: str) -> list[_Dated]:
         if names & _names(one.event, workspace)
         or any(is_about(one.event, entry, handles) for entry in entries)
     ]
-    if not (events or entries):
+    if not (events or entries or is_line):
         group_named(name, workspace.groups())
     return events
 
 
 def _who(run: Run) -> str:
     name = "you" if run.actor == "user" else run.origin or _UNNAMED.get(run.actor, run.actor)
-    return f"{name}, with your yes" if run.is_approved else name
+    return f"{name}, with your approval" if run.is_approved else name
 
 
 def _in_force(project: Project, day: str) -> list[dict[str, Any]]:

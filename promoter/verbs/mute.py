@@ -1,5 +1,5 @@
-"""Keeps the hooks silent about one failure in this project. Name it by any words of its line, as
-`scan` or a hook quoted it. Without words, it lists what is muted.
+"""Stops the reminders about one failure in this project. Give any words of its error message, as
+`scan` or the reminder quoted it. Without words, it lists what is muted.
 
   promote-memory mute 'no remote called origin'
   promote-memory mute --off 'no remote called origin'"""
@@ -27,8 +27,8 @@ _LISTED = 5
 
 
 class Request(NamedTuple):
-    failure: Annotated[str, Word("words of the failure's line", "WORDS", is_phrase=True)] = ""
-    off: Annotated[bool, Flag("let the hooks speak of it again")] = False
+    failure: Annotated[str, Word("words from the error message", "WORDS", is_phrase=True)] = ""
+    off: Annotated[bool, Flag("unmute it")] = False
 
 
 class Result(TypedDict):
@@ -40,7 +40,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
     words, messages = request.failure.strip(), []
     project_id = identity.id_of(context, project.root)
     if request.off and not words:
-        raise wrong_usage("say which failure is no longer to be muted")
+        raise wrong_usage("say which failure to unmute")
     if words:
         names = muted.signatures(context, project_id)
         if request.off:

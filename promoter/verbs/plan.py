@@ -1,4 +1,4 @@
-"""Shows what `apply` would do: each entry's verdict with its reason, and the exact diff.
+"""Shows what `apply` would do with each entry and why, and the exact diff.
 
 promote-memory plan
 promote-memory plan --from notes/lessons.md --json"""

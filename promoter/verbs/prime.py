@@ -33,7 +33,7 @@ _LESSONS, _TURNS_FOR_LESSONS = "Lessons", 4
 
 class Request(NamedTuple):
     lessons: Annotated[bool, Flag("add the lessons, for an agent that loads no MEMORY.md")] = False
-    all: Annotated[bool, Flag("every branch's handoff, and nothing left out for room")] = False
+    all: Annotated[bool, Flag("include every branch's handoff, with no limit on length")] = False
 
 
 class Work(TypedDict):
@@ -57,7 +57,7 @@ class Result(TypedDict):
     work: list[Work]
 
 
-class _Open(NamedTuple):
+class _OpenEntry(NamedTuple):
     """`stale` and `doubt` are remarks on it. `elsewhere` is its branch, if that is another."""
 
     entry: Entry
@@ -79,7 +79,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
         for one in entries
         if one.entry.name not in as_facts
     ]
-    return {"text": _within(_WHOLE, blocks), "facts": facts, "work": work}
+    return {"text": _fitted_to_budget(_WHOLE, blocks), "facts": facts, "work": work}
 
 
 def as_text(result: Result) -> str:
@@ -88,14 +88,14 @@ def as_text(result: Result) -> str:
 
 def prime(workspace: Workspace, with_lessons: bool = False, budget: int = 0) -> str:
     budget = budget or workspace.settings["prime_characters"]
-    return _within(budget, _blocks(workspace, with_lessons, budget))
+    return _fitted_to_budget(budget, _blocks(workspace, with_lessons, budget))
 
 
-def _open(workspace: Workspace, every_branch: bool) -> dict[str, list[_Open]]:
+def _open(workspace: Workspace, every_branch: bool) -> dict[str, list[_OpenEntry]]:
     """By heading, the latest first."""
     states, entries = work_states(workspace), recorded_entries(workspace)
     _, in_doubt = supersessions(entries)
-    found: dict[str, list[_Open]] = {
+    found: dict[str, list[_OpenEntry]] = {
         kind.prime: [] for kind in workspace.kinds.values() if kind.prime
     }
     for entry in reversed(entries):
@@ -106,7 +106,7 @@ def _open(workspace: Workspace, every_branch: bool) -> dict[str, list[_Open]]:
             if later := in_doubt.get(entry.handle):
                 doubt = f"{later.name} replaces this or another with its id; this is {entry.handle}"
             elsewhere = inert(entry.first("branch")) if is_elsewhere else None
-            found[kind.prime].append(_Open(entry, stale, doubt, elsewhere))
+            found[kind.prime].append(_OpenEntry(entry, stale, doubt, elsewhere))
     return found
 
 
@@ -133,7 +133,7 @@ def _importance(lesson: Lesson) -> tuple[bool, bool, int, str]:
     )
 
 
-def _item(one: _Open, workspace: Workspace, budget: int) -> str:
+def _item(one: _OpenEntry, workspace: Workspace, budget: int) -> str:
     entry, is_long = one.entry, workspace.kinds[one.entry.kind].one_per_branch
     limit = max(budget // 12, 60) if is_long else _LINE_LIMIT
     title = inert(shortened(" ".join(entry.title.split()), limit))
@@ -144,7 +144,7 @@ def _item(one: _Open, workspace: Workspace, budget: int) -> str:
     return separator.join([f"- {entry.name}{stale}: {title}".rstrip(), *values]) + doubt + where
 
 
-def _work(workspace: Workspace, one: _Open) -> Work:
+def _work(workspace: Workspace, one: _OpenEntry) -> Work:
     entry = one.entry
     return {
         "id": entry.name,
@@ -173,7 +173,7 @@ def _stale_flag(entry: Entry, workspace: Workspace) -> str:
     return f"untouched for {idle_days(entry, workspace.today)} days{notice}"
 
 
-def _within(budget: int, blocks: dict[str, list[str]]) -> str:
+def _fitted_to_budget(budget: int, blocks: dict[str, list[str]]) -> str:
     """The kinds take turns, so that a long list of one cannot crowd out another."""
     if not blocks:
         return ""

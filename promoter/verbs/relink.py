@@ -1,4 +1,4 @@
-"""Brings here the memory that a moved or renamed project left under its earlier path: lessons,
+"""Recovers the memory that a moved or renamed project left under its earlier path: lessons,
 journals and Claude's own notes, with their history and counts. It merges with what is here, leaves
 the old files where they are, and `undo` takes it back.
 
@@ -30,7 +30,7 @@ from promoter.workspace.workspace import Workspace
 
 class Request(NamedTuple):
     old_path: Annotated[str, Word("where the project's folder was", "OLD_PATH")]
-    dry_run: Annotated[bool, Flag("show what would be brought, and write nothing")] = False
+    dry_run: Annotated[bool, Flag("show what would be copied, and write nothing")] = False
 
 
 class Result(Changes):
@@ -88,20 +88,20 @@ def _bring(changes: Changeset, folder: str, is_return: bool) -> dict[str, str]:
     base = _base_on_return(project, folder, here) if is_return else _synced_base(project, folder)
     texts = merged(base, old, here, workspace)
     after = {
-        name: _ended_as(here.get(name, ""), text)
+        name: _with_line_endings_of(here.get(name, ""), text)
         for name, text in texts.items()
         if name not in unread
     }
     left.update(write_folder(changes, memory_dir, here, after))
     changes.messages += [
         *(f"Brought {name}" for name in changed_names(here, after) if name not in left),
-        *(f"Not brought: {name} ({reason})" for name, reason in sorted(left.items())),
+        *(f"Not copied: {name} ({reason})" for name, reason in sorted(left.items())),
         f"The old files stay in {folder} until you remove them.",
     ]
     return {name: digest(text) for name, text in old.items() if name not in left}
 
 
-def _ended_as(present: str, text: str) -> str:
+def _with_line_endings_of(present: str, text: str) -> str:
     """A file that is here keeps its line endings."""
     if "\n" not in present or line_ending(present) == line_ending(text):
         return text

@@ -1,4 +1,4 @@
-"""Makes the mechanical repairs that `status` lists, with no model. `undo` takes them back.
+"""Makes the simple repairs that `status` lists. No model is called. `undo` takes them back.
 
 promote-memory repair                     lists them, and writes nothing
 promote-memory repair 3fa1c2d0 --dry-run  shows the exact diff

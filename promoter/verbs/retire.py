@@ -1,5 +1,5 @@
-"""Takes a lesson's line out of its target. Its note and entries stay, and `edit ID --restore`
-brings it back. Given a task, a decision or an entry that is no lesson yet, it closes that.
+"""Stops a lesson from loading. Its note and entries stay, and `edit ID --restore` brings it back.
+It also closes a task, a decision, or an entry that has not been promoted.
 
   promote-memory retire ERR-20260301-001 --reason 'we no longer use vitest'"""
 
@@ -56,7 +56,7 @@ def _can_be_closed(member: Member) -> bool:
 
 def _retire(changes: Changeset, lesson: Lesson, reason: str) -> None:
     if lesson.retired and not changes.lines.stray_line(lesson):
-        changes.messages.append(f"{lesson.id} is retired, since {lesson.retired}.")
+        changes.messages.append(f"{lesson.id} was already retired on {lesson.retired}.")
         return
     changes.retire(lesson, reason)
     changes.messages += [

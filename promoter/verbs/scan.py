@@ -1,6 +1,6 @@
-"""Reads this project's past conversations, in all its worktrees and subdirectories, and lists the
-failures that recur, with the command that worked next, and what you typed, the likeliest lessons
-first. Scanning twice counts nothing twice."""
+"""Reads this project's past conversations, in all its worktrees and subdirectories. It lists the
+failures that recur, each with the command that worked next. It then lists your messages, starting
+with those most likely to hold a lesson. Scanning again counts nothing twice."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Ranks entries, lessons, loaded lines and Claude's notes by your words, each with its place.
+"""Searches entries, lessons, loaded instructions and Claude's notes. The best match comes first.
 
 promote-memory search docker cache
 promote-memory search --all 数据库"""

@@ -1,5 +1,5 @@
 """Shows one rule: your words that led to it, its evidence, whether it worked, and the commands
-that reword, retire and guard it. When several rules have the words, it lists them.
+that reword, retire and guard it. When several rules match, it lists them.
 
   promote-memory show ERR-20260301-001
   promote-memory show force push

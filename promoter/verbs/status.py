@@ -1,5 +1,5 @@
-"""Shows what needs attention, each with the command that mends it; then which rules are
-followed; then the lessons; then what Claude Code loads and what that costs.
+"""Shows what needs attention and how to fix it, how often each rule is followed, your lessons,
+and what Claude Code loads into each conversation.
 
   promote-memory status --check   for scripts: exit 1 if there is a finding
   promote-memory status --all     every project, and the lessons that they share"""
@@ -49,7 +49,7 @@ class Request(NamedTuple):
     check: Annotated[bool, Flag("exit 1 if there is a finding")] = False
     all: Annotated[bool, Flag("every project, with proposals for CLAUDE.md")] = False
     candidates: Annotated[
-        bool, Flag("with --json, all candidates and incomplete entries, not 20")
+        bool, Flag("with --json, list all candidates and incomplete entries, not only 20")
     ] = False
 
 

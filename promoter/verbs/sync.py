@@ -39,11 +39,15 @@ from promoter.workspace.workspace import Workspace
 
 class Request(NamedTuple):
     remote: Annotated[str, Flag("your private repository, which must exist", "URL")] = ""
-    accept: Annotated[bool, Flag("take the global lessons and guards that sync showed")] = False
+    accept: Annotated[bool, Flag("accept the global lessons and guards that sync showed")] = False
     leave_out: Annotated[bool, Flag("stop syncing this project on this machine")] = False
     include: Annotated[bool, Flag("sync this project again")] = False
-    link: Annotated[str, Flag("this project is that one in the repository", "ID")] = ""
-    everything: Annotated[bool, Flag("from now on, also projects not checked out here")] = False
+    link: Annotated[
+        str, Flag("link this project to the one with this id in the repository", "ID")
+    ] = ""
+    everything: Annotated[
+        bool, Flag("from now on, also sync projects that are not checked out here")
+    ] = False
     background: Annotated[bool, Flag("never prompt; `undo` without an ID skips it")] = False
     dry_run: DryRun = False
 
@@ -58,7 +62,7 @@ def run(context: Context, project: Project, request: Request) -> Result:
     if request.leave_out and request.include:
         raise wrong_usage("give --leave-out or --include, not both")
     if request.accept and request._replace(accept=False, dry_run=False) != Request():
-        raise wrong_usage("--accept goes alone")
+        raise wrong_usage("--accept cannot be combined with other flags")
     url = _address(context, project, request.remote)
     if not request.accept:
         # The writer decides again, but by then memory has been sent to a new address.
@@ -84,8 +88,8 @@ def may_ask(request: Request) -> bool:
 def as_text(result: Result) -> str:
     lines = [*result["messages"], *(f"Not synced: {one}" for one in result["withheld"])]
     if result["waiting"]:
-        lines += ["Waiting for your yes:", *(f"  {one}" for one in result["waiting"])]
-        lines.append("To take them: promote-memory sync --accept")
+        lines += ["Waiting for your approval:", *(f"  {one}" for one in result["waiting"])]
+        lines.append("To accept them: promote-memory sync --accept")
     return "\n".join(lines)
 
 
@@ -213,6 +217,8 @@ def _summary(sync: Sync, url: str) -> list[str]:
 
     said = [f"Sent {files(sync.sent)} to {shown_url(url)}."] if sync.sent else []
     if sync.removed:
-        said.append(f"{files(sync.removed)} that you removed here will go on your other machines.")
+        said.append(
+            f"{files(sync.removed)} that you removed here will be deleted on your other machines."
+        )
     is_idle = not (said or sync.state.held or any(plan.edits for plan in sync.receiver.plans))
     return ["Nothing to send or receive."] if is_idle else said

@@ -1,8 +1,8 @@
 """The steps behind /tidy-memory. Only --accept changes your files.
 
-promote-memory tidy [--page N]                  shows all that loads, under a plan id
+promote-memory tidy [--page N]                  shows everything that loads, with a plan id
 promote-memory tidy --plan P --decisions JSON   numbers the changes, with the exact diff of each
-promote-memory tidy --accept TOKEN --only 1,3   makes those, unless the files changed"""
+promote-memory tidy --accept TOKEN --only 1,3   applies those, unless the files changed"""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Request(NamedTuple):
     decisions: Annotated[TextOrNone, Flag("the proposed changes", "JSON")] = None
     accept: Annotated[str, Flag("make the previewed changes", "TOKEN")] = ""
     only: Annotated[
-        str, Flag("these changes, or `none`; the others stay quiet from now on", "1,3")
+        str, Flag("only these changes, or `none`; the others are not proposed again", "1,3")
     ] = ""
 
 
@@ -112,7 +112,7 @@ def as_text(result: dict[str, Any]) -> str:
             *lines,
             "",
             f"{how}: promote-memory tidy --accept {result['token']}",
-            "Add --only 1,3 to take just those, or --only none. Only that settles a conflict.",
+            "Add --only 1,3 to accept just those, or --only none. A conflict needs its number.",
         ]
     )
 

@@ -1,4 +1,4 @@
-"""Makes, lists and revokes the tokens by which other machines reach `serve`.
+"""Makes, lists and revokes the tokens that other machines use to connect to `serve`.
 
 promote-memory token add builder --scope write              for every project
 promote-memory token add reviewer --scope read --project .  for this project only
@@ -28,7 +28,9 @@ class Request(NamedTuple):
     action: Annotated[str, Word("add, list or revoke", "ACTION")] = "list"
     name: Annotated[str, Word("the token's name", "NAME")] = ""
     scope: Annotated[str, Flag("read, the default, or write", "SCOPE", choices=_SCOPES)] = "read"
-    only: Annotated[str, Flag("the one project that it reaches; or give --project", "ID")] = ""
+    only: Annotated[str, Flag("limit the token to this project; --project does the same", "ID")] = (
+        ""
+    )
 
 
 class Result(TypedDict):

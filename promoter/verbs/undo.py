@@ -1,8 +1,8 @@
 """Takes back this project's last run, or one lesson. Run it again to go further back.
 
-Files that nobody touched since get their earlier bytes. In the others the run is reversed block by
-block, and what was written since stays. Undone entries are held back until you name or change them.
-An entry that `add` filed is taken back only when you name it."""
+A file that has not changed since the run is restored exactly. In other files only the run's own
+changes are reversed. An undone entry is not promoted again until you edit it or run `apply ID`.
+An entry that `add` recorded is removed only by `undo ID`."""
 
 from __future__ import annotations
 

@@ -206,7 +206,7 @@ def test_a_rule_against_a_line_of_your_own_keeps_its_quotations_and_is_only_offe
     say(world, "a", "03-02", "no, we use pnpm here")
     say(world, "b", "03-09", "you ran npm again")
     report = hear(world, lambda n: [{**twice(n)[0], "reverses": n("Always")}, twice(n)[1]])
-    assert "1. You said otherwise than a rule that loads: Use pnpm" in report
+    assert "1. What you said contradicts an existing rule: Use pnpm" in report
     assert re.search(r'"we use pnpm" / .*"npm again"', rules(world))
     world.ok("apply")
     assert (world.lines(), world.codes()) == ([], ["heard"])

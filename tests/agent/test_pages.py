@@ -106,7 +106,7 @@ def test_look_alikes_that_the_agent_kept_apart_come_again_only_beside_a_new_one(
 def test_a_held_error_is_said_to_be_handed_back_and_is(world):
     world.write(world.errors, error(error="KeyError: 'APP_DSN'", fix="export APP_DSN"))
     plan, (card,), _ = world.brief()
-    assert "still handed its fix" in answer(
+    assert "still shown its fix" in answer(
         world, plan, [{"id": card["id"], "do": "hold", "reason": "rare"}]
     )
     assert "export APP_DSN" in world.fail("a", "KeyError: 'APP_DSN'")

@@ -84,7 +84,7 @@ def test_the_user_takes_some_changes_and_undo_restores_the_bytes(owner):
 def test_a_conflict_is_never_settled_unasked_or_both_ways(owner):
     before = owner.snapshot()
     token = owner.json(*propose(owner, CONFLICT))["token"]
-    assert "rests on" in owner.refused("tidy", "--accept", token, "--only", "1,2")
+    assert "another needs" in owner.refused("tidy", "--accept", token, "--only", "1,2")
     assert "no number 3" in owner.refused("tidy", "--accept", token, "--only", "3")
     assert "conflicts are left" in owner.ok("tidy", "--accept", token)
     assert owner.snapshot() == before

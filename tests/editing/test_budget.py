@@ -121,4 +121,4 @@ def test_a_target_that_takes_no_line_is_not_out_of_room(world, content):
     counts = world.json("plan")["counts"]
     assert (counts["blocked"], counts["out_of_room"], counts["skipped"]) == (12, 0, 0)
     assert set(world.codes()) == {"budget"}
-    assert "Target cannot take a line: 12 entries" in world.ok("plan")
+    assert "Cannot write to the file: 12 entries" in world.ok("plan")

@@ -35,7 +35,7 @@ def test_a_longer_link_may_not_push_a_line_past_the_cut(world):
     world.write(world.memory / "a_folder_with_a_long_name" / "a.md", "Some text\n")
     text = "- [A](a.md) ".ljust(limits.MEMORY_UNITS - 20, "x") + "\n- Never push\n"
     world.write(world.memory_md, text)
-    assert "past the cut" in world.refused("repair", "--all")
+    assert "too far down to load" in world.refused("repair", "--all")
     assert world.read(world.memory_md) == text
 
 

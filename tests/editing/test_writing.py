@@ -86,7 +86,7 @@ def test_every_other_byte_of_a_target_stays(world, own):
 def test_a_claude_md_that_a_block_would_change_is_left_alone(world, own):
     before = world.write(world.claude_md, own).read_bytes()
     world.write(world.learnings, GLOBAL)
-    assert "CLAUDE.md cannot take a line" in world.ok("apply")
+    assert "Cannot add a lesson to CLAUDE.md" in world.ok("apply")
     assert world.claude_md.read_bytes() == before
 
 
@@ -149,7 +149,7 @@ def test_undo_keeps_a_lesson_that_later_entries_rest_on(world, home):
         place.write(place.learnings, learning(number, context="all projects"))
         place.ok("apply")
     before = world.snapshot()
-    assert "later entries rest on it" in world.ok("undo")
+    assert "later entries depend on it" in world.ok("undo")
     assert world.lines(world.claude_md) == ["- Back up the database first"]
     assert world.snapshot() == before
 

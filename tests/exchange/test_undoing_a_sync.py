@@ -135,7 +135,7 @@ def twins(laptop, desktop):
 
 def test_undo_by_handle_never_takes_the_other_entry_with_that_id(laptop, twins):
     before = laptop.files()
-    assert "not filed here" in laptop.refused("undo", twins["Order the chairs"])
+    assert "not recorded here" in laptop.refused("undo", twins["Order the chairs"])
     assert laptop.files() == before
     assert "Renew the certificate" in laptop.ok("undo", twins["Renew the certificate"])
     assert list(handles_by_title(laptop)) == ["Order the chairs"]

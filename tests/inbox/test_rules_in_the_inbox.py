@@ -159,5 +159,5 @@ def test_no_action_is_offered_that_would_remove_an_administrators_line(world, mo
     hear(world, lambda name: [pnpm(name, reverses=name("Always"))])
     (item,) = items(world)
     assert (item["kind"], list(item["actions"])) == ("conflict", ["second", "drop", "later"])
-    assert "`first` does not fit" in world.run("inbox", "1", "first").err
+    assert "`first` is not an action" in world.run("inbox", "1", "first").err
     assert (world.read(managed), world.lines()) == ("- Always use npm\n", [])

@@ -354,3 +354,15 @@ def test_what_the_rule_prescribes_is_spared(mate):
     mate.replace(FILE, NPM, '{"command": ["pytest"]}')
     decide(mate, "keep")
     assert (denies(mate, "pytest"), denies(mate, "uv run pytest")) == (True, False)
+
+
+def test_a_dry_run_says_when_the_team_file_would_change(author):
+    def preview(*flags):
+        return author.ok("guard", author.id, *flags, "--dry-run")
+
+    before = author.read(FILE)
+    assert f"{FILE} would change, to suggest" in preview("--command", "yarn add")
+    assert f"{FILE} would change, to stop suggesting" in preview("--off")
+    assert FILE not in preview("--command", "npm install")
+    assert FILE not in preview("--command", "yarn add", "--watch")
+    assert author.read(FILE) == before

@@ -147,7 +147,7 @@ def test_stretches_that_are_not_read_get_a_warning(world):
     world.write(world.errors, pasted + error(2, fix="pass --run" + error(3)))
     messages = [warning["message"] for warning in world.json("plan")["warnings"]]
     assert "no heading" in messages[0]
-    assert "glued" in messages[1]
+    assert "middle of this line" in messages[1]
 
 
 def test_an_unlabelled_entry_can_be_promoted_by_name(world):

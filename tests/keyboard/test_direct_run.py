@@ -33,7 +33,7 @@ def test_the_model_is_a_setting(world, keyboard, two_pages):
 
 
 def test_with_nothing_to_judge_there_is_no_request_and_no_pane(keyboard):
-    assert "nothing unread" in keyboard.type().said
+    assert "no unread messages" in keyboard.type().said
     assert not keyboard.asked and "pane" not in keyboard.step
 
 

@@ -54,7 +54,7 @@ def test_it_says_which_rules_cannot_be_counted(world, keyboard):
     world.write("CLAUDE.md", "".join(f"- Keep habit {name}\n" for name in "abcde"))
     work(world, "a", "03-12", TESTED * 3)
     keyboard.type("inbox").press("w")
-    assert "No rule is counted yet.\n5 loaded lines have no watch yet" in keyboard.screen
+    assert "No rule is counted yet.\n5 loaded lines are not counted yet" in keyboard.screen
     assert "x" not in keyboard.keys
 
     keyboard.type(command="tidy-memory").answer_all(lambda prompt: [])

@@ -31,7 +31,7 @@ def record(world, plan, caller="user", origin=""):
     [
         ("user", "", False, "by you"),
         ("agent", "", False, "by Claude"),
-        ("agent", "", True, "by Claude, with your yes"),
+        ("agent", "", True, "by Claude, with your approval"),
         ("agent", "Codex", False, "by Codex"),
         ("client", "token ci", False, "by token ci"),
     ],

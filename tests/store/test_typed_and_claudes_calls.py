@@ -37,7 +37,7 @@ def test_claude_cannot_end_a_guard_through_brief_unasked(taught):
     assert has_a_guard(taught)
     as_claude(taught, ["brief"], stdin=f"guard {RULE} --off")
     assert not has_a_guard(taught)
-    assert "unguarded by Claude, with your yes" in taught.ok("log")
+    assert "unguarded by Claude, with your approval" in taught.ok("log")
 
 
 def test_a_call_that_cannot_be_asked_about_is_refused_with_the_command_to_type(taught):

@@ -34,14 +34,14 @@ def test_plain_add_only_files_and_the_known_entry_is_promoted_later(world):
     ("claude_md", "settings", "words", "why"),
     [
         ("- Never use pnpm for installs\n", "", RULE, "contradicts"),
-        ("", "memory_lessons: 0", RULE, "budget of 0"),
+        ("", "memory_lessons: 0", RULE, "limit of 0"),
         ("", "", ("add", "error", "It hangs"), "no root cause"),
     ],
 )
 def test_criteria_conflicts_and_budget_still_apply(world, claude_md, settings, words, why):
     world.write(world.claude_md, claude_md)
     world.settings(settings)
-    assert why in world.ok(*words, "--promote").partition("is filed, but will not load")[2]
+    assert why in world.ok(*words, "--promote").partition("is recorded, but will not load")[2]
     assert (world.lines(), len(world.codes())) == ([], 1)
 
 

@@ -96,9 +96,9 @@ def test_an_agent_cannot_start_one_without_the_user(taught, monkeypatch):
         ("--needs pytest", "needs a command"),
         ("--command npm --path '*.go'", "not both"),
         ("--command npm --tool Read", "takes no command"),
-        ("--tool Read --except npm", "narrow a command"),
-        ("--command npm --off", "no other description"),
-        ("--remind --off", "no other description"),
+        ("--tool Read --except npm", "need a `command`"),
+        ("--command npm --off", "cannot be combined"),
+        ("--remind --off", "cannot be combined"),
         ("--command npm --ask --watch", "only one of"),
         ("--command ' '", "text on one line"),
         ("--command 'npm or yarn'", "repeat --command"),
@@ -126,7 +126,7 @@ def test_a_guard_and_a_watch_outlive_a_change_of_punctuation(world, line):
     world.ok("guard", "CLAUDE.md:1", *NPM, "--watch")
     world.ok("guard", "CLAUDE.md:1")
     world.write("CLAUDE.md", f"# Mine\n{line}\n")
-    assert (decision(world), "guard_lost" in world.ok("status")) == ("deny", False)
+    assert (decision(world), "Guard missing" in world.ok("status")) == ("deny", False)
     world.ok("guard", "CLAUDE.md:2", "--off")
     assert (decision(world), len(world.json("status")["followed"])) == (None, 1)
 
@@ -139,7 +139,7 @@ def test_status_tells_of_a_guard_whose_line_was_reworded(world):
     status = world.ok("status")
     assert "that line is reworded" in status
     world.ok(*shlex.split(status.partition("fix: promote-memory ")[2].split("\n")[0]))
-    assert "guard_lost" not in world.ok("status")
+    assert "Guard missing" not in world.ok("status")
 
 
 def test_the_spelling_that_the_rule_prescribes_passes(world):
@@ -238,3 +238,16 @@ def test_the_guard_of_a_line_is_ended_from_another_worktree(world):
 
     assert "is off" in world.ok("guard", f"{world.root}/CLAUDE.md:1", "--off")
     assert world.json("status")["guards"] == []
+
+
+@pytest.mark.parametrize(("mode", "action"), [((), "guarded"), (("--watch",), "watched")])
+def test_log_finds_a_line_by_its_place_also_after_it_moved(world, mode, action):
+    def actions(place):
+        return [event["action"] for event in world.json("log", place)["events"]]
+
+    world.write("CLAUDE.md", "- Never use npm\n")
+    world.ok("guard", "CLAUDE.md:1", *NPM, *mode)
+    assert actions("CLAUDE.md:1") == [action]
+    world.write("CLAUDE.md", "- Keep commits small\n- Never use npm\n")
+    assert (actions("CLAUDE.md:1"), actions("CLAUDE.md:2")) == ([], [action])
+    assert world.run("log", "CLAUDE.md:9").status == 1

@@ -46,7 +46,7 @@ def test_a_later_report_leaves_out_what_was_told_before(world):
     out = world.ok("apply")
     assert "Job3 stalls" in out
     assert "Uploads stall" in out
-    assert "1 earlier entry stays out" in out
+    assert "1 earlier entry is still not promoted" in out
     assert not re.search("Tests hang|already promoted|Login fails", out)
     for whole in (world.read(world.state / "promotion_report.md"), world.ok("plan")):
         assert "already promoted" in whole
@@ -108,7 +108,7 @@ def test_undoing_a_lesson_says_so_in_a_sentence(world, lesson):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        (("edit", "--rule", "wait"), "has its earlier words again"),
+        (("edit", "--rule", "wait"), "has its earlier wording again"),
         (("edit", "--pin"), "is no longer pinned"),
         (("retire",), "loads again"),
         (("guard", "--command", "npm"), "has no guard now"),
@@ -132,4 +132,4 @@ def test_a_reworded_line_is_told_by_its_file_and_its_new_words(world):
     token = world.json("tidy", "--plan", plan, "--decisions", json.dumps([reword]))["token"]
     out = world.ok("tidy", "--accept", token)
     assert "~/.claude/CLAUDE.md:1 reworded: Write short subjects" in out
-    assert "~/.claude/CLAUDE.md:1 has its earlier words again." in world.ok("undo")
+    assert "~/.claude/CLAUDE.md:1 has its earlier wording again." in world.ok("undo")

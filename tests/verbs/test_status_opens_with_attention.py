@@ -1,4 +1,8 @@
+from typing import get_args
+
 from promoter.conversations import unread_conversations
+from promoter.review.finding import FindingCode
+from promoter.verbs.shared.status_text import FINDING_LABELS
 from tests.entries import learning
 from tests.talking import hear, say
 
@@ -37,3 +41,16 @@ def test_lessons_come_before_paths_and_each_file_is_told_apart(world):
         assert place in attention
     assert f"{world.root}/CLAUDE.md" not in attention
     assert f"Project    {world.root}" in rest
+
+
+def test_a_finding_is_labelled_in_words_and_keeps_its_code_in_json(world):
+    world.write("CLAUDE.md", "- See @docs/gone.md\n")
+    text = world.ok("status")
+    assert "\n  Broken import: ./CLAUDE.md:1:" in text
+    assert "dead_import" not in text
+    assert [one["code"] for one in world.json("status")["advice"]] == ["dead_import"]
+
+
+def test_every_finding_code_has_a_label_of_its_own():
+    assert set(FINDING_LABELS) == set(get_args(FindingCode))
+    assert len(set(FINDING_LABELS.values())) == len(FINDING_LABELS)

@@ -141,7 +141,7 @@ def test_an_undo_keeps_to_the_run_that_it_showed(site):
 
 def test_a_run_that_only_filed_an_entry_is_not_taken_back_by_its_number(site):
     site.world.ok("add", "rule", RULE)
-    assert "not taken back as a whole" in site.read(site.press("undo", run="1"))
+    assert "cannot be undone as a whole" in site.read(site.press("undo", run="1"))
 
 
 @pytest.mark.parametrize("run", ["0", "x", "9" * 5000], ids=["zero", "a word", "endless"])

@@ -1,4 +1,4 @@
-"""Names what an undo is about: its run, and each lesson, line or entry in it."""
+"""Describes what an undo covers: its run, and each lesson, line or entry in it."""
 
 from __future__ import annotations
 

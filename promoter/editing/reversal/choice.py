@@ -65,7 +65,7 @@ class _Choice:
             raise Refusal("That step has been taken back already", hint, "stale")
         if run.undo != PLAIN:
             hint = "Name a lesson or an entry of it: `promote-memory undo ID`."
-            raise Refusal("That run is not taken back as a whole", hint)
+            raise Refusal("That run cannot be undone as a whole", hint)
         return run_taken_back(self.workspace, self.history, run, self._events_of(run))
 
     def named(self, name: str) -> Plan:

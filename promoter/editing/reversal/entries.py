@@ -25,7 +25,7 @@ def entry_taken_out(
         if run.root == storable(workspace.project.root)
     ]
     if not runs:
-        message = f"{entry.name} was not filed here, and has no lesson to take back"
+        message = f"{entry.name} was not recorded here, and has no lesson to take back"
         raise Refusal(message, "`promote-memory log` shows what was done.")
     for run in reversed(runs):
         edits = history.edits(run.id)

@@ -39,7 +39,7 @@ class FileReversal:
         for edit in sorted(rewritten, key=lambda edit: not self._is_note(edit.path)):
             if self.files.data(edit.path) is None and edit.after != ABSENT:
                 if edit.before != ABSENT:
-                    self._leave(f"{edit.path} was deleted since, and stays so.")
+                    self._leave(f"{edit.path} was deleted after that run, and is not restored.")
                 continue
             text, is_whole = self._reversed(edit)
             if not is_whole and self._is_note(edit.path):
@@ -97,7 +97,7 @@ class FileReversal:
         return Reversed(without_lent_headings(merged.text), not merged.in_doubt)
 
     def _settled_lines(self, path: str) -> Callable[[str], bool]:
-        """Tells the lines whose fate their lesson or their note has decided already."""
+        """Recognises the lines that undoing their lesson or note has already handled."""
         on_disk, now = (
             set(text.splitlines()) for text in (self.files.text(path), self.changes.text(path))
         )

@@ -21,7 +21,7 @@ from promoter.workspace.short_paths import short_path
 
 _HELD = "you undid this. To bring it back: promote-memory apply {}"
 _LINE_IS_BACK = {
-    "reworded": "has its earlier words again",
+    "reworded": "has its earlier wording again",
     "removed": "is back",
     "moved": "is back in its place",
     "linked": "is no longer linked",
@@ -106,7 +106,7 @@ class LessonReversal:
     def _current(self, after: Lesson) -> Lesson:
         changes, path = self.changes, after.path
         if after.id not in changes.lessons and os.path.isfile(path):
-            hint = f"Mend it, or have it written again: promote-memory edit {after.id} --restore"
+            hint = f"Fix it by hand, or restore it: promote-memory edit {after.id} --restore"
             try:
                 note = read_note(self.workspace.files.text(path), path)
             except ValueError as error:
@@ -143,7 +143,7 @@ class LessonReversal:
             self._leave(current, f"its line at {place} was edited since")
             return False
         if not before and len(current.sources) > len(after.sources):
-            self._leave(current, "later entries rest on it")
+            self._leave(current, "later entries depend on it")
             return False
         try:
             if not before and not self.is_intact and self._holds_other_text(current):
@@ -214,7 +214,7 @@ def _what_is_back(before: Lesson, current: Lesson) -> str:
         (before.retired and not current.retired, "is retired again"),
         (current.retired and not before.retired, "loads again"),
         (before.target != current.target, f"is a lesson for {_LOADS_FOR[before.target]} again"),
-        (before.line != current.line, "has its earlier words again"),
+        (before.line != current.line, "has its earlier wording again"),
         (
             before.guard != current.guard,
             "has its earlier guard" if before.guard else "has no guard now",

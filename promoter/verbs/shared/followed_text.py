@@ -12,10 +12,10 @@ _UNCOUNTED_NAMED = 4
 _LONGEST_RULE = 150
 _WHY_NOT = {
     "no_call_shows_it": "cannot be counted, since tool calls do not show {it}",
-    "not_looked_at": "{has} no watch yet; /tidy-memory looks for one",
+    "not_looked_at": "{is} not counted yet; /tidy-memory sets that up",
     "dropped": "{is} not counted, since you dropped the watch",
 }
-_ONE, _MANY = {"it": "it", "has": "has", "is": "is"}, {"it": "them", "has": "have", "is": "are"}
+_ONE, _MANY = {"it": "it", "is": "is"}, {"it": "them", "is": "are"}
 
 
 def in_status(rows: Sequence[Mapping[str, Any]], others: Sequence[Mapping[str, Any]]) -> list[str]:
@@ -26,9 +26,7 @@ def in_status(rows: Sequence[Mapping[str, Any]], others: Sequence[Mapping[str, A
         lines += [f"  {row['id']}  {shortened(row['text'], _LONGEST_RULE)}"]
         lines += [f"      {line}" for line in about_one(row, breaches=1)]
     if more := len(rows[_RULES_LISTED:]):
-        lines.append(
-            f"  … and {more} more. `promote-memory show ID` has any one; --json lists all."
-        )
+        lines.append(f"  … and {more} more. `promote-memory show ID` shows one; --json lists all.")
     return [*lines, *(f"  {line}" for line in what_is_not_counted(others, _UNCOUNTED_NAMED))]
 
 

@@ -56,7 +56,7 @@ def fields_of(request_type: Any) -> list[Field]:
 Ids = Annotated[
     Sequence[str], Word("only these entries, even if they are held back or waiting", "ID")
 ]
-Journals = Annotated[Sequence[str], Flag("read this journal and no other", "FILE", "--from")]
+Journals = Annotated[Sequence[str], Flag("read only this journal", "FILE", "--from")]
 ToGlobal = Annotated[
     Sequence[str],
     Flag("in this run, send it to your CLAUDE.md, or accept a proposal", "ID", "--global"),

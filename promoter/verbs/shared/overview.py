@@ -63,7 +63,7 @@ def _row(
         row.update(_summary(own))
     elif project := known.opened(context):
         try:
-            row.update(_summary(_in_brief(Workspace(project), stranded)))
+            row.update(_summary(_status_for_row(Workspace(project), stranded)))
         except Refusal as refusal:
             row.update(findings=1, error=refusal.message)
     else:
@@ -81,8 +81,8 @@ def _why_closed(known: Known) -> str:
     return "other_memory" if os.path.isdir(known.root) else "folder_gone"
 
 
-def _in_brief(workspace: Workspace, stranded: dict[str, str]) -> dict[str, Any]:
-    """As much of its status as a row needs."""
+def _status_for_row(workspace: Workspace, stranded: dict[str, str]) -> dict[str, Any]:
+    """The part of a project's status that its row shows."""
     live, promotion = workspace.live_lessons, Promotion(workspace, Selection())
     findings = audit.findings(workspace, live, outcomes(workspace, live), stranded)
     is_counted = any(Watches(workspace).by_name.values()) or guards.guarded(workspace)

@@ -74,7 +74,7 @@ class Report(TypedDict):
 
 def report_of(plan: Plan, project: Project, is_dry_run: bool, named: Sequence[str] = ()) -> Report:
     """`named` are the ids that the user gave, whose verdicts are told even if they are old."""
-    news = _news(plan, project, named)
+    news = _handles_to_report(plan, project, named)
     paths = {v.entry.file for v in plan.verdicts} | {notice.file for notice in plan.notices}
     short = {path: short_path(project, path) for path in paths}
     titles = _short_titles(plan, project)
@@ -125,7 +125,7 @@ def _short_titles(plan: Plan, project: Project) -> dict[str, str]:
     return titles
 
 
-def remember_as_told(report: Report, project: Project) -> None:
+def remember_as_reported(report: Report, project: Project) -> None:
     """So that the next report leaves out the entries whose verdict is still the same."""
     skipped = (entry for entry in report["entries"] if entry["action"] == "skip")
     told = {one["handle"]: one["code"] for one in skipped if not one["is_waiting"]}
@@ -133,7 +133,7 @@ def remember_as_told(report: Report, project: Project) -> None:
 
 
 def render(report: Report, is_whole: bool = False, with_diff: bool = False) -> str:
-    """The news, cut to fit a screen. `is_whole` gives every verdict, and cuts nothing."""
+    """What is new, cut to fit a screen. `is_whole` gives every verdict, and cuts nothing."""
     names = _names(report, by_lesson=not (is_whole or report["dry_run"]))
     rest = "`promote-memory plan` lists all" if report["dry_run"] else "the full log has all"
 
@@ -222,7 +222,7 @@ def _tally(counts: dict[str, int], is_dry_run: bool) -> list[str]:
         "held": "Held back",
         "heard": "Said once, waiting for a repeat",
         "out_of_room": "Out of room",
-        "blocked": "Target cannot take a line",
+        "blocked": "Cannot write to the file",
         "waiting": "Waiting for the next run",
     }
     shown = {**always, **{key: label for key, label in when_any.items() if counts[key]}}
@@ -233,7 +233,7 @@ def _told(project: Project) -> dict[str, str]:
     return cache.load(project.context, f"told {project.root}", None) or {}
 
 
-def _news(plan: Plan, project: Project, named: Sequence[str]) -> set[str]:
+def _handles_to_report(plan: Plan, project: Project, named: Sequence[str]) -> set[str]:
     """The handles of the entries that were asked about, or whose verdict was not told before."""
     told, asked = _told(project), {name.lower() for name in named}
     changed = {event.handle for event in plan.events if event.action in ("held", "marked")}
@@ -292,7 +292,7 @@ def _banner(report: Report) -> str:
         heading = "⚠️ Memory is full: nothing was promoted"
     lines = [RULE, heading, RULE, *_tally(counts, is_dry_run), RULE]
     if counts["out_of_room"]:
-        lines.append("There is no room for more. /tidy-memory makes some.")
+        lines.append("There is no room for more lessons. Run /tidy-memory to make room.")
     lines += [f"Full log: {report['log']}"] if report["log"] else []
     return "\n".join(lines)
 
@@ -326,8 +326,8 @@ def _entry_lines(entry: EntryVerdict, names: dict[str, str]) -> str:
 def _as_before(report: Report) -> str:
     skipped = (one for one in report["entries"] if one["action"] == "skip")
     count = sum(not one["is_news"] and one["code"] != "heard" for one in skipped)
-    stay = "1 earlier entry stays" if count == 1 else f"{count} earlier entries stay"
-    return f"{stay} out, as before; `promote-memory plan` says why." if count else ""
+    stay = "1 earlier entry is" if count == 1 else f"{count} earlier entries are"
+    return f"{stay} still not promoted; `promote-memory plan` says why." if count else ""
 
 
 def _summary(report: Report, shows_diff: bool) -> str:

@@ -16,7 +16,7 @@ _SIGNS = {
     "corrections": "Times you said it",
     "guard_fires": "Calls that its guard stops",
 }
-_LOADS_IN = {"project": "this project", "global": "every project", "team": "the team's clones"}
+_LOADS_IN = {"project": "this project", "global": "every project", "team": "the whole team"}
 
 
 def render_lesson(result: Mapping[str, Any]) -> str:
@@ -31,7 +31,7 @@ def render_lesson(result: Mapping[str, Any]) -> str:
     if result["quotations"]:
         lines += ["", "You said:"]
     for one in result["quotations"]:
-        said = f'"{one["text"]}"' if one["text"] else "the same again"
+        said = f'"{one["text"]}"' if one["text"] else "(said again)"
         lines.append(f"  {one['at'] or 'an unknown day'}  {said}")
     lines += ["", *(f"{field.capitalize()}: {text}" for field, text in result["details"].items())]
     lines += [
@@ -54,7 +54,9 @@ def render_rules(result: Mapping[str, Any]) -> str:
         lines += in_show(result)
         return "\n".join([*lines, "", by_hand, *_to_guard(shlex.quote(name), result["followed"])])
     listed = rules[:_RULES_LISTED]
-    lines = ["These rules may be meant. Put the first word of the right one in place of ID."]
+    lines = [
+        "These rules may match. In the commands below, replace ID with the id of the one you mean."
+    ]
     lines += [f"  {one['id']}  {shortened(one['text'], _LISTED_LENGTH)}" for one in listed]
     if more := len(rules) - len(listed):
         lines.append(f"… and {more} more. Give more words to narrow them down.")
@@ -77,7 +79,7 @@ def _to_guard(name: str, counted: Mapping[str, Any] | None = None) -> list[str]:
     if counted:
         return [
             f"To guard it:  promote-memory guard {name}",
-            "  It takes the check above. Add --ask or --remind for a milder guard.",
+            "  It uses the check above. Add --ask or --remind for a milder guard.",
             f"If the check is wrong: promote-memory guard {name} --off",
         ]
     return [

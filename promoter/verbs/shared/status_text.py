@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from promoter.hosts.claude_code.names import USER_FILE_IN_FULL
+from promoter.review.finding import FindingCode
 from promoter.review.said_again import in_conversations
 from promoter.verbs.shared import followed_text
 
@@ -33,6 +34,43 @@ _ENTRY_STATES = {
     "heard": "said once",
     "budget": "waiting for room",
 }
+FINDING_LABELS: dict[FindingCode, str] = {
+    "memory_off": "Memory is off",
+    "hooks_off": "Hooks are off",
+    "shadowed": "Older plugin in the way",
+    "hook_fault": "A hook failed",
+    "bad_target": "Cannot add lessons",
+    "line_missing": "Line removed",
+    "past_cut": "Too far down to load",
+    "not_loaded": "Not loaded",
+    "lesson_gone": "Lesson deleted",
+    "path_gone": "Missing path",
+    "recurring": "Failed again",
+    "retired_loads": "Retired but loaded",
+    "loads_twice": "Loads twice",
+    "bad_note": "Damaged note",
+    "dead_link": "Broken link",
+    "conflict": "Conflict",
+    "duplicate": "Duplicate",
+    "stale": "Untouched task",
+    "stranded": "Promoted but never loaded",
+    "moved": "Project moved",
+    "shared_memory": "Shared memory folder",
+    "sync_conflict": "Sync conflict",
+    "sync_failed": "Sync failed",
+    "sync_waiting": "Waiting from sync",
+    "not_synced": "Not synced",
+    "said_again": "Said again",
+    "guard_not_accepted": "Guard not accepted",
+    "guard_lost": "Guard missing",
+    "guard_hit_often": "Guard fires often",
+    "secret": "Possible secret",
+    "dead_import": "Broken import",
+    "orphan": "Unlinked note",
+    "near_cut": "Nearly full",
+    "long_line": "Long line",
+    "prose": "Long text in the index",
+}
 
 
 def render_status(result: Mapping[str, Any]) -> str:
@@ -53,7 +91,7 @@ def _opening(result: Mapping[str, Any]) -> list[str]:
     lines += [f"  Consider /tidy-memory: {result['tidy']}."] if result["tidy"] else []
     if lines:
         return ["Needs attention:", *lines]
-    unseen = "Code cannot see most conflicts between lines; /tidy-memory looks for them."
+    unseen = "This check misses most contradictions between rules; /tidy-memory looks for them."
     return ["Nothing needs attention.", *[unseen] * bool(result["loaded"])]
 
 
@@ -101,7 +139,7 @@ def _others(result: Mapping[str, Any]) -> list[str]:
         lines.append(f"Sync with {sync['remote']}: {state}")
     lines += _noticing(result["noticing"])
     if archived := result["archived"]:
-        how = "To take one up: promote-memory add 'TASK: …'"
+        how = "To reopen one: promote-memory add 'TASK: …'"
         lines.append(f"Archived as untouched: {len(archived)}. {how}")
         lines += [f"  {a['id']} (on {a['on']}) {a['text']}" for a in archived[:_ARCHIVED_LISTED]]
     return lines
@@ -117,7 +155,7 @@ def _noticing(spent: Mapping[str, Any]) -> list[str]:
         f"  In 30 days: {_counted(lately['messages'], 'message', 'messages')}, {_tokens(lately)}.",
     ]
     if pause := spent["pause"]:
-        lines.append(f"  It waits {pause['minutes_left']} more minutes, since {pause['reason']}.")
+        lines.append(f"  Paused for {pause['minutes_left']} more minutes, since {pause['reason']}.")
     return lines
 
 
@@ -198,13 +236,14 @@ def _attention(result: Mapping[str, Any]) -> list[str]:
     ):
         seen: Counter[str] = Counter()
         for one in found:
-            seen[one["code"]] += 1
-            if seen[one["code"]] > most and "files" not in one:
-                left_out[one["code"]] += 1
+            label = FINDING_LABELS[one["code"]]
+            seen[label] += 1
+            if seen[label] > most and "files" not in one:
+                left_out[label] += 1
             else:
-                lines += [f"  {one['code']}: {_placed(one, result)}", f"      fix: {one['fix']}"]
+                lines += [f"  {label}: {_placed(one, result)}", f"      fix: {one['fix']}"]
     if left_out:
-        counts = ", ".join(f"{count:,} {code}" for code, count in left_out.items())
+        counts = ", ".join(f"{label} ({count:,})" for label, count in left_out.items())
         lines.append(f"  … and more: {counts}. In a shell, --json lists all.")
     return lines
 

@@ -1,4 +1,4 @@
-"""The rules in force that the agent is shown beside a page's cards."""
+"""The rules in force that the agent is shown beside a page's records."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from promoter.text import words
 from promoter.workspace.rules_in_force import Rule
 
 
-def worded_cards(earlier: dict[str, dict[str, Any]], do: str) -> list[dict[str, Any]]:
+def worded_records(earlier: dict[str, dict[str, Any]], do: str) -> list[dict[str, Any]]:
     """The rules that the agent worded on earlier pages, which it need not remember."""
     return [
         {"id": name, "rule": clipped(f"{one.get('title', '')}: {one['rule']}".lstrip(": "), 240)}
@@ -19,12 +19,12 @@ def worded_cards(earlier: dict[str, dict[str, Any]], do: str) -> list[dict[str, 
 
 
 def nearest_rules(
-    rules: list[Rule], more: list[dict[str, Any]], cards: list[dict[str, Any]], limit: int
+    rules: list[Rule], more: list[dict[str, Any]], records: list[dict[str, Any]], limit: int
 ) -> list[dict[str, Any]]:
-    """All of them, and the `more`, when they fit; otherwise those nearest to the cards."""
+    """All of them, and the `more`, when they fit; otherwise those nearest to the records."""
     subjects = [
-        words.terms(" ".join(value for value in card.values() if isinstance(value, str)))
-        for card in cards
+        words.terms(" ".join(value for value in record.values() if isinstance(value, str)))
+        for record in records
     ]
     shown = [
         {
@@ -34,9 +34,9 @@ def nearest_rules(
         for rule in rules
     ] + more
 
-    def distance(card: dict[str, Any]) -> float:
-        terms = words.terms(card["rule"])
+    def distance(record: dict[str, Any]) -> float:
+        terms = words.terms(record["rule"])
         return -max((words.overlap(terms, subject) for subject in subjects), default=0)
 
     kept = set(map(id, fitting(sorted(shown, key=distance), limit)))
-    return [card for card in shown if id(card) in kept]
+    return [record for record in shown if id(record) in kept]

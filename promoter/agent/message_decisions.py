@@ -1,4 +1,4 @@
-"""What the agent's answers on the messages come to: rules, repeats of loaded ones, reversals."""
+"""Turns the agent's decisions on messages into new rules, repeats and reversals."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from promoter.text.inert import inert
 from promoter.workspace.rules_in_force import Rule
 
 
-class Hearing:
+class MessageDecisions:
     def __init__(self, messages: Messages, read: list[str], answers: Answers) -> None:
         self._messages, self._workspace = messages, messages.workspace
         self.rules: dict[str, HeardRule] = {}
@@ -41,7 +41,7 @@ class Hearing:
         heard = dict(self.rules)
         for name, one in answers.items():
             if "reverses" in one:
-                self._let_the_later_win(name, heard[name], one["reverses"], heard)
+                self._keep_the_later_rule(name, heard[name], one["reverses"], heard)
 
     def _reading(self, name: str, repeats: str = "") -> Reading:
         message = self._messages.message(name)
@@ -68,7 +68,7 @@ class Hearing:
         """Nothing tells when a line of the user's was written, so it is taken to be older."""
         return not rule.lesson or self._messages.message(name).at >= rule.lesson.promoted
 
-    def _let_the_later_win(
+    def _keep_the_later_rule(
         self, name: str, new: HeardRule, of: str, heard: dict[str, HeardRule]
     ) -> None:
         if other := heard.get(of) or self._messages.waiting.get(of):
@@ -91,8 +91,8 @@ class Hearing:
             # The two must not load side by side, so the new one is only offered.
             self.rules[name] = new._replace(against=anchor_of_rule(self._workspace, rule))
             way_out = f"promote-memory retire {lesson.id}" if lesson else "promote-memory inbox"
-            how = "" if self._workspace.context.has_pane else f" To end it: {way_out}"
-            self.remarks.append(f'You later said otherwise than {of} "{rule.text}".{how}')
+            how = "" if self._workspace.context.has_pane else f" To remove it: {way_out}"
+            self.remarks.append(f'What you said later contradicts {of} "{rule.text}".{how}')
 
     def _drop(self, name: str, rule: HeardRule) -> None:
         self.rules.pop(name, None)
