@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from evals import modes, recorder, recordings, results
 from evals.modes import Result
@@ -31,6 +31,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=3, metavar="N", help="live runs a scenario")
     parser.add_argument("--out", type=Path, default=REPOSITORY / "evals" / "results", metavar="DIR")
     parser.add_argument("--recordings", type=Path, default=recordings.FOLDER, metavar="DIR")
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="keeps the plugin's packages")
     recording = parser.add_argument_group("record")
     recording.add_argument("--model", help="the name of the model that answers")
     recording.add_argument("--again", action="store_true", help="also those that are not stale")
@@ -49,16 +50,21 @@ def parse() -> argparse.Namespace:
     return options
 
 
-def on_each(scenarios: list[Scenario], scratch: Path, work: Callable[[Stage], T]) -> list[T]:
+class Scratch(NamedTuple):
+    homes: Path
+    cache: Path
+
+
+def on_each(scenarios: list[Scenario], scratch: Scratch, work: Callable[[Stage], T]) -> list[T]:
     def staged(scenario: Scenario) -> T:
-        folder = Path(tempfile.mkdtemp(dir=scratch))
-        return work(Stage(scenario, folder, REPOSITORY, scratch / "cache"))
+        folder = Path(tempfile.mkdtemp(dir=scratch.homes))
+        return work(Stage(scenario, folder, REPOSITORY, scratch.cache))
 
     with ThreadPoolExecutor(3) as pool:
         return list(pool.map(staged, scenarios))
 
 
-def record(options: argparse.Namespace, scenarios: list[Scenario], scratch: Path) -> None:
+def record(options: argparse.Namespace, scenarios: list[Scenario], scratch: Scratch) -> None:
     if options.command:
         answerer = recorder.by_command(options.command)
     else:
@@ -70,7 +76,9 @@ def record(options: argparse.Namespace, scenarios: list[Scenario], scratch: Path
     print(*on_each(scenarios, scratch, record_one), sep="\n")
 
 
-def evaluate(options: argparse.Namespace, scenarios: list[Scenario], scratch: Path) -> list[Result]:
+def evaluate(
+    options: argparse.Namespace, scenarios: list[Scenario], scratch: Scratch
+) -> list[Result]:
     found = []
     if "prompts" in options.modes:
         for name, failures in check_prompts(REPOSITORY).items():
@@ -94,11 +102,12 @@ def evaluate(options: argparse.Namespace, scenarios: list[Scenario], scratch: Pa
 def main() -> int:
     options = parse()
     scenarios = load_scenarios(options.only)
-    with tempfile.TemporaryDirectory(prefix="evals-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="evals-") as folder:
+        scratch = Scratch(Path(folder), (options.cache or Path(folder, "cache")).resolve())
         if "record" in options.modes:
-            record(options, scenarios, Path(scratch))
+            record(options, scenarios, scratch)
             return 0
-        found = evaluate(options, scenarios, Path(scratch))
+        found = evaluate(options, scenarios, scratch)
     print(results.table(found))
     results.write(found, options.out)
     return int(any(result.outcome in (modes.FAIL, modes.STALE) for result in found))

@@ -57,7 +57,7 @@ def grade(stage: Stage, report: str) -> list[Failure]:
 def _followed(stage: Stage, expected: dict[str, int]) -> Iterator[Failure]:
     """By a pattern for each counted rule: its breaches, before and since. No other is counted."""
     found = {}
-    for row in stage.json("status")["followed"]:
+    for row in stage.call("status")["followed"]:
         name = next((p for p in expected if re.search(p, row["text"], re.IGNORECASE)), row["text"])
         parts = (row, row["before"] or {"occasions": 0, "kept": 0})
         found[name] = sum(part["occasions"] - part["kept"] for part in parts)
@@ -67,10 +67,10 @@ def _followed(stage: Stage, expected: dict[str, int]) -> Iterator[Failure]:
 
 def _verdicts(stage: Stage, expected: dict[str, str]) -> Iterator[Failure]:
     """An entry's fate: the target that loads it, once it is marked; else its code in a new plan."""
-    lessons = [lesson for lesson in stage.json("status")["lessons"] if lesson["loaded"]]
+    lessons = [lesson for lesson in stage.call("status")["lessons"] if lesson["loaded"]]
     targets = {name: lesson["target"] for lesson in lessons for name in lesson["entries"]}
     fates = {}
-    for entry in stage.json("plan")["entries"]:
+    for entry in stage.call("plan")["entries"]:
         fate = (
             targets.get(entry["id"] or entry["handle"], "closed")
             if entry["action"] == "done"

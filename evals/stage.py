@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import Any
 
 from evals.rig.home import Home
 from evals.rig.transcripts import bash_call, replied, tool_call, typed
 from evals.scenario import Scenario, file_text
+from promoter.api import function_for
 from promoter.hosts.claude_code.project import directory_key
 
 
@@ -28,7 +28,7 @@ class Stage:
         # Without a MEMORY.md the host makes one, and no scenario could call it untouched.
         self._append({"memory/MEMORY.md": "", **(scenario.promoted_before or {})})
         if scenario.promoted_before:
-            self.tool("apply")
+            self.call("apply")
         self._append(scenario.files or {})
         if scenario.is_noticing:
             self._append({"config/promote-memory/settings.yaml": "notice: true\n"})
@@ -55,14 +55,15 @@ class Stage:
         launcher = self.plugin / "bin" / "promote-memory"
         return self.home.must(launcher, *arguments, cwd=self.project, stdin=stdin)
 
-    def json(self, verb: str) -> Any:
-        return json.loads(self.tool(verb, "--json"))
+    def call(self, verb: str, **request: object) -> Any:
+        """Through the library, which is quicker. It is for preparing and grading only."""
+        return function_for(verb)(self.project, environment=self.home.environment, **request)
 
     def entry_handles(self) -> set[str]:
-        return {entry["handle"] for entry in self.json("plan")["entries"]}
+        return {entry["handle"] for entry in self.call("plan")["entries"]}
 
     def inbox(self) -> list[dict[str, Any]]:
-        return list(json.loads(self.tool("inbox", "--all", "--json"))["items"])
+        return list(self.call("inbox", all=True)["items"])
 
     def accept_what_is_offered(self) -> None:
         """Plays the user who keeps what the model offers. A conflict takes a side, so it stays."""

@@ -1,10 +1,11 @@
+import gc
 import os
 import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from evals.rig.home import Home, copy_of_plugin
+from evals.rig.home import Home, compiled_copy_of_plugin
 from tests.world import World
 
 if sys.version_info < (3, 10):  # The server extra needs 3.10, and the terminal UI is slow to start.
@@ -20,6 +21,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    # Or each full garbage collection would walk through all the collected tests.
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def shared_cache(tmp_path_factory):
     return tmp_path_factory.mktemp("cache")
@@ -27,7 +33,7 @@ def shared_cache(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def plugin(tmp_path_factory):
-    return copy_of_plugin(tmp_path_factory.mktemp("plugin") / "promote memory")
+    return compiled_copy_of_plugin(tmp_path_factory.mktemp("plugin") / "promote memory")
 
 
 @pytest.fixture(autouse=True)

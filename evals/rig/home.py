@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, Union
 
 from evals.rig.api import Request, Script, serving, text_in, turns
+from evals.rig.bytecode import add_bytecode
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 TOOLS = REPOSITORY / ".tools"
 CLAUDE = TOOLS / "host" / "node_modules" / ".bin" / "claude"
 CLAUDE_BEFORE_MODS = TOOLS / "older-host" / "node_modules" / ".bin" / "claude"
+_BYTECODE = TOOLS / "bytecode"
 _NOT_SHIPPED = (".git", ".tools", "__pycache__", ".*_cache", ".hypothesis", "results", ".venv")
 _QUIET = {
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
@@ -98,6 +100,7 @@ class Home:
 
     def install_by_script(self, plugin: Path) -> None:
         self.must("bash", plugin / "install.sh")
+        add_bytecode(self.config / "skills" / "promote-memory", _BYTECODE)
 
     def converse(
         self,
@@ -138,6 +141,11 @@ class Home:
 def copy_of_plugin(destination: Path) -> Path:
     """What a clone holds, since a marketplace install copies every file in the folder."""
     shutil.copytree(REPOSITORY, destination, ignore=shutil.ignore_patterns(*_NOT_SHIPPED))
+    return destination
+
+
+def compiled_copy_of_plugin(destination: Path) -> Path:
+    add_bytecode(copy_of_plugin(destination), _BYTECODE)
     return destination
 
 

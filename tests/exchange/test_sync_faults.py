@@ -4,7 +4,7 @@ import itertools
 import shutil
 
 from tests.machines import settle
-from tests.store.test_faults import killed_at
+from tests.store.killed_at import killed_at
 
 PUSH, LINT = "Never push to main", "Run the linter before a commit"
 

@@ -13,7 +13,7 @@ import pytest
 
 from promoter.store import files
 from promoter.verbs.table import VERBS
-from tests.store.test_faults import killed_at
+from tests.store.killed_at import killed_at
 from tests.store.writing_verbs import CALLS, furnish
 from tests.text.test_secrets import BODY
 from tests.world import LAUNCHER

@@ -3,28 +3,16 @@
 import itertools
 import os
 import shutil
-import signal
 import sqlite3
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from evals.rig.home import REPOSITORY
 from promoter import disk
 from tests.entries import distinct_errors, error, learning
+from tests.store.killed_at import killed_at
 from tests.world import FIXTURES, LAUNCHER, World
-
-KILLED_AT = Path(__file__).with_name("killed_at.py")
-
-
-def killed_at(world, step, command):
-    done = world.home.run(
-        sys.executable, KILLED_AT, step, *command, cwd=world.root, PYTHONPATH=str(REPOSITORY)
-    )
-    assert done.returncode in (0, -signal.SIGKILL), done.stderr
-    return bool(done.returncode)
 
 
 def test_an_edit_after_a_kill_survives_and_nothing_is_doubled(world):

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from evals.rig.api import serving
-from evals.rig.home import CLAUDE, TOOLS, copy_of_plugin
+from evals.rig.home import CLAUDE, TOOLS, compiled_copy_of_plugin
 from tests.hosts.claude_code.agent import PROMOTE_ALL
 
 AGENT, COMMAND = "agents/memory-promoter.md", "commands/promote.md"
@@ -114,13 +114,17 @@ BAD_AGENTS = {
 
 @pytest.fixture
 def clone(tmp_path):
-    copy = copy_of_plugin(tmp_path / "clone")
+    copy = compiled_copy_of_plugin(tmp_path / "clone")
     (copy / ".tools").symlink_to(TOOLS)
     return copy
 
 
+def evals(home):
+    return sys.executable, "-m", "evals", "--cache", home.environment["XDG_CACHE_HOME"]
+
+
 def evaluate(home, clone, *arguments, **variables):
-    done = home.run(sys.executable, "-m", "evals", *arguments, cwd=clone, **variables)
+    done = home.run(*evals(home), *arguments, cwd=clone, **variables)
     results = clone / "evals" / "results" / "results.json"
     assert results.exists(), done.stderr
     rows = json.loads(results.read_text())
@@ -149,7 +153,7 @@ def record_a_bad_agent(home, clone, scenario, decision):
     )
     command = shlex.join([sys.executable, "-c", model])
     record = ["record", "--again", "--model", "bad", "--command", command]
-    home.must(sys.executable, "-m", "evals", *record, "--only", scenario, cwd=clone)
+    home.must(*evals(home), *record, "--only", scenario, cwd=clone)
 
 
 @pytest.mark.parametrize("route", ["agent", "direct"])
