@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from evals.rig.home import Home, compiled_copy_of_plugin
+from tests import selection
 from tests.world import World
 
 if sys.version_info < (3, 10):  # The server extra needs 3.10, and the terminal UI is slow to start.
@@ -19,6 +20,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    selection.mark(items)
 
 
 def pytest_collection_finish():
