@@ -8,6 +8,7 @@ from __future__ import annotations
 import statistics
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.timing import FLOOR, Bench, scratch_bench
@@ -17,7 +18,7 @@ from evals.rig.home import CLAUDE, REPOSITORY
 ROUNDS = 21
 
 
-def time_turn(bench: Bench, plugin: Path | None) -> tuple[float, float]:
+def time_turn(bench: Bench) -> tuple[float, float]:
     """The seconds until the model is asked, and until the process has ended."""
     asked: list[float] = []
 
@@ -28,20 +29,24 @@ def time_turn(bench: Bench, plugin: Path | None) -> tuple[float, float]:
     with serving(script) as (url, _):
         bench.home.environment.update(ANTHROPIC_API_KEY="dummy", ANTHROPIC_BASE_URL=url)
         start = time.perf_counter()
-        options = ["--plugin-dir", str(plugin)] if plugin else []
-        whole = bench.once([str(CLAUDE), "-p", "Say hello", *options]).seconds
+        whole = bench.once([str(CLAUDE), "-p", "Say hello"]).seconds
     return asked[0] - start, whole
 
 
 def main(plugins: list[Path]) -> None:
-    with scratch_bench() as bench:
-        bench.edit_journal()
-        times: dict[Path | None, list[tuple[float, float]]] = {one: [] for one in (None, *plugins)}
-        floors = []
+    times: dict[Path | None, list[tuple[float, float]]] = {one: [] for one in (None, *plugins)}
+    floors = []
+    with ExitStack() as stack:
+        # In one home, each version would replace the other's cached results.
+        benches = {plugin: stack.enter_context(scratch_bench()) for plugin in times}
+        for plugin, bench in benches.items():
+            bench.edit_journal()
+            if plugin:
+                bench.home.install_by_script(plugin)
         for _ in range(1 + ROUNDS):
-            for plugin, found in times.items():
+            for plugin, bench in benches.items():
                 floors.append(bench.once(FLOOR).seconds)
-                found.append(time_turn(bench, plugin))
+                times[plugin].append(time_turn(bench))
     medians = {one: [*map(statistics.median, zip(*found[1:]))] for one, found in times.items()}
     floor, bare = statistics.median(floors), medians.pop(None)
     print(f"no plugin: {bare[1] * 1000:.0f} ms; the floor: {floor * 1000:.1f} ms")

@@ -95,3 +95,13 @@ def test_a_warm_hook_imports_nothing_slow(busy, home, hook, event, said):
     assert {"_json", "promoter"} <= modules
     assert [name for name in modules if is_within(name, (*SLOW, *READER_AND_PROMOTION))] == []
     assert outside_the_standard_library(home, modules) == []
+
+
+def test_no_python_starts_after_a_turn_until_a_command_has_failed(world):
+    world.home.must(LAUNCHER, "log", cwd=world.root)  # Installs the packages.
+    python = verbose_python(world.home)
+    assert run_hook(world, "stop", {}, "one", PROMOTER_PYTHON=python).stderr == ""
+
+    run_hook(world, "failure", failure(UNRECORDED_FAILURE), "one")
+
+    assert "import" in run_hook(world, "stop", {}, "one", PROMOTER_PYTHON=python).stderr
