@@ -5,11 +5,10 @@ Each pattern is the start of a test's id, after `tests/`.
 
 from hypothesis import is_hypothesis_test
 
-# They start another agent's CLI, a browser or an installer, or repeat a run at each of its steps.
+# They start an agent, a browser, an installer or git many times, or repeat a run at each step.
 SLOW = (
     "editing/test_random_histories.py",
-    "exchange/test_sync_converges.py",
-    "exchange/test_sync_faults.py",
+    "exchange/",
     "hooks/test_under_the_one_true_awk.py",
     "hooks/test_which_calls_start_python.py",
     "hosts/",
@@ -22,8 +21,10 @@ SLOW = (
     "test_repository_rules.py",
     "web/",
 )
-# Python 3.9 has pins of its own, and these are the only tests of reading transcripts.
+# Python 3.9 has pins of its own, and must also sync and read transcripts.
 SLOW_BUT_ON_THE_OLDEST = (
+    "exchange/test_sync_everything.py",
+    "exchange/test_sync_merges.py",
     "hosts/claude_code/test_transcripts.py",
     "test_install.py::test_a_built_wheel",
     "test_install.py::test_the_launcher_installs_once",
