@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypedDict
 from promoter import disk
 from promoter.conversations.conversation_files import files_by_conversation
 from promoter.hosts.action import DENIED
+from promoter.lessons.guard import shows_only_breaches
 from promoter.refusal import Refusal
 from promoter.rules.guard_matching import Check
 from promoter.store import cache, occasions
@@ -128,7 +129,7 @@ def _catch_up(
         if not (due := {key: check for key, check in checks.items() if key not in done}):
             continue
         conversation = cache.short_name(name)
-        for first, one, result in _results(past.occasions(name, due)):
+        for first, one, result in _results(past.occasions(name, due), due):
             rows.append(Row(one.key, first.at, cache.short_name(first.id), conversation, result))
             if result == BROKEN:
                 found = [*broken.get(one.key, ()), one]
@@ -140,10 +141,13 @@ def _catch_up(
         save()
 
 
-def _results(found: Iterable[PastOccasion]) -> Iterator[tuple[PastCall, PastOccasion, int]]:
+def _results(
+    found: Iterable[PastOccasion], checks: Mapping[str, Check]
+) -> Iterator[tuple[PastCall, PastOccasion, int]]:
     """A denied call and the next try are one occasion, which goes by the call that comes first.
 
-    One that was sent back for a step counts only when it is made again.
+    With no next try, nothing shows that the rule was followed. Such a denial counts only where no
+    call could show that, and is then reported as a stop.
     """
     denied: dict[str, PastOccasion] = {}
     for one in found:
@@ -153,7 +157,7 @@ def _results(found: Iterable[PastOccasion]) -> Iterator[tuple[PastCall, PastOcca
             yield (earlier or one).call, one, result
         elif one.fires:
             denied[one.key] = one
-            if not one.unmet:
+            if shows_only_breaches(checks[one.key].guard):  # type: ignore[arg-type]
                 yield one.call, one, KEPT_AFTER_A_DENIAL
 
 

@@ -22,10 +22,10 @@ def written_at(workspace: Workspace, rule: Rule) -> str:
 
 
 def each_written_at(workspace: Workspace, rules: Sequence[Rule]) -> list[str]:
-    files = {rule.file for rule in rules if not rule.lesson}
+    files = {rule.file for rule in rules if rule.file}
     dates = {file: _dates_in(workspace, os.path.realpath(file)) for file in files}
     return [
-        rule.lesson.promoted if rule.lesson else dates[rule.file].get(rule.line, "")
+        rule.lesson.promoted if rule.lesson else dates.get(rule.file, {}).get(rule.line, "")
         for rule in rules
     ]
 

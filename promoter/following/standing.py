@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from promoter.following.counting import Counts, Tally
-from promoter.lessons.guard import Guard, has_needs
+from promoter.lessons.guard import Guard, shows_only_breaches
 
 ENOUGH_OCCASIONS = 5
 OFTEN_BROKEN_TIMES, OFTEN_BROKEN_SHARE = 3, 0.25
@@ -17,7 +17,7 @@ def standing_of(check: Guard, counts: Counts) -> Standing:
     if check.get("remind"):
         return "reminder"
     lately = counts["lately"]
-    if _shows_only_breaches(check):
+    if shows_only_breaches(check):
         was_stopped = lately["kept"] or (counts["before"]["occasions"] and not _broken(lately))
         return "often_broken" if _is_often(lately) else "followed" if was_stopped else "too_few"
     if lately["occasions"] < ENOUGH_OCCASIONS:
@@ -30,7 +30,7 @@ def summary_of(check: Guard, counts: Counts, is_dated: bool) -> str:
     if standing == "reminder":
         reminders = _broken(since) + since["kept_after_denial"]
         return f"a reminder was due on {reminders} of {_counted(since['occasions'], 'occasion')}"
-    if _shows_only_breaches(check):
+    if shows_only_breaches(check):
         text, earlier = _breaches(since), f"broken {_times(_broken(before))}"
     else:
         text, earlier = (
@@ -43,11 +43,6 @@ def summary_of(check: Guard, counts: Counts, is_dated: bool) -> str:
         return f"{text}; {earlier} before it was written"
     is_doubtful = _broken(since) and not is_dated
     return text + "; some may be from before it was written" * bool(is_doubtful)
-
-
-def _shows_only_breaches(check: Guard) -> bool:
-    """No call shows that `npm install` was avoided."""
-    return not (has_needs(check) or check.keys() & {"with", "without", "except", "adds", "branch"})
 
 
 def _breaches(since: Tally) -> str:

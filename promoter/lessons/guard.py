@@ -95,6 +95,11 @@ def has_needs(guard: Guard) -> bool:
     return bool(guard.keys() & NEEDS)
 
 
+def shows_only_breaches(check: Guard) -> bool:
+    """No call shows that `npm install` was avoided."""
+    return not (has_needs(check) or check.keys() & {"with", "without", "except", "adds", "branch"})
+
+
 def digest_of(guard: Guard) -> str:
     return digest(json.dumps(guard, sort_keys=True))
 

@@ -89,6 +89,7 @@ def test_status_and_show_give_the_counts_the_check_and_the_latest_breach(world):
             "followed 5 of 5 times (4 unprompted, 1 after a denial)",
         ),
         (NO_FORCE, [denied("git push")], "too_few", "no occasion yet"),
+        (NO_FORCE, [denied(FORCE)] * 5, "too_few", "no occasion yet"),
         (NO_NPM, ["pnpm install"], "too_few", "not broken so far"),
         (NO_NPM, ["npm install"], "too_few", "broken once, too few to tell"),
         (NO_NPM, ["npm install"] * 3, "often_broken", "broken 3 times"),
@@ -108,10 +109,10 @@ def test_the_words_for_the_counts(world, rule, calls, standing, summary):
 
 
 def test_a_call_that_runs_after_its_reminder_is_one_breach_though_counted_in_between(world):
-    watched(world, *NO_FORCE)
-    work(world, "a", "03-12", [denied(FORCE)])
+    watched(world, *NO_NPM)
+    work(world, "a", "03-12", [denied("npm install")])
     assert counts(world) == (1, 1)
-    work(world, "a", "03-12", [FORCE])
+    work(world, "a", "03-12", ["npm install"])
     assert counts(world) == (0, 1)
 
 
