@@ -14,9 +14,9 @@ from typing import Any
 from benchmarks.exchange import Exchange
 from evals.prompts import AGENT, read_prompt
 from evals.rig.home import REPOSITORY
+from promoter.agent.answers import Answers
 from promoter.agent.message_pages import MessagePage, plain_text
 from promoter.agent.promotion_run import AgentRun
-from promoter.agent.protocol import Answers
 from promoter.hosts.claude_code.project import Project
 from promoter.hosts.process import this_process
 from promoter.promotion.selection import Selection

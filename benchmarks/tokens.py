@@ -9,10 +9,11 @@ import json
 import sys
 from pathlib import Path
 
+from promoter.agent.answers import Answers
 from promoter.agent.direct import request_for
 from promoter.agent.message_pages import MessagePage
 from promoter.agent.promotion_run import AgentRun
-from promoter.agent.protocol import Answers, Page
+from promoter.agent.protocol import Page
 from promoter.agent.tidy_pages import NOTE_LIMIT, tidy_pages
 from promoter.agent.tidy_subjects import Subjects
 from promoter.hosts.claude_code.project import Project

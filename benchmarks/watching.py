@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.exchange import Exchange
+from promoter.agent.answers import Answers
 from promoter.agent.direct import request_for
-from promoter.agent.protocol import Answers
 from promoter.agent.salvage import good_part
 from promoter.agent.watching import Watching
 from promoter.conversations.guard_replay import past_occasions
@@ -58,7 +58,7 @@ class Trial:
             self.tokens += tokens_in(prompt)
             if (reply := self._exchange.ask(f"{self.name}-model", prompt)) is None:
                 return []
-            self.answers.append(good_part(page, json.dumps(reply["decisions"]), {}))
+            self.answers.append(good_part(page.read, json.dumps(reply["decisions"]), {}))
         by_name = {name_for(rule): rule for rule in self.rules}
         return [
             (by_name[one.id], Check(one.facts["check"], by_name[one.id].scope == GLOBAL))

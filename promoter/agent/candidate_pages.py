@@ -7,6 +7,7 @@ from typing import Any
 
 from promoter.agent.answers import (
     FLAGS,
+    Answers,
     BadAnswer,
     Forms,
     check_grounded,
@@ -15,7 +16,7 @@ from promoter.agent.answers import (
     size_of,
 )
 from promoter.agent.likely_repeats import kept_together, likely_repeats
-from promoter.agent.protocol import Answers, sections
+from promoter.agent.protocol import sections
 from promoter.agent.shown_rules import nearest_rules, worded_records
 from promoter.promotion.candidates import Candidate
 from promoter.promotion.promotion import Promotion

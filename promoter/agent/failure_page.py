@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from promoter.agent.answers import Forms, check_grounded, read_answer
-from promoter.agent.protocol import Answers, sections
+from promoter.agent.answers import Answers, Forms, check_grounded, read_answer
+from promoter.agent.protocol import sections
 from promoter.agent.salvage import is_refused
 from promoter.agent.shown_rules import nearest_rules, worded_records
 from promoter.conversations.recurring_failures import Recurring

@@ -5,8 +5,8 @@ from __future__ import annotations
 import shlex
 from typing import Any, NamedTuple
 
-from promoter.agent.answers import BadAnswer, clipped, read_answer
-from promoter.agent.protocol import Answers, sections
+from promoter.agent.answers import Answers, BadAnswer, clipped, read_answer
+from promoter.agent.protocol import sections
 from promoter.conversations.guard_replay import replay, replay_text
 from promoter.editing.anchors import anchor_of_rule
 from promoter.editing.line_change import subject_of

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from promoter.agent.answers import suggestion_in
+from promoter.agent.answers import Answers, suggestion_in
 from promoter.agent.guard_offers import subject_of_rule
 from promoter.agent.message_pages import Messages
-from promoter.agent.protocol import Answers
 from promoter.editing.anchors import anchor_of_rule
 from promoter.journal.entry import Entry
 from promoter.lessons.quotation import Quotation, quotation_of

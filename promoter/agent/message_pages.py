@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from promoter.agent.answers import (
     BOOLEANS,
+    Answers,
     BadAnswer,
     Forms,
     check_grounded,
@@ -16,7 +17,7 @@ from promoter.agent.answers import (
     read_answer,
     size_of,
 )
-from promoter.agent.protocol import END, Answers, sections
+from promoter.agent.protocol import END, sections
 from promoter.agent.shown_rules import nearest_rules, worded_records
 from promoter.conversations.typed_messages import TypedMessage
 from promoter.lessons.quotation import minute_of

@@ -6,11 +6,11 @@ from contextlib import closing
 from datetime import datetime
 from typing import NamedTuple
 
-from promoter.agent.answers import Forms, decisions_of
+from promoter.agent.answers import Answers, Forms, decisions_of
 from promoter.agent.guard_offers import Broken, GuardPage, broken_rules
 from promoter.agent.message_decisions import MessageDecisions
 from promoter.agent.message_pages import SECOND, MessagePage, Messages, RulesBudget, plain_text
-from promoter.agent.protocol import Answers, sections
+from promoter.agent.protocol import sections
 from promoter.conversations.message_places import RESENT_WITHIN_SECONDS
 from promoter.conversations.typed_messages import TypedMessage
 from promoter.lessons.quotation import Quotation, minute_of

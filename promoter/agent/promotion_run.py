@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any
 
 from promoter.agent import failure_page, kept_answers
-from promoter.agent.answers import suggestion_in
+from promoter.agent.answers import Answers, suggestion_in
 from promoter.agent.candidate_pages import CandidatePage, candidate_pages
 from promoter.agent.failure_page import FailurePage
 from promoter.agent.guard_offers import GuardPage, broken_rules, offer_of
 from promoter.agent.message_decisions import MessageDecisions
 from promoter.agent.message_pages import MESSAGES_A_RUN, MessagePage, Messages, paged
-from promoter.agent.protocol import Answers, Brief, Page
+from promoter.agent.protocol import Brief, Page
 from promoter.agent.salvage import REFUSED, is_refused
 from promoter.agent.watching import Watching, news_of
 from promoter.conversations.recurring_failures import scan
@@ -21,7 +21,7 @@ from promoter.conversations.typed_messages import TypedMessages
 from promoter.hosts.claude_code import limits
 from promoter.hosts.claude_code.project import Project
 from promoter.lessons.quotation import SEPARATOR
-from promoter.promotion.heard_rules import learned
+from promoter.promotion.heard_rules import Learned, learned
 from promoter.promotion.promotion import Promotion
 from promoter.promotion.selection import Decision, Selection
 from promoter.promotion.waiting_rules import HeardRule
@@ -30,7 +30,7 @@ from promoter.store.history import History
 from promoter.store.offers import Offer
 from promoter.store.plan import PASSED_OVER, Plan, Reading
 from promoter.text.document import digest
-from promoter.workspace.rules_in_force import rule_of
+from promoter.workspace.rules_in_force import offered_rule, rule_of
 from promoter.workspace.workspace import Workspace
 
 # A first install may take most of the time that the host gives an inline command.
@@ -79,18 +79,18 @@ class AgentRun:
         answers = self.brief.answers
         if not answers:
             return self.by_rule
-        plan = self._plan(self.brief.pages, answers)
+        plan = self._learned(self.brief.pages, answers).plan
         if len(answers) < len(self._pages):
             return plan
         guard_pages, watching = self._after(answers)
-        watched = watching.offers(answers[len(self._pages) + len(guard_pages) :])
+        on_watches = answers[len(self._pages) + len(guard_pages) :]
+        watched = watching.offers(on_watches)
+        offers = (*watching.with_their_checks(plan.offers, on_watches), *watched)
         news = [] if self._is_dry_run else news_of(watched)
         undo = plan.undo if plan.tells_history or plan.edits or not watched else PASSED_OVER
-        return plan._replace(
-            offers=(*plan.offers, *watched), messages=(*plan.messages, *news), undo=undo
-        )
+        return plan._replace(offers=offers, messages=(*plan.messages, *news), undo=undo)
 
-    def _plan(self, pages: list[Page], answered: list[Answers]) -> Plan:
+    def _learned(self, pages: list[Page], answered: list[Answers]) -> Learned:
         decisions: dict[str, Decision] = {}
         readings: list[Reading] = []
         offers: list[Offer] = []
@@ -112,7 +112,7 @@ class AgentRun:
         remarks += _refused(answered)
         if not (self._shown.get("messages") or readings):
             plan = Promotion(self.workspace, self._selection, decisions).plan()
-            return plan._replace(messages=(*remarks, *plan.messages))
+            return Learned(plan._replace(messages=(*remarks, *plan.messages)), {})
         message_decisions = self._message_decisions(answered)
         plan, heard = learned(
             self.workspace,
@@ -122,19 +122,20 @@ class AgentRun:
             message_decisions.reversed_entries,
             message_decisions.reversed_lessons,
         )
-        would_wait = _would_wait(heard, offers) if self._is_dry_run else []
+        would_wait = _would_wait([*heard.values()], offers) if self._is_dry_run else []
         said = (
             *self._progress(message_decisions.count),
             *would_wait,
             *message_decisions.remarks,
             *remarks,
         )
-        return plan._replace(
+        plan = plan._replace(
             messages=tuple(dict.fromkeys((*said, *plan.messages))),
             readings=(*readings, *message_decisions.readings),
             offers=(*offers, *plan.offers),
             new_items=(*(offer.id for offer in offers), *plan.new_items),
         )
+        return Learned(plan, heard)
 
     def _message_decisions(self, answers: list[Answers]) -> MessageDecisions:
         answered = [pair for pair in zip(self._pages, answers) if isinstance(pair[0], MessagePage)]
@@ -154,10 +155,11 @@ class AgentRun:
         """What follows once the first pages are answered."""
         answers = answers[: len(self._pages)]
         if not (self._last and self._last[0] == answers):
-            plan = self._plan(self._pages, answers) if answers else self.by_rule
+            plan, heard = self._learned(self._pages, answers) if answers else (self.by_rule, {})
             lessons = {} if any(self._selection) else {o.id: o for o in self.workspace.live_lessons}
             lessons.update((one.after.id, one.after) for one in plan.events if one.after)
             rules = [rule_of(one) for one in lessons.values() if not one.retired]
+            rules += [offered_rule(name, one.rule) for name, one in heard.items()]
             self._last = (answers, self._guard_pages(answers), Watching(self.workspace, rules))
         return self._last[1:]
 

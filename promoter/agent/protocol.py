@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from promoter.agent import kept_answers
-from promoter.agent.answers import BadAnswer, Forms, for_a_shell
+from promoter.agent.answers import Answers, BadAnswer, Forms, for_a_shell
 from promoter.agent.prompt_files import instructions_on_page
 from promoter.agent.salvage import REFUSED, good_part
 from promoter.hosts.claude_code.project import Project
@@ -19,7 +19,6 @@ from promoter.text.document import digest
 from promoter.text.secrets import masked
 
 END = "END OF BRIEF"
-Answers = dict[str, dict[str, Any]]
 
 
 class PageKind(Protocol):
@@ -53,7 +52,7 @@ class Brief:
         Which `later_pages` follow depends on the answers so far.
         """
         self.project, self.id, self.purpose = project, ticket_id, purpose
-        self.facts, self._pages, self._later_pages = facts, list(pages), later_pages
+        self.facts, self.first_pages, self._later_pages = facts, list(pages), later_pages
         self._known: tuple[list[Answers], list[Page]] | None = None
         ticket = tickets.load(project.context, ticket_id, purpose) or {}
         self.answers: list[Answers] = ticket.get("answers", [])
@@ -63,7 +62,7 @@ class Brief:
     @property
     def pages(self) -> list[Page]:
         if not (self._known and self._known[0] is self.answers):
-            self._known = (self.answers, [*self._pages, *self._later_pages(self.answers)])
+            self._known = (self.answers, [*self.first_pages, *self._later_pages(self.answers)])
         return self._known[1]
 
     @property
@@ -111,7 +110,7 @@ class Brief:
 
     def _take(self, earlier: list[Answers], answer: str, is_salvaged: bool) -> None:
         page, before = self.pages[len(earlier)], joined(earlier)
-        given = good_part(page, answer, before) if is_salvaged else page.read(answer, before)
+        given = good_part(page.read, answer, before) if is_salvaged else page.read(answer, before)
         self._kept[digest(page.text(before))] = (masked(answer), is_salvaged)
         self.answers = [*earlier, given]
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from promoter.agent.protocol import Answers, Brief, joined
+from promoter.agent.answers import Answers
+from promoter.agent.protocol import Brief, joined
 from promoter.agent.tidy_pages import tidy_pages
 from promoter.agent.tidy_proposals import Proposal, proposals
 from promoter.agent.tidy_subjects import Subjects

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from promoter.agent.protocol import Answers
+from promoter.agent.answers import Answers
 from promoter.agent.tidy_proposals import Proposal
 from promoter.agent.tidy_subjects import Subjects
 from promoter.editing.anchors import anchor_of_lesson, anchor_of_line

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from promoter.agent.answers import BadAnswer, clipped, for_a_shell, read_answer
-from promoter.agent.protocol import END, Answers
+from promoter.agent.answers import Answers, BadAnswer, clipped, for_a_shell, read_answer
+from promoter.agent.protocol import END
 from promoter.agent.tidy_proposals import FORMS, proposals
 from promoter.agent.tidy_subjects import Line, Subjects
 from promoter.hosts.claude_code import limits

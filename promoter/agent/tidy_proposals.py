@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from promoter.agent.answers import BadAnswer, check_grounded
+from promoter.agent.answers import Answers, BadAnswer, check_grounded
 from promoter.agent.guard_offers import checked_guard
-from promoter.agent.protocol import Answers
 from promoter.agent.tidy_subjects import Subjects
 from promoter.editing.line_change import LineChange
 from promoter.editing.proposed_changes import LessonChange

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from promoter.agent.answers import BadAnswer, Forms, clipped, read_answer
-from promoter.agent.protocol import END, Answers
+from promoter.agent.answers import Answers, BadAnswer, Forms, clipped, read_answer
+from promoter.agent.protocol import END
 from promoter.hosts.claude_code import limits
 from promoter.lessons import guard as guards
 from promoter.lessons.guard import Guard
@@ -70,9 +70,9 @@ def watch_pages(workspace: Workspace, rules: list[Rule], used: list[str]) -> lis
 
 def _rows(workspace: Workspace, rules: list[Rule]) -> Iterator[tuple[str, str, Rule | None]]:
     """A line comes with the rest of its section, since a heading or a fence often completes it."""
-    for rule in (rule for rule in rules if rule.lesson):
+    for rule in (rule for rule in rules if not rule.file):
         yield "LESSONS", clipped(rule.text, _LINE_LIMIT), rule
-    by_place = {(rule.file, rule.line): rule for rule in rules if not rule.lesson}
+    by_place = {(rule.file, rule.line): rule for rule in rules if rule.file}
     for file in workspace.loaded.files:
         heading = f"FILE {short_path(workspace.project, file.file)}"
         heading = "FILE MEMORY.md" if file.scope == "memory" else heading

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from promoter.agent.answers import Forms, clipped, read_answer, size_of
-from promoter.agent.protocol import Answers, sections
+from promoter.agent.answers import Answers, Forms, clipped, read_answer, size_of
+from promoter.agent.protocol import sections
 from promoter.agent.watch_pages import PAGE_LIMIT, checked_watch
 from promoter.conversations.guard_replay import past_occasions
 from promoter.conversations.past_calls import PastOccasion

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from promoter.agent.protocol import Answers, Page
+from promoter.agent.answers import Answers
+from promoter.agent.protocol import Page
 from promoter.agent.salvage import REFUSED
 from promoter.agent.watch_pages import watch_pages
 from promoter.agent.watch_trial import TrialPage, trial_pages
@@ -31,8 +32,22 @@ class Watching:
         return [*self._pages, *self._trials(answers)]
 
     def offers(self, answers: list[Answers]) -> list[Offer]:
+        """For the rules in force."""
+        in_force = [one for one in self._settled(answers) if not one[0].is_only_offered]
+        written = (watches.watch(rule, check) for rule, check in in_force if check)
+        return [*written, watches.examined(rule for rule, _ in in_force)] if in_force else []
+
+    def with_their_checks(self, offers: Sequence[Offer], answers: list[Answers]) -> list[Offer]:
+        """An offered rule holds its check until it is kept. None: no call shows that rule."""
+        checks = {rule.where: check for rule, check in self._settled(answers)}
+        return [
+            one._replace(facts={**one.facts, "check": checks[one.id]}) if one.id in checks else one
+            for one in offers
+        ]
+
+    def _settled(self, answers: list[Answers]) -> list[tuple[Rule, Guard | None]]:
         """Nothing unless every page is answered, since no watch is kept untried."""
-        if not self._pages or len(answers) < len(self.pages(answers)):
+        if len(answers) < len(self.pages(answers)):
             return []
         checks = {rule.where: check for rule, check in self._watched(answers)}
         unsettled = set()
@@ -46,9 +61,7 @@ class Watching:
                 elif decision["do"] == "narrow":
                     checks[rules[name].where] = decision["check"]
         rules_seen = {one.where: one for page in self._pages for one in page.rules.values()}
-        looked_at = (rule for place, rule in rules_seen.items() if place not in unsettled)
-        written = (watches.watch(rules_seen[place], check) for place, check in checks.items())
-        return [*written, watches.examined(looked_at)]
+        return [(one, checks.get(at)) for at, one in rules_seen.items() if at not in unsettled]
 
     def _watched(self, answers: list[Answers]) -> list[tuple[Rule, Guard]]:
         return [

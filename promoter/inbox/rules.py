@@ -12,6 +12,7 @@ from promoter.editing.rewording import check_length
 from promoter.inbox.conflicts import removal_of
 from promoter.inbox.item import Action, Item, Side
 from promoter.inbox.places import side_of, target_name
+from promoter.inbox.prepared_watches import watches_prepared_for
 from promoter.journal.entry import Entry
 from promoter.lessons.lesson import GLOBAL, PROJECT, TEAM, Scope
 from promoter.lessons.quotation import quotations_in
@@ -22,7 +23,7 @@ from promoter.refusal import Refusal
 from promoter.rules.repeats import says_the_same
 from promoter.store.plan import Plan
 from promoter.text.inert import as_typed, inert
-from promoter.workspace.rules_in_force import Rule, conflict_with, rules_that_may_load
+from promoter.workspace.rules_in_force import Rule, conflict_with, offered_rule, rules_that_may_load
 from promoter.workspace.workspace import Workspace
 
 Draft = dict[str, Any]
@@ -134,7 +135,9 @@ def kept(
         else:
             said_of_each.append(f'Not kept, "{verdict.entry.title}": {verdict.reason}')
     plan = filing.followed_by(promotion.plan()) if drafts else promotion.plan()
-    return plan._replace(verb="inbox", verdicts=(), messages=(*said_of_each, *plan.messages))
+    offers = (*plan.offers, *watches_prepared_for(workspace, entries, plan, wording))
+    messages = (*said_of_each, *plan.messages)
+    return plan._replace(verb="inbox", verdicts=(), messages=messages, offers=offers)
 
 
 def _ways_to_keep(keep: partial[Plan]) -> dict[str, Action]:
@@ -153,7 +156,7 @@ def _rival(
     if anchor := against and found_again(workspace, against):
         return anchor
     text = inert(item.text)
-    clash = conflict_with(Rule(item.id, text, text, None, PROJECT), in_force)
+    clash = conflict_with(offered_rule(item.id, text), in_force)
     return anchor_of_rule(workspace, clash[0]) if clash else None
 
 

@@ -58,7 +58,7 @@ def _next(project: Project, job: Job, state: State) -> Step:
         return _asking(project, job.brief, state)
     report = job.land()
     opened = None if state["arguments"].get("dry_run") else pane.opened(project)
-    if not (opened and (waiting := pane.what_waits(opened))):
+    if not (opened and (waiting := pane.what_waits(opened, state["job"] == "promotion"))):
         return saying(report)
     return {**opened, "say": saying(f"{report}\n\n{waiting}")["say"]}
 
@@ -67,9 +67,9 @@ def _asking(project: Project, brief: Brief, state: State) -> Step:
     number = len(brief.answers) + 1
     page = brief.pages[number - 1]
     ask = model_requests.request(page, page.text(brief.decisions), state)
-    progress = (
-        f"{_DOING.get(page.section, 'Asking the model')}: page {number} of {len(brief.pages)}"
-    )
+    progress, known = _DOING.get(page.section, "Asking the model"), len(brief.first_pages)
+    # Which pages follow these depends on the answers, so a total with them would grow.
+    progress += f": page {number} of {known}" * (number <= known)
     progress += ", second try" * bool(state.get("refused"))
     ask.update(_REQUEST, model=model_requests.chosen_model(Workspace(project).settings))
     return {"state": {**state, "page": number}, "progress": f"{progress}…", "ask": ask}

@@ -11,10 +11,10 @@ from contextlib import closing
 from typing import Any
 
 from promoter.agent import direct, noticing
-from promoter.agent.answers import BadAnswer
+from promoter.agent.answers import Answers, BadAnswer
 from promoter.agent.guard_offers import GuardPage, offer_of
 from promoter.agent.message_pages import Messages
-from promoter.agent.protocol import Answers, Page
+from promoter.agent.protocol import Page
 from promoter.agent.salvage import REFUSED, good_part
 from promoter.conversations.typed_messages import TypedMessage, said_since
 from promoter.hosts.claude_code.project import Project
@@ -144,7 +144,7 @@ def _messages(workspace: Workspace, state: State) -> Messages:
 
 def _read(page: Page, text: str, is_last_try: bool) -> Answers:
     answer = direct.decisions_in(text)
-    given = good_part(page, answer, {}) if is_last_try else page.read(answer, {})
+    given = good_part(page.read, answer, {}) if is_last_try else page.read(answer, {})
     return {name: one for name, one in given.items() if one["do"] != REFUSED}
 
 

@@ -55,12 +55,14 @@ def _first_state(workspace: Workspace, with_postponed: bool) -> State:
     return {**state, "draft": None, "with_postponed": with_postponed}
 
 
-def what_waits(step: Step) -> str:
+def what_waits(step: Step, has_counts: bool) -> str:
     """Empty if nothing does. The pane may cover it, so it must stay true after any decision."""
     if not (count := len((step["state"] or {})["queue"])):
         return ""
     things = "1 thing" if count == 1 else f"{count} things"
-    return f"The pane opened on {things} to decide. /promote-memory inbox shows what is left."
+    uncounted = "\nWhat you keep there is not in the counts above." * has_counts
+    opened = f"The pane opened on {things} to decide. /promote-memory inbox shows what is left."
+    return opened + uncounted
 
 
 def pressed(project: Project, state: State, key: str, text: str) -> Step:
@@ -99,6 +101,7 @@ def _handled(project: Project, state: State, key: str, text: str) -> list[str]:
 
 
 def _taken_back(project: Project, state: State) -> list[str]:
+    from promoter.editing.reversal.account import account_of
     from promoter.editing.reversal.choice import reversal_of_run
 
     step = state["steps"][-1]
@@ -111,7 +114,8 @@ def _taken_back(project: Project, state: State) -> list[str]:
     state["steps"].pop()
     state["view"] = step["view"]
     _view(step["view"]).return_to(project, state, step)
-    return ["Took that back.", *plan.messages[1:]]
+    stays = any(part["stays"] for part in account_of(Workspace(project), plan, "")["parts"])
+    return ["That could not all be taken back." if stays else "Took that back.", *plan.messages[1:]]
 
 
 def _drawn(workspace: Workspace, state: State, notice: list[Line]) -> Step:

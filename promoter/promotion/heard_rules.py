@@ -32,10 +32,10 @@ _MOST_QUOTES = 6
 
 
 class Learned(NamedTuple):
-    """`offered` are the rules that now wait for the user's decision."""
+    """`offered` are the rules that now wait for the user's decision, by the id of their item."""
 
     plan: Plan
-    offered: list[HeardRule]
+    offered: dict[str, HeardRule]
 
 
 def last_said(lesson: Lesson, workspace: Workspace) -> str:
@@ -130,7 +130,7 @@ def _corrections_last(quote: Quotation) -> tuple[bool, str]:
 def _with_offers(plan: Plan, offered: dict[str, HeardRule]) -> Learned:
     offers = (*map(_offer, offered.items()), *plan.offers)
     plan = plan._replace(offers=offers, new_items=tuple(offer.id for offer in offers))
-    return Learned(plan, [rule for rule in offered.values() if rule.is_worth_an_offer])
+    return Learned(plan, {name: one for name, one in offered.items() if one.is_worth_an_offer})
 
 
 def _waits_for_the_user(workspace: Workspace, rule: HeardRule) -> bool:

@@ -16,7 +16,7 @@ _LONGEST_LEAD_IN, _LONGEST_SEQUEL = 80, 160
 
 def in_full(workspace: Workspace, rule: Rule) -> str:
     """Under "Don't:", the bare line would say the opposite of the rule."""
-    if rule.lesson:
+    if not rule.file:
         return rule.text
     lines = workspace.files.text(rule.file).split("\n")
     before, own, after = lines[: rule.line - 1], lines[rule.line - 1], lines[rule.line :]

@@ -48,6 +48,10 @@ class Rule(NamedTuple):
     short_where: str = ""
     is_deferred: bool = False
 
+    @property
+    def is_only_offered(self) -> bool:
+        return not (self.lesson or self.file)
+
     def contradicts(self, other: Rule) -> bool:
         occasions, problems = (self.occasion, other.occasion), (self.problem, other.problem)
         return contradicts(self.claim, other.claim, occasions, problems)
@@ -62,6 +66,11 @@ def rule_of(lesson: Lesson) -> Rule:
     problem = lesson.title if {"cause", "error"} & lesson.evidence.keys() else ""
     claim = "" if lesson.lacks_a_fix else claim
     return Rule(lesson.id, lesson.text, claim, lesson, lesson.target, occasion, problem)
+
+
+def offered_rule(item_id: str, text: str) -> Rule:
+    """One that waits in the inbox."""
+    return Rule(item_id, text, text, None, PROJECT)
 
 
 def rules_in_force(lines: LessonLines) -> list[Rule]:
