@@ -74,7 +74,8 @@ copy_plugin() {
 install() {
   if [ ! "$source_dir" -ef "$plugin" ]; then
     check_is_ours
-    step "install the plugin in $plugin" copy_plugin ||
+    version=$(sed -n 's/^__version__ = "\(.*\)"/\1/p' "$source_dir/promoter/__init__.py")
+    step "install version $version in $plugin" copy_plugin ||
       fail "could not install in $plugin" "Check that $config is a writable folder."
   fi
   for name in "${older_files[@]}"; do

@@ -103,7 +103,10 @@ def rule_at(workspace: Workspace, file: str, line: int) -> Rule:
     for rule in rules_in_force(workspace.lines):
         if rule.line == line and os.path.realpath(rule.file) == path:
             return rule
-    hint = "Give a lesson's id, or the file and line of a rule that loads, such as CLAUDE.md:12."
+    hint = (
+        "Give a lesson's id, or the file and line of a rule that loads, such as CLAUDE.md:12. "
+        "For a heading or a code block, give the line of the sentence that goes with it."
+    )
     raise Refusal(f"No rule of yours loads from {file}:{line}", hint, "not_found")
 
 

@@ -26,6 +26,7 @@ _STILL_MISSING = "promote-memory: Claude has not taken a step that your rule ask
 _NOT_AGREED = f"""
 This call was not run, because {{why}}. {_NO_DETOUR} Stop and tell the user, who can run it \
 themselves."""
+_RULE_SHOWN = 80
 _DOINGS = {"needs": "run", "needs_edit": "edit", "needs_tool": "call the tool"}
 _DEEDS = {FORBID: "denied", SEND_BACK: "denied", REMIND: "held back", ASK: "asks about"}
 
@@ -38,6 +39,7 @@ class Objection:
     ) -> None:
         self.lesson_id, self.response, self.is_asked_instead = lesson_id, response, False
         steps = (f"{_DOINGS[key]} `{'` or `'.join(choices)}`" for key, choices in missing)
+        self.rule = rule
         self.line = f"- {rule}" + f"\n  First {', and '.join(steps)}." * bool(missing)
 
     def ask_instead(self) -> None:
@@ -67,4 +69,6 @@ class Verdict:
         """`program` is how the user runs us in their agent."""
         what = "denied" if self._response == ASK and not self.asks else _DEEDS[self._response]
         commands = ", ".join(f"{program} guard {one} --off" for one in self.lesson_ids)
-        return f"promote-memory: a guard {what} this call. To turn it off: {commands}"
+        rule = self.deciding[0].rule
+        rule = rule if len(rule) <= _RULE_SHOWN else f"{rule[:_RULE_SHOWN]}…"
+        return f'promote-memory: the guard of "{rule}" {what} this call. To turn it off: {commands}'

@@ -35,7 +35,7 @@ def question(workspace: Workspace, only: str) -> Iterator[Item]:
                 "model, with secrets masked, on your own Claude login. If it may hold a lesson, it "
                 "goes to your session's model with the nearest of your rules. One row above the "
                 "prompt then offers the rule, and nothing loads until you keep it.",
-                "This uses your plan: about 700 to 1,500 input tokens a message, for at most "
+                "This uses your plan: about 650 to 1,500 input tokens a message, for at most "
                 f"{settings['notice_messages_a_day']} messages a day. `status` shows the total.",
             ],
             {

@@ -49,7 +49,7 @@ def _item(workspace: Workspace, one: Counted) -> Item:
     whom = "you" if guard.get("ask") else "Claude"
     evidence = [
         f"{row['summary'][0].upper()}{row['summary'][1:]}.",
-        f"A guard {what_it_does(guard)}.",
+        f"If you start the guard, it {what_it_does(guard)}.",
         f"Replay: it would have interrupted {whom} {times} time{'s' * (times != 1)}, "
         f"in {conversations} conversation{'s' * (conversations != 1)}. The latest:",
         *(f"  {b['at'][:10]}  {b['call']}" for b in row["breaches"][:_BREACHES_SHOWN]),

@@ -29,7 +29,7 @@ def drawn(workspace: Workspace, state: State) -> tuple[dict[str, str], list[Line
     at = state["at"]["followed"] = state["at"]["followed"] % len(counted)
     row = counted[at].row
     state["shown"] = _identity(counted[at])
-    keys = {"x": "drop its guard" if counted[at].guarded else "drop its watch"}
+    keys = {"x": "drop its guard" if counted[at].guarded else "stop counting"}
     keys.update({"n": "next", "p": "previous"} if counted[1:] else {}, **elsewhere)
     _, *details = about_one(row, _BREACHES_SHOWN)
     written = f", written {row['written'][:10]}" if row["written"] else ""

@@ -16,6 +16,7 @@ GAP: Line = {"text": "", "style": "plain"}
 _LESSONS_LISTED = 9
 _COUNTED_LISTED = 4
 _CONTEXT = 2
+_TWO_ROWS = 140
 _KEYS_OF_ANY_SCREEN = "kyrdlgt12npufxziwm"
 _WARNINGS: Pane = {
     "ifCut": "There may be more below: ↓ and ↑ scroll.",
@@ -53,7 +54,9 @@ def row(text: str, keys: dict[str, str], state: State) -> Row:
 def news(messages: Sequence[str]) -> list[Line]:
     """The first message says what the key did, and the others may warn."""
     warnings = (line for one in messages[1:] for line in for_claude_code(one).split("\n"))
-    done = [_line(f"✓ {message}", "context") for message in messages[:1]]
+    done = [
+        _line(f"✓ {one}", "context" if len(one) > _TWO_ROWS else "quiet") for one in messages[:1]
+    ]
     return [*done, *(_line(line, "quiet") for line in warnings)]
 
 

@@ -26,6 +26,8 @@ def command(project: Project, name: str, typed: str) -> Step:
         raise Refusal("Tidying has its own command", "Type /tidy-memory.")
     if verb.name == "inbox" and given <= {"all"}:
         return pane.opened(project, with_postponed=bool(given))
+    if verb.name == "status" and not given:
+        return _short_status(project)
     return _said_by(project, verb, arguments)
 
 
@@ -37,6 +39,13 @@ def _direct_run(project: Project, job: str, arguments: dict[str, Any]) -> Step:
     from promoter.keyboard.direct_run import started
 
     return started(project, job, arguments)
+
+
+def _short_status(project: Project) -> Step:
+    from promoter.verbs.shared.status_text import render_status
+
+    result = door.call(project.context, VERBS["status"], {}, project.directory)
+    return saying(render_status(result, is_short=True))
 
 
 def _said_by(project: Project, verb: Verb, arguments: dict[str, Any]) -> Step:

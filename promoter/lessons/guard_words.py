@@ -27,8 +27,12 @@ def what_it_checks(guard: Guard) -> str:
 
 
 def _occasion(guard: Guard) -> str:
-    if "command" in guard:
-        words = _any_of(guard["command"])
+    commands, exempt = guard.get("command", ()), guard.get("except", ())
+    # A command that is exempt as a whole is named only so that it counts as an occasion.
+    if stopped := [one for one in commands if one not in exempt]:
+        commands, exempt = stopped, [one for one in exempt if one not in commands]
+    if commands:
+        words = _any_of(commands)
     elif "tool" in guard:
         words = f"a call of {_any_of(guard['tool'])}"
     else:
@@ -37,7 +41,7 @@ def _occasion(guard: Guard) -> str:
         words
         + _phrase(" with", guard.get("with"))
         + _phrase(" without", guard.get("without"))
-        + _phrase(" other than as", guard.get("except"))
+        + _phrase(" other than as", exempt)
         + _phrase(" outside", guard.get("not_path"))
         + _phrase(" that adds", guard.get("adds"))
         + _phrase(" on the branch", guard.get("branch"))

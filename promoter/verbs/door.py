@@ -14,7 +14,6 @@ from promoter.hosts.claude_code.project import Project
 from promoter.refusal import USAGE_HINT, Refusal, wrong_usage
 from promoter.store import token_scope
 from promoter.store.database import DatabaseError, is_busy, is_full
-from promoter.store.plan import Plan
 from promoter.verbs.shared.options import Field, fields_of
 from promoter.verbs.table import NOT_FOR_CLIENTS, Verb
 
@@ -47,13 +46,6 @@ def as_refusals(context: Context) -> Iterator[None]:
         raise
     except Exception as error:
         raise _refusal_for(error, context) from error
-
-
-def preview(context: Context, verb: Verb, arguments: Mapping[str, Any], directory: str) -> Plan:
-    """The plan that the call would carry out."""
-    context = context.as_dry_run()
-    call(context, verb, arguments, directory)
-    return context.previewed[-1] if context.previewed else Plan(verb.name)
 
 
 def _always(request: object) -> bool:

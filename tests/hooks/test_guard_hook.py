@@ -75,6 +75,7 @@ def test_a_denial_tells_claude_the_rule_and_only_the_user_how_to_turn_it_off(wor
     assert RULE in reason
     assert "--off" not in reason
     assert f"/promote-memory guard {lesson['id']} --off" in answer["systemMessage"]
+    assert f'the guard of "{lesson["text"]}" denied' in answer["systemMessage"]
     assert call(world, "pnpm install") == {}
 
 
@@ -166,6 +167,7 @@ def test_status_counts_fires_and_advises_at_three_in_one_conversation(world, les
     for conversation in ("one", "one", "two"):
         call(world, "npm install", conversation)
     row = {"id": lesson["id"], "rule": lesson["text"], "flags": ["--command=npm install"]}
+    row.update(effect="denies `npm install`", show=lesson["id"])
     assert world.json("status")["guards"] == [{**row, "running": True, "fires": 3}]
     assert f"{lesson['id']} (3 fires)" in world.ok("status")
     assert advice(world) == {}

@@ -28,7 +28,7 @@ def offer(world):
 def test_the_offer_has_the_counts_the_guard_and_its_replay_and_starts_nothing(world, offer):
     assert offer["evidence"][:4] == [
         "Followed 1 of 5 times; 0 of 2 before it was written.",
-        "A guard denies `git commit`, unless `pytest` came first.",
+        "If you start the guard, it denies `git commit`, unless `pytest` came first.",
         "Replay: it would have interrupted Claude 4 times, in 2 conversations. The latest:",
         "  2026-03-13  Bash: git commit -m last",
     ]

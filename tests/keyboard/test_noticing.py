@@ -202,7 +202,7 @@ def test_a_rate_limit_pauses_every_session_and_loses_no_message(world, keyboard,
     say(world, "a", "03-02", f"no, {RULE}")
     assert "ask" not in keyboard.end_turn().fail(status=429).step
     assert teach(Keyboard(world), "no, keep commits small", "b").asked == []
-    assert "waits 5 more minutes, since you have reached a rate" in world.ok("status")
+    assert "Paused for 5 more minutes, since you have reached a rate" in world.ok("status")
     assert RULE in keyboard.type().prompt
 
 

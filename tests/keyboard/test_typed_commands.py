@@ -75,3 +75,10 @@ def test_an_answer_is_headed_by_what_was_typed(keyboard):
     assert keyboard.type("status").step["say"].startswith("you typed ``` status ```\n")
     said = keyboard.type("show a````b").step["say"]
     assert said.startswith("you typed ````` show a````b `````\n")
+
+
+def test_status_leaves_out_the_folders_and_says_how_to_see_them(world, keyboard):
+    world.write("CLAUDE.md", "- Write short subjects\n")
+    said = keyboard.type("status").said
+    assert str(world.root) in world.ok("status") and str(world.root) not in said
+    assert "tokens load. For files and folders: !promote-memory status" in said

@@ -120,7 +120,9 @@ def test_remember_covers_one_call(world):
 
 def test_two_confirms_of_one_undo_take_back_one_run(taught):
     taught.ok("add", "rule", "Store dates in UTC", "--promote")
-    shown = door.preview(this_process(), VERBS["undo"], {}, str(taught.root))
+    dry_run = this_process().as_dry_run()
+    door.call(dry_run, VERBS["undo"], {}, str(taught.root))
+    [shown] = dry_run.previewed
     codes, start = [], threading.Barrier(2)
 
     def confirm():

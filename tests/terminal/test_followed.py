@@ -21,7 +21,7 @@ def test_one_key_starts_the_guard_one_drops_it_and_one_takes_that_back(home, plu
         ui.press("w")
         ui.wait(r"(?s)drop its guard.*> Run pytest.*Guard: `pytest` before.*Broken 2026-03-12")
         ui.press("x")
-        ui.wait(r"(?s)drop its watch.*Watch: `pytest` before")
+        ui.wait(r"(?s)stop counting.*Watch: `pytest` before")
         assert not world.json("status")["followed"][0]["is_guarded"]
         ui.press("u")
         ui.wait(r"(?s)Took that back.*Guard: `pytest` before")

@@ -251,3 +251,9 @@ def test_log_finds_a_line_by_its_place_also_after_it_moved(world, mode, action):
     world.write("CLAUDE.md", "- Keep commits small\n- Never use npm\n")
     assert (actions("CLAUDE.md:1"), actions("CLAUDE.md:2")) == ([], [action])
     assert world.run("log", "CLAUDE.md:9").status == 1
+
+
+def test_a_command_that_is_exempt_as_a_whole_is_not_said_to_be_denied(world):
+    world.write("CLAUDE.md", "- Use pnpm\n")
+    flags = ("--command", "npm", "--command", "pnpm", "--except", "pnpm")
+    assert "it denies `npm`." in world.ok("guard", "CLAUDE.md:1", *flags)

@@ -21,7 +21,7 @@ _HUNK_OF_A_DIFF = r"^@@.*(?:\n[-+ \\].*)*"
 def for_claude_code(text: str) -> str:
     """For text that the user reads there. A command that is meant for a terminal stays."""
     typed = (name for name in VERBS if name not in NOT_TYPED)
-    kept = f"{_HUNK_OF_A_DIFF}|{_IN_A_TERMINAL}{_PROGRAM}"
+    kept = f"{_HUNK_OF_A_DIFF}|(?:{_IN_A_TERMINAL}|!){_PROGRAM}"
     return _respelled(text, SLASH_COMMAND, (*typed, "--help"), kept)
 
 

@@ -73,14 +73,15 @@ FINDING_LABELS: dict[FindingCode, str] = {
 }
 
 
-def render_status(result: Mapping[str, Any]) -> str:
+def render_status(result: Mapping[str, Any], is_short: bool = False) -> str:
+    """The short form is for Claude Code, where a long one would scroll its opening away."""
     parts = (
         _opening(result),
         followed_text.in_status(result["followed"], result["not_counted"]),
         _lessons(result),
-        _guards(result["guards"]),
+        _guards(result["guards"], with_flags=not is_short),
         _others(result),
-        _facts(result),
+        _cost(result) if is_short else _facts(result),
     )
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
@@ -167,6 +168,11 @@ def entry_state(code: str) -> str:
     return _ENTRY_STATES.get(code, code.replace("_", " "))
 
 
+def _cost(result: Mapping[str, Any]) -> list[str]:
+    tokens = result["cost"]["total_tokens"]
+    return [f"About {tokens:,} tokens load. For files and folders: !promote-memory status"]
+
+
 def _facts(result: Mapping[str, Any]) -> list[str]:
     cost, below = result["cost"], f"\n{'':11}"
     entries = (f"{count} {entry_state(code)}" for code, count in result["entries"].items())
@@ -191,12 +197,13 @@ def _facts(result: Mapping[str, Any]) -> list[str]:
     return [*(f"{name:11}{value}" for name, value in facts.items()), *_loaded(result)]
 
 
-def _guards(guards: list[Mapping[str, Any]]) -> list[str]:
+def _guards(guards: list[Mapping[str, Any]], with_flags: bool) -> list[str]:
     lines = [f"Guards: {sum(one['running'] for one in guards)} running"] if guards else []
     for one in guards:
         fires = {None: "fires unknown", 1: "1 fire"}.get(one["fires"], f"{one['fires']} fires")
         state = fires if one["running"] else f"not running, {fires}"
-        lines += [f"  {one['id']} ({state}) {one['rule']}", f"      {shlex.join(one['flags'])}"]
+        lines.append(f"  {one['id']} ({state}) {one['rule']}")
+        lines += [f"      {shlex.join(one['flags'])}"] * with_flags
     return lines
 
 
