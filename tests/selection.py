@@ -15,6 +15,7 @@ SLOW = (
     "mcp/",
     "store/test_every_writer.py",
     "store/test_faults.py",
+    "store/test_format_2_full.py::test_each_token",
     "terminal/",
     "test_first_run.py",
     "test_install.py",

@@ -33,6 +33,9 @@ class Terminal:
     def screen(self) -> str:
         return self._tmux("capture-pane", "-p")
 
+    def has_ended(self) -> bool:
+        return self._tmux("display-message", "-p", "#{pane_dead}").strip() == "1"
+
     def wait(self, pattern: str, seconds: float = _PATIENCE) -> str:
         """Gives the first screen that shows the pattern."""
         return self._until(lambda s: re.search(pattern, s), f"showed {pattern!r}", seconds)

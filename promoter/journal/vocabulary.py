@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import Any, NamedTuple
 
 CLOSED = ("promoted", "rejected", "retired")
@@ -32,12 +33,21 @@ class Vocabulary:
         self.kind_by_prefix = {
             prefix.upper(): kind.name for kind in self.kinds.values() for prefix in kind.prefixes
         }
-        self._fields = _by_word(table["labels"])
-        self._statuses = _by_word(table["statuses"])
-        self._priorities = _by_word(table["priorities"])
         self._openings = tuple(word.casefold() for word in table["placeholders"]["openings"])
         self._blanks = tuple(word.casefold() for word in table["placeholders"]["words"])
         self._written: dict[str, str] = {}
+
+    @cached_property
+    def _fields(self) -> dict[str, str]:
+        return _by_word(self.table["labels"])
+
+    @cached_property
+    def _statuses(self) -> dict[str, str]:
+        return _by_word(self.table["statuses"])
+
+    @cached_property
+    def _priorities(self) -> dict[str, str]:
+        return _by_word(self.table["priorities"])
 
     def label(self, field: str, kind: Kind) -> str:
         if field == "cause" and kind.promote != "fix":

@@ -62,9 +62,10 @@ class ProjectFiles:
 
     def leads_outside(self, path: str) -> bool:
         """A cloned repository must not reach the user's other files through a symlink."""
-        tree = self.project.tree
-        is_the_users = disk.is_inside(path, self.project.config) or disk.is_inside(
-            os.path.realpath(os.path.dirname(path)), os.path.realpath(self.project.config)
+        tree, config = self.project.tree, self.project.config
+        if not disk.is_inside(path, tree) or disk.is_inside(os.path.realpath(path), tree):
+            return False
+        is_the_users = disk.is_inside(path, config) or disk.is_inside(
+            os.path.realpath(os.path.dirname(path)), os.path.realpath(config)
         )
-        is_in_tree = disk.is_inside(path, tree) and not is_the_users
-        return is_in_tree and not disk.is_inside(os.path.realpath(path), tree)
+        return not is_the_users

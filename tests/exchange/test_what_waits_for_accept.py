@@ -37,7 +37,7 @@ def test_a_guard_runs_until_its_end_is_accepted(laptop, desktop, how, from_elsew
     laptop.sync()
     caller = Machine(desktop.home, "other") if from_elsewhere else desktop
     for _ in range(2):
-        assert "the end of a guard" in caller.sync()["waiting"][0]
+        assert "removal of a guard" in caller.sync()["waiting"][0]
         assert denies(desktop)
     caller.sync("--accept")
     assert (denies(desktop), denies(desktop, "git rebase")) == (False, how == "changed")

@@ -203,7 +203,6 @@ def test_the_mute_holds_and_other_failures_are_still_counted(released):
     assert "conversations" in released.shop.fail("newer", "fatal: no remote called upstream")
 
 
-@pytest.mark.skipif(sys.version_info < (3, 10), reason="the server needs Python 3.10")
 def test_each_token_opens_what_it_did(released, start_server):
     server, tokens = start_server(released.shop), GIVEN["tokens"]
     shop, blog = (world.json("status")["project_id"] for world in (released.shop, released.blog))

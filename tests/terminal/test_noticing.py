@@ -126,7 +126,7 @@ def test_a_model_in_trouble_delays_no_turn_and_quitting_loses_nothing(
         talk(ui, "now add a button")
         assert not re.search("(?i)error|remember|promote-memory", ui.settle())
         ui.submit("/exit")
-        ui.wait("Pane is dead")
+        ui.wait_for(ui.has_ended)
     hang.release()
     assert CORRECTION in json.dumps(world.brief()[1])
 

@@ -86,6 +86,7 @@ class _Walk:
         self.obstacles: dict[str, Obstacle] = {}
         self.seen: set[str] = set()
         self.looked_at: list[str] = []
+        self._real_paths: dict[str, str] = {}
         self._excludes = [
             (pattern, file)
             for file, patterns in project.settings.values("claudeMdExcludes").items()
@@ -140,7 +141,7 @@ class _Walk:
                 path = os.path.join(folder, name)
                 if not is_ignored:
                     self._file(path, scope)
-                elif os.path.realpath(path) not in self.seen:
+                elif self._real(path) not in self.seen:
                     cause = "Claude Code ignores AGENTS.md beside or below a CLAUDE.md"
                     if mode == "claude-md":
                         cause = "the setting instructionFiles turns AGENTS.md off"
@@ -155,7 +156,7 @@ class _Walk:
     def _rule_files(self, folder: str, visited: set[str]) -> Iterator[str]:
         """In the order of the directory itself, as the host does not sort them."""
         self.looked_at.append(folder)
-        if (real := os.path.realpath(folder)) in visited:
+        if (real := self._real(folder)) in visited:
             return
         visited.add(real)
         try:
@@ -174,7 +175,7 @@ class _Walk:
         self, path: str, scope: FileScope, importer: str = "", hops: int = 0, is_rule: bool = False
     ) -> bool:
         """Whether it loaded."""
-        real = os.path.realpath(path)
+        real = self._real(path)
         if real in self.seen or (scope != "managed" and self._is_excluded(path)):
             return False
         self.seen.add(real)
@@ -186,7 +187,7 @@ class _Walk:
             self._leave_out(path, "its `paths:` defers it", f"remove `paths:` from {path}")
         else:
             self._add(file)
-        if hops < limits.IMPORT_HOPS:
+        if file.lines and hops < limits.IMPORT_HOPS:
             self._imports(file, hops + 1, is_rule)
         return bool(file.lines)
 
@@ -205,6 +206,15 @@ class _Walk:
             elif os.path.realpath(path) not in self.seen:
                 cause = "it is imported from outside the folder that Claude Code starts in"
                 self._leave_out(path, cause, "start Claude Code there, and allow external imports")
+
+    def _real(self, path: str) -> str:
+        """Most of the files are missing, and share their folders, which are resolved once."""
+        if path not in self._real_paths:
+            folder, name = os.path.split(path)
+            is_missing = name not in ("", ".", "..") and not os.path.lexists(path)
+            real = os.path.join(self._real(folder), name) if is_missing else os.path.realpath(path)
+            self._real_paths[path] = real
+        return self._real_paths[path]
 
     def _exists(self, path: str) -> bool:
         self.looked_at.append(path)
@@ -238,7 +248,7 @@ class _Walk:
         self.files += [file] if file.lines else []
 
     def _leave_out(self, path: str, cause: str, fix: str) -> None:
-        self.obstacles.setdefault(os.path.realpath(path), Obstacle(cause, fix))
+        self.obstacles.setdefault(self._real(path), Obstacle(cause, fix))
 
 
 def _as_file(path: str, scope: FileScope, lines: list[str]) -> LoadedFile:
