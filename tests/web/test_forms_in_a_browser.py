@@ -1,22 +1,11 @@
 """Every action in a real Chromium, under an outside edit, reload, two tabs, two clicks and Back."""
 
-import os
-import shutil
-from unittest import mock
-
 import pytest
 
-from evals.rig.home import TOOLS
+from tests.web.browser import chromium
 from tests.web.form_cases import BY_HAND, CASES
 from tests.web.form_site import running_site
 
-# Read on import, since a test has none of the caller's environment.
-CHROMIUM = shutil.which("chromium") or next(TOOLS.glob("browsers/chromium-*/*/chrome"), None)
-SKIP_NOTHING = os.environ.get("PROMOTER_SKIP_NOTHING")
-QUIET = [
-    "--disable-background-networking",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 # The second click comes while the first one's answer is on its way.
 TWO_CLICKS = "button => { button.click(); setTimeout(() => button.click(), 15) }"
 
@@ -29,21 +18,13 @@ def site(tmp_path_factory, shared_cache):
 
 @pytest.fixture(scope="module")
 def tabs(site):
-    if not CHROMIUM:
-        (pytest.fail if SKIP_NOTHING else pytest.skip)("no Chromium; run scripts/setup-browser")
-    from playwright.sync_api import sync_playwright
-
-    # Chromium puts a socket in TMPDIR, whose path must be short.
-    clean = {key: value for key, value in site.world.home.environment.items() if key != "TMPDIR"}
-    with mock.patch.dict(os.environ, {**clean, "HOME": str(site.folder)}, clear=True):
-        playwright = sync_playwright().start()
-    context = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_context()
-    context.set_default_timeout(20_000)
-    tabs = context.new_page(), context.new_page()
-    for tab in tabs:
-        tab.goto(site.link)
-    yield tabs
-    playwright.stop()
+    with chromium(site.folder) as browser:
+        context = browser.new_context()
+        context.set_default_timeout(20_000)
+        tabs = context.new_page(), context.new_page()
+        for tab in tabs:
+            tab.goto(site.link)
+        yield tabs
 
 
 def press(tab, site, action, fields):

@@ -1,33 +1,17 @@
 """From page to page in a real Chromium, with entries that hold markup."""
 
-import os
-import shutil
-
 import pytest
 
-from evals.rig.home import TOOLS
+from tests.web.browser import chromium
 
 MARKUP = "<img src=x onerror=alert(1)>"
-# Read on import, since a test has none of the caller's environment.
-CHROMIUM = shutil.which("chromium") or next(TOOLS.glob("browsers/chromium-*/*/chrome"), None)
-SKIP_NOTHING = os.environ.get("PROMOTER_SKIP_NOTHING")
-QUIET = [
-    "--disable-background-networking",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 
 
 @pytest.fixture
-def page(start_server, monkeypatch):
-    if not CHROMIUM:
-        (pytest.fail if SKIP_NOTHING else pytest.skip)("no Chromium; run scripts/setup-browser")
-    from playwright.sync_api import sync_playwright
-
-    # Chromium puts a socket there, whose path must be short.
-    monkeypatch.delenv("TMPDIR")
+def page(start_server, tmp_path):
     errors = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_page()
+    with chromium(tmp_path) as browser:
+        page = browser.new_page()
         page.on("console", lambda said: said.type == "error" and errors.append(said.text))
         yield page
     assert errors == []

@@ -10,8 +10,8 @@ import pytest
 
 from evals.rig.home import TOOLS
 from promoter.text.inert import as_typed
+from tests.web.browser import chromium, missing
 from tests.web.form_site import running_site
-from tests.web.test_pages import CHROMIUM, QUIET, SKIP_NOTHING
 from tests.web.untidy_home import KEY, OWN_LINE, SHARED, TESTS_FIRST, TYPED, lesson_with, untidy
 
 AXE = TOOLS / "page-checks" / "node_modules" / "axe-core" / "axe.min.js"
@@ -34,18 +34,10 @@ def world(site, home):
 
 @pytest.fixture(scope="module")
 def page(site):
-    if not CHROMIUM:
-        (pytest.fail if SKIP_NOTHING else pytest.skip)("no Chromium; run scripts/setup-browser")
-    from playwright.sync_api import sync_playwright
-
-    clean = {"PATH": site.world.home.environment["PATH"], "HOME": str(site.folder)}
-    with mock.patch.dict(os.environ, clean, clear=True):
-        playwright = sync_playwright().start()
-    browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-    page = browser.new_page(base_url=site.url)
-    page.goto(site.link)
-    yield page
-    playwright.stop()
+    with chromium(site.folder) as browser:
+        page = browser.new_page(base_url=site.url)
+        page.goto(site.link)
+        yield page
 
 
 def each(page, selector, expression="one.textContent"):
@@ -296,7 +288,7 @@ def _one_page_of_each_kind(page, site, world):
 
 def test_axe_finds_nothing_serious_on_any_page_in_light_or_dark(page, site, world):
     if not AXE.exists():
-        (pytest.fail if SKIP_NOTHING else pytest.skip)("no axe; run scripts/setup-page-checks")
+        missing("no axe; run scripts/setup-page-checks")
     faults, axe = [], AXE.read_text()
     for path in _one_page_of_each_kind(page, site, world):
         assert page.goto(path).status in (200, 404), path
