@@ -219,7 +219,7 @@ def time_add(bench: Bench) -> None:
 def time_status(bench: Bench) -> None:
     workloads.write_notes(bench.journal.parent, 2000)
     timing = bench.time([LAUNCHER, "status"], 31)
-    if "orphan" not in timing.output:
+    if "Unlinked note" not in timing.output:
         raise SystemExit("status found no unlinked note, so its time means nothing")
     report("status, 2,000 notes", timing, timing.ratio, 15)
 

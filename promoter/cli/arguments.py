@@ -17,7 +17,8 @@ _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=80)
 
 def parsed(verb: str, arguments: list[str]) -> argparse.Namespace:
     """Exits with 2 on wrong usage, and then shows the usage of the verb if there is one."""
-    parser, first = build_parser(verb), arguments[0]
+    first = arguments[0]
+    parser = _without_verbs() if first in ("-h", "--help", "--version") else build_parser(verb)
     if not verb and first not in (*SERVERS, *VERBS) and not first.startswith("-"):
         from difflib import get_close_matches
 
@@ -31,8 +32,7 @@ def parsed(verb: str, arguments: list[str]) -> argparse.Namespace:
     return options
 
 
-def build_parser(only: str = "") -> argparse.ArgumentParser:
-    """With `only`, no other verb's code is loaded."""
+def _without_verbs() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "promote-memory",
         usage="%(prog)s VERB ...",
@@ -41,6 +41,12 @@ def build_parser(only: str = "") -> argparse.ArgumentParser:
         formatter_class=_FORMATTER,
     )
     parser.add_argument("--version", action="version", version=f"promote-memory {__version__}")
+    return parser
+
+
+def build_parser(only: str = "") -> argparse.ArgumentParser:
+    """With `only`, no other verb's code is loaded."""
+    parser = _without_verbs()
     verbs = parser.add_subparsers(
         prog=parser.prog, dest="verb", metavar="VERB", required=True, help=argparse.SUPPRESS
     )
