@@ -35,7 +35,7 @@ def summary_of(check: Guard, counts: Counts, is_dated: bool) -> str:
     else:
         text, earlier = (
             _share(since, counts["lately"]),
-            f"{before['kept']} of {before['occasions']}",
+            "followed " * (not since["occasions"]) + f"{before['kept']} of {before['occasions']}",
         )
     if standing == "too_few" and since["occasions"]:
         text += ", too few to tell"

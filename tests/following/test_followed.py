@@ -39,9 +39,11 @@ def test_status_and_show_give_the_counts_the_check_and_the_latest_breach(world):
     said = [
         "Followed 4 of 6 times; 0 of 4 before it was written",
         "Watch: `pytest` before `git commit`",
-        "Broken 2026-03-14  Bash: git commit -m second",
     ]
-    assert "".join(f"      {line}\n" for line in said) in world.ok("status")
+    latest = "2026-03-14  Bash: git commit -m second"
+    in_status = [*said, f"Last broken {latest}"]
+    assert "".join(f"      {line}\n" for line in in_status) in world.ok("status")
+    said.append(f"Broken {latest}")
     shown = world.ok("show", lesson)
     assert "\n".join([*said, "Broken 2026-03-12  Bash: git commit -m first\n\n"]) in shown
     assert f"If the check is wrong: promote-memory guard {lesson} --off" in shown
@@ -114,6 +116,12 @@ def test_a_call_that_runs_after_its_reminder_is_one_breach_though_counted_in_bet
     assert counts(world) == (1, 1)
     work(world, "a", "03-12", ["npm install"])
     assert counts(world) == (0, 1)
+
+
+def test_with_no_occasion_yet_the_earlier_count_says_what_it_is_of(world):
+    watched(world)
+    work(world, "a", "03-02", [*TESTED, *COMMIT * 2])
+    assert row_of(world)["summary"] == "no occasion yet; followed 1 of 3 before it was written"
 
 
 def test_a_bare_reminder_has_no_breaches(world):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.at_the_keyboard import run_mod
 from tests.entries import error
+from tests.working import watched
 
 
 def test_a_verb_runs_with_no_model_and_as_the_user(world, keyboard):
@@ -82,3 +83,11 @@ def test_status_leaves_out_the_folders_and_says_how_to_see_them(world, keyboard)
     said = keyboard.type("status").said
     assert str(world.root) in world.ok("status") and str(world.root) not in said
     assert "tokens load. For files and folders: !promote-memory status" in said
+
+
+def test_status_names_a_counted_and_guarded_lesson_once(world, keyboard):
+    world.ok("guard", watched(world))
+    world.ok("add", "rule", "Store dates in UTC", "--promote")
+    said = keyboard.type("status").said
+    assert (said.count("Run pytest before"), said.count("Store dates in UTC")) == (1, 1)
+    assert "Guard: `pytest` before" in said and "Guards: 1 running" in said

@@ -11,7 +11,7 @@ def test_unread_messages_come_first_until_they_are_read(world):
     say(world, "a", "03-02", "no, we use pnpm here", "now the tests")
     first, second = world.ok("status").splitlines()[:2]
     assert first == "Needs attention:"
-    assert second.startswith("  2 messages are unread")
+    assert second.startswith("  2 messages of yours are unread")
     assert world.run("status", "--check").status == 0
     hear(world, lambda _: [])
     assert world.ok("status").startswith("Nothing needs attention.")
@@ -28,7 +28,7 @@ def test_a_count_that_ran_out_of_time_says_so(world, monkeypatch):
     for name in "abc":
         say(world, name, "03-02", f"look at module {name}")
     assert world.json("status")["unread"] == {"messages": 1, "uncounted_conversations": 2}
-    assert "At least 2 messages are unread" in world.ok("status")
+    assert "At least 2 messages of yours are unread" in world.ok("status")
 
 
 def test_lessons_come_before_paths_and_each_file_is_told_apart(world):

@@ -18,11 +18,15 @@ _WHY_NOT = {
 _ONE, _MANY = {"it": "it", "is": "is"}, {"it": "them", "is": "are"}
 
 
+def listed(rows: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
+    return rows[:_RULES_LISTED]
+
+
 def in_status(rows: Sequence[Mapping[str, Any]], others: Sequence[Mapping[str, Any]]) -> list[str]:
     if not rows and all(one["reason"] == "not_looked_at" for one in others):
         return ["Followed: nothing is counted yet; /tidy-memory starts that."] * bool(others)
     lines = ["Followed, worst first:" if rows else "Followed: no rule is counted."]
-    for row in rows[:_RULES_LISTED]:
+    for row in listed(rows):
         lines += [f"  {row['id']}  {shortened(row['text'], _LONGEST_RULE)}"]
         lines += [f"      {line}" for line in about_one(row, breaches=1)]
     if more := len(rows[_RULES_LISTED:]):
@@ -30,18 +34,20 @@ def in_status(rows: Sequence[Mapping[str, Any]], others: Sequence[Mapping[str, A
     return [*lines, *(f"  {line}" for line in what_is_not_counted(others, _UNCOUNTED_NAMED))]
 
 
-def about_one(row: Mapping[str, Any], breaches: int) -> list[str]:
+def about_one(row: Mapping[str, Any], breaches: int | None) -> list[str]:
+    """With the latest `breaches`, or with all."""
+    label = "Last broken" if breaches == 1 else "Broken"
     return [
         f"{row['summary'][0].upper()}{row['summary'][1:]}",
         f"{'Guard' if row['is_guarded'] else 'Watch'}: {row['check']}",
-        *(f"Broken {one['at'][:10]}  {one['call']}" for one in row["breaches"][:breaches]),
+        *(f"{label} {one['at'][:10]}  {one['call']}" for one in row["breaches"][:breaches]),
     ]
 
 
 def in_show(result: Mapping[str, Any]) -> list[str]:
     if row := result["followed"]:
         warning = [f"Warning: {result['warning']}"] * bool(result["warning"])
-        return [*about_one(row, breaches=len(row["breaches"])), *warning]
+        return [*about_one(row, breaches=None), *warning]
     why_not = result["not_counted"]
     return [f"It {_WHY_NOT[why_not].format_map(_ONE)}."] if why_not else []
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 from promoter.hosts.claude_code.names import USER_FILE_IN_FULL
@@ -75,11 +75,12 @@ FINDING_LABELS: dict[FindingCode, str] = {
 
 def render_status(result: Mapping[str, Any], is_short: bool = False) -> str:
     """The short form is for Claude Code, where a long one would scroll its opening away."""
+    shown = {one["id"] for one in followed_text.listed(result["followed"]) if is_short}
     parts = (
         _opening(result),
         followed_text.in_status(result["followed"], result["not_counted"]),
-        _lessons(result),
-        _guards(result["guards"], with_flags=not is_short),
+        _lessons(result, shown),
+        _guards(result["guards"], shown),
         _others(result),
         _cost(result) if is_short else _facts(result),
     )
@@ -92,7 +93,7 @@ def _opening(result: Mapping[str, Any]) -> list[str]:
     lines += [f"  Consider /tidy-memory: {result['tidy']}."] if result["tidy"] else []
     if lines:
         return ["Needs attention:", *lines]
-    unseen = "This check misses most contradictions between rules; /tidy-memory looks for them."
+    unseen = "`status` misses most contradictions between rules; /tidy-memory looks for them."
     return ["Nothing needs attention.", *[unseen] * bool(result["loaded"])]
 
 
@@ -102,10 +103,11 @@ def _waiting(result: Mapping[str, Any]) -> list[str]:
         lines.append(f"  Waiting for your decision: {', '.join(kinds)}. Open: promote-memory inbox")
     messages, uncounted = result["unread"]["messages"], result["unread"]["uncounted_conversations"]
     if messages:
-        count = "At least " * bool(uncounted) + _counted(messages, "message is", "messages are")
+        yours = _counted(messages, "message of yours is", "messages of yours are")
+        count, them = "At least " * bool(uncounted) + yours, "it" if messages == 1 else "them"
         rest = _counted(uncounted, "conversation", "conversations")
         to_count = f", with {rest} still to count" * bool(uncounted)
-        lines.append(f"  {count} unread{to_count}. To learn from them: /promote-memory")
+        lines.append(f"  {count} unread{to_count}. To learn from {them}: /promote-memory")
     elif uncounted:
         count = _counted(uncounted, "conversation", "conversations")
         lines.append(f"  {count} may hold unread messages. To learn from them: /promote-memory")
@@ -120,11 +122,15 @@ def _counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
-def _lessons(result: Mapping[str, Any]) -> list[str]:
+def _lessons(result: Mapping[str, Any], shown: Set[str]) -> list[str]:
+    """One that is `shown` with its counts is not repeated, unless there is more to say."""
     lines = [f"Lessons: {len(result['lessons'])} live, {len(result['retired'])} retired"]
     for lesson in result["lessons"]:
         flags = [lesson["target"], *(flag for flag in ("edited", "pinned") if lesson[flag])]
         flags += [] if lesson["loaded"] else ["not loaded"]
+        has_news = flags != ["project"] or lesson["outcome"] or lesson["said_again"]
+        if lesson["id"] in shown and not has_news:
+            continue
         lines.append(f"  {lesson['id']} ({', '.join(flags)}) {lesson['text']}")
         lines += [f"      {lesson['outcome']}"] if lesson["outcome"] else []
         if count := lesson["said_again"]:
@@ -197,13 +203,12 @@ def _facts(result: Mapping[str, Any]) -> list[str]:
     return [*(f"{name:11}{value}" for name, value in facts.items()), *_loaded(result)]
 
 
-def _guards(guards: list[Mapping[str, Any]], with_flags: bool) -> list[str]:
+def _guards(guards: list[Mapping[str, Any]], shown: Set[str]) -> list[str]:
     lines = [f"Guards: {sum(one['running'] for one in guards)} running"] if guards else []
-    for one in guards:
+    for one in (one for one in guards if not (one["running"] and one["show"] in shown)):
         fires = {None: "fires unknown", 1: "1 fire"}.get(one["fires"], f"{one['fires']} fires")
         state = fires if one["running"] else f"not running, {fires}"
-        lines.append(f"  {one['id']} ({state}) {one['rule']}")
-        lines += [f"      {shlex.join(one['flags'])}"] * with_flags
+        lines += [f"  {one['id']} ({state}) {one['rule']}", f"      {shlex.join(one['flags'])}"]
     return lines
 
 
