@@ -10,8 +10,9 @@ from contextlib import closing
 from promoter.refusal import Refusal
 from promoter.text import words
 
-# Twice, since one pass leaves `deploy` of `deployment`, but makes `deploi` of `deploy`.
-_TOKENIZER = "porter porter unicode61 remove_diacritics 2"
+_TOKENIZER = "porter unicode61 remove_diacritics 2"
+# The stemmer makes `deploy` of `deployment`, but `deploi` of `deploy`, so both are looked for.
+_HAS_TWO_STEMS = r"(\w+[aeiou]y)(?:s|ed|ing|able|ers?|ments?)?"
 _OCCURRENCES = "SELECT rowid, length(highlight(texts, 0, '*', '')) - length(text) FROM texts(?)"
 _OTHER_FORM_WEIGHT, _SUBSTRING_WEIGHT = 0.7, 0.3
 # The tokenizer drops the signs that make `--run`, `c++` and `??` what they are.
@@ -27,7 +28,8 @@ def occurrences(terms: Sequence[str], texts: Sequence[str]) -> list[dict[int, fl
     with closing(sqlite3.connect(":memory:")) as index:
         _create(index)
         # A stem is the start of its word, but for one letter. Indexing the rest only costs time.
-        starts = re.compile("|".join(re.escape(stem[:-1]) for stem in _stems(terms, index)))
+        stems = _stems([form for term in terms for form in _forms(term)], index)
+        starts = re.compile("|".join(re.escape(stem[:-1]) for stem in stems))
         _add(
             index,
             (one for one in enumerate(lowered) if not one[1].isascii() or starts.search(one[1])),
@@ -48,6 +50,11 @@ def _add(index: sqlite3.Connection, texts: Iterable[tuple[int, str]]) -> None:
     index.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", rows)
 
 
+def _forms(term: str) -> list[str]:
+    root = re.fullmatch(_HAS_TWO_STEMS, term)
+    return [term, root[1], f"{root[1]}ment"] if root else [term]
+
+
 def _stems(terms: Sequence[str], index: sqlite3.Connection) -> list[str]:
     index.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(texts, row)")
     _add(index, enumerate(terms))
@@ -63,7 +70,7 @@ def _of_term(term: str, texts: list[str], index: sqlite3.Connection) -> dict[int
     if re.fullmatch(_NEEDS_ITS_SIGNS, term):
         whole = {row: words.sequence(texts[row]).count(term) for row in literal}
     else:
-        whole = dict(index.execute(_OCCURRENCES, [f'"{term}"']))
+        whole = dict(index.execute(_OCCURRENCES, [" OR ".join(f'"{one}"' for one in _forms(term))]))
     is_telling = len(term) > 3 or not term.isascii()
     found = dict.fromkeys(literal if is_telling else (), _SUBSTRING_WEIGHT)
     for row, count in whole.items():

@@ -1,6 +1,7 @@
 """What is counted, and how it is said."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -229,7 +230,7 @@ def test_a_watch_on_the_users_own_file_counts_in_each_project_apart(world):
     work(world, "a", "03-12", TESTED)
     cleaned_up = work(other, "b", "03-12", COMMIT * 2)
     assert (counts(world), counts(other)) == ((1, 1), (0, 2))
-    assert row_of(other)["id"] == "~/.claude/CLAUDE.md:1"
+    assert row_of(other)["id"] == os.path.join("~", ".claude", "CLAUDE.md:1")
     assert world.read(world.claude_md) == text
 
     cleaned_up.unlink()

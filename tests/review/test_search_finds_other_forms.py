@@ -10,6 +10,7 @@ def found(world, query):
     [
         ("deployment", "We deploy on Fridays"),
         ("deploy", "Deployments need a ticket"),
+        ("deployed", "Deployments need a ticket"),
         ("validate", "Validation runs first"),
         ("retries", "Retry twice"),
         (".env", "Keys lie in .env.local"),
