@@ -15,7 +15,7 @@ from promoter.agent.message_decisions import MessageDecisions
 from promoter.agent.message_pages import MESSAGES_A_RUN, MessagePage, Messages, paged
 from promoter.agent.protocol import Brief, Page
 from promoter.agent.salvage import REFUSED, is_refused
-from promoter.agent.watching import Watching, news_of
+from promoter.agent.watching import Watching, news_of, watches_in_force, with_their_checks
 from promoter.conversations.recurring_failures import scan
 from promoter.conversations.typed_messages import TypedMessages
 from promoter.hosts.claude_code import limits
@@ -83,9 +83,9 @@ class AgentRun:
         if len(answers) < len(self._pages):
             return plan
         guard_pages, watching = self._after(answers)
-        on_watches = answers[len(self._pages) + len(guard_pages) :]
-        watched = watching.offers(on_watches)
-        offers = (*watching.with_their_checks(plan.offers, on_watches), *watched)
+        settled = watching.settled(answers[len(self._pages) + len(guard_pages) :])
+        watched = watches_in_force(settled)
+        offers = (*with_their_checks(plan.offers, settled), *watched)
         news = [] if self._is_dry_run else news_of(watched)
         undo = plan.undo if plan.tells_history or plan.edits or not watched else PASSED_OVER
         return plan._replace(offers=offers, messages=(*plan.messages, *news), undo=undo)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from promoter.agent.answers import Answers
 from promoter.agent.protocol import Page
@@ -16,6 +17,13 @@ from promoter.store.offers import Offer
 from promoter.workspace import guards, watches
 from promoter.workspace.rules_in_force import Rule
 from promoter.workspace.workspace import Workspace
+
+
+class Settled(NamedTuple):
+    """`check` is None if no call shows the rule."""
+
+    rule: Rule
+    check: Guard | None
 
 
 class Watching:
@@ -32,20 +40,9 @@ class Watching:
         return [*self._pages, *self._trials(answers)]
 
     def offers(self, answers: list[Answers]) -> list[Offer]:
-        """For the rules in force."""
-        in_force = [one for one in self._settled(answers) if not one[0].is_only_offered]
-        written = (watches.watch(rule, check) for rule, check in in_force if check)
-        return [*written, watches.examined(rule for rule, _ in in_force)] if in_force else []
+        return watches_in_force(self.settled(answers))
 
-    def with_their_checks(self, offers: Sequence[Offer], answers: list[Answers]) -> list[Offer]:
-        """An offered rule holds its check until it is kept. None: no call shows that rule."""
-        checks = {rule.where: check for rule, check in self._settled(answers)}
-        return [
-            one._replace(facts={**one.facts, "check": checks[one.id]}) if one.id in checks else one
-            for one in offers
-        ]
-
-    def _settled(self, answers: list[Answers]) -> list[tuple[Rule, Guard | None]]:
+    def settled(self, answers: list[Answers]) -> list[Settled]:
         """Nothing unless every page is answered, since no watch is kept untried."""
         if len(answers) < len(self.pages(answers)):
             return []
@@ -61,7 +58,9 @@ class Watching:
                 elif decision["do"] == "narrow":
                     checks[rules[name].where] = decision["check"]
         rules_seen = {one.where: one for page in self._pages for one in page.rules.values()}
-        return [(one, checks.get(at)) for at, one in rules_seen.items() if at not in unsettled]
+        return [
+            Settled(one, checks.get(at)) for at, one in rules_seen.items() if at not in unsettled
+        ]
 
     def _watched(self, answers: list[Answers]) -> list[tuple[Rule, Guard]]:
         return [
@@ -74,6 +73,21 @@ class Watching:
     def _trials(self, answers: list[Answers]) -> list[TrialPage]:
         watched = self._watched(answers) if len(answers) >= len(self._pages) else []
         return trial_pages(self._workspace, watched) if watched else []
+
+
+def watches_in_force(settled: Sequence[Settled]) -> list[Offer]:
+    in_force = [one for one in settled if not one.rule.is_only_offered]
+    written = (watches.watch(one.rule, one.check) for one in in_force if one.check)
+    return [*written, watches.examined(one.rule for one in in_force)] if in_force else []
+
+
+def with_their_checks(offers: Sequence[Offer], settled: Sequence[Settled]) -> list[Offer]:
+    """An offered rule holds its check until it is kept."""
+    checks = {one.rule.where: one.check for one in settled}
+    return [
+        one._replace(facts={**one.facts, "check": checks[one.id]}) if one.id in checks else one
+        for one in offers
+    ]
 
 
 def news_of(offers: Sequence[Offer]) -> list[str]:
