@@ -13,7 +13,6 @@ from promoter.hosts.claude_code.project import Project
 from promoter.keyboard import inbox_view, lessons_view, screens
 from promoter.keyboard.step import ENTER, Line, State, Step
 from promoter.refusal import Refusal
-from promoter.store.writer import carry_out
 from promoter.verbs import door
 from promoter.workspace.workspace import Workspace
 
@@ -101,12 +100,11 @@ def _handled(project: Project, state: State, key: str, text: str) -> list[str]:
 
 
 def _taken_back(project: Project, state: State) -> list[str]:
-    from promoter.editing.reversal.account import account_of
-    from promoter.editing.reversal.choice import reversal_of_run
+    from promoter.verbs.undo import undone
 
     step = state["steps"][-1]
     try:
-        plan = carry_out(project, lambda: reversal_of_run(Workspace(project), step["run"]))
+        result = undone(project, "", step["run"])
     except Refusal as refusal:
         if refusal.code == "stale":
             state["steps"].pop()
@@ -114,8 +112,9 @@ def _taken_back(project: Project, state: State) -> list[str]:
     state["steps"].pop()
     state["view"] = step["view"]
     _view(step["view"]).return_to(project, state, step)
-    stays = any(part["stays"] for part in account_of(Workspace(project), plan, "")["parts"])
-    return ["That could not all be taken back." if stays else "Took that back.", *plan.messages[1:]]
+    stays = any(part["stays"] for part in result["parts"])
+    said = "That could not all be taken back." if stays else "Took that back."
+    return [said, *result["messages"][1:]]
 
 
 def _drawn(workspace: Workspace, state: State, notice: list[Line]) -> Step:

@@ -123,13 +123,10 @@ def _loaded_lines_and_notes(workspace: Workspace, terms: list[str]) -> list[_Ite
 
 
 def _entries(workspace: Workspace, project: str, memory_dir: str) -> list[_Item]:
-    states = work_states(workspace)
-    promoted = {
-        source.handle: lesson.id for lesson in workspace.lessons for source in lesson.sources
-    }
+    states, names = work_states(workspace), RuleNames(workspace)
 
     def status(entry: Entry) -> str:
-        if entry.handle in promoted:
+        if names.of_entry(entry.handle):
             return "promoted"
         return states.get(entry.handle) or (
             entry.written_status if entry.status == "open" else entry.status
@@ -149,7 +146,7 @@ def _entries(workspace: Workspace, project: str, memory_dir: str) -> list[_Item]
                 "file": entry.file,
                 "line": entry.line,
                 "memory_dir": memory_dir,
-                "show": promoted.get(entry.handle),
+                "show": names.of_entry(entry.handle),
                 "handle": entry.handle,
             },
         )

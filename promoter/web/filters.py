@@ -6,14 +6,16 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
 from promoter import disk
 from promoter.text.inert import as_typed
 from promoter.verbs.shared.hints import for_a_project
-from promoter.verbs.shared.status_text import entry_state
+from promoter.verbs.shared.status_text import counted, entry_state
 from promoter.web.chart import chart_of
 
 _TICK = Markup('<span class="tick">`</span>')
@@ -26,10 +28,6 @@ def prose(text: str) -> Markup:
         Markup("<code>{0}{1}{0}</code>").format(_TICK, part) if index % 2 else escape(part)
         for index, part in enumerate(parts)
     )
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def command_line(words: Sequence[str], folder: str) -> str:
@@ -46,6 +44,10 @@ def has_slash_command(text: str) -> bool:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
+    "segment": lambda text: quote(text, safe=""),
+    "name": lambda path: Path(path).name,
+    "shell_word": shlex.quote,
+    "typed": as_typed,
     "prose": prose,
     "words": lambda text: prose(as_typed(text)),
     "sentence": lambda text: text[:1].upper() + text[1:] + "." * (text[-1:] not in ".?!…"),

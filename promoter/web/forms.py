@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from contextlib import suppress
 from functools import partial
 from urllib.parse import quote, unquote, urlsplit
@@ -18,11 +17,10 @@ from promoter.verbs import door
 from promoter.web.actions import FIELDS, Press, item_of, perform
 from promoter.web.caller import Caller
 from promoter.web.proposals import Proposal, changed_since, proposal_for
-from promoter.web.rendering import TEMPLATES, Page, page_route, rendered
+from promoter.web.rendering import Page, page_route, rendered
 from promoter.web.steps import SECRET_SECONDS, Outcome, Step, Steps
 
 _STEPS = Steps()
-TEMPLATES.filters["shell_word"] = shlex.quote
 
 
 def _pressed(request: Request) -> Response:

@@ -8,7 +8,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import jinja2
 from starlette.requests import Request
@@ -16,7 +15,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from promoter.refusal import Refusal
-from promoter.text.inert import as_typed, printable
+from promoter.text.inert import printable
 from promoter.web.caller import Caller
 from promoter.web.filters import FILTERS
 
@@ -26,9 +25,6 @@ TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
     trim_blocks=True,
-)
-TEMPLATES.filters.update(
-    segment=lambda text: quote(text, safe=""), name=lambda path: Path(path).name, typed=as_typed
 )
 TEMPLATES.filters.update(FILTERS)
 

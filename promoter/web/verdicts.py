@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from promoter.web.filters import counted
+from promoter.verbs.shared.status_text import counted
 
 # A finding with one of these codes says that a rule loads and has not helped.
 NOT_WORKING = ("recurring", "said_again")

@@ -2,6 +2,7 @@ import http.client
 import json
 import subprocess
 import sys
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -31,25 +32,31 @@ class Server:
         return response
 
 
-@pytest.fixture
-def start_server():
-    processes = []
-
-    def start(world, *options):
-        process = subprocess.Popen(
-            [sys.executable, "-m", "promoter", "serve", "--port", "0", *options],
-            cwd=world.root,
-            env={**world.home.environment, "PYTHONPATH": str(REPOSITORY)},
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        processes.append(process)
-        return Server(world, next(line for line in process.stdout if "/sign-in" in line).strip())
-
-    yield start
-    for process in processes:
+@contextmanager
+def serving(home, cwd, *options):
+    """Gives the link that signs in."""
+    process = subprocess.Popen(
+        [sys.executable, "-m", "promoter", "serve", "--port", "0", *options],
+        cwd=cwd,
+        env={**home.environment, "PYTHONPATH": str(REPOSITORY)},
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+    try:
+        yield next(line for line in process.stdout if "/sign-in" in line).strip()
+    finally:
         process.terminate()
         process.communicate()
+
+
+@pytest.fixture
+def start_server():
+    with ExitStack() as running:
+
+        def start(world, *options):
+            return Server(world, running.enter_context(serving(world.home, world.root, *options)))
+
+        yield start
 
 
 @pytest.fixture

@@ -4,16 +4,14 @@ import os
 import re
 import shutil
 import sqlite3
-import subprocess
-import sys
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from html import unescape
 from unittest import mock
 from urllib.parse import urlencode
 
-from evals.rig.home import REPOSITORY, Home
+from evals.rig.home import Home
 from tests.machines import Machine
-from tests.web.conftest import Server
+from tests.web.conftest import Server, serving
 
 _DECISIONS = ("tokens.json", "settings.yaml", "muted*", "*guards*")
 
@@ -72,25 +70,10 @@ class Site(Server):
 def running_site(folder, cache):
     home = Home(folder / "my home", cache)
     home.environment["PROMOTER_TODAY"] = "2026-03-20"
-    with mock.patch.dict(os.environ, home.environment, clear=True):
-        world = Machine(home, "shop")
-        world.commit()
-        command = [sys.executable, "-m", "promoter", "serve", "--port", "0"]
-        process = subprocess.Popen(
-            [*command, "--project", str(world.root)],
-            cwd=home.path,
-            env={**home.environment, "PYTHONPATH": str(REPOSITORY)},
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        try:
-            link = next(line for line in process.stdout if "/sign-in" in line).strip()
+    with ExitStack() as running:
+        with mock.patch.dict(os.environ, home.environment, clear=True):
+            world = Machine(home, "shop")
+            world.commit()
+            link = running.enter_context(serving(home, home.path, "--project", str(world.root)))
             site = Site(world, link, folder)
-        except BaseException:
-            process.terminate()
-            raise
-    try:
         yield site
-    finally:
-        process.terminate()
-        process.communicate()

@@ -99,27 +99,27 @@ def _opening(result: Mapping[str, Any]) -> list[str]:
 
 def _waiting(result: Mapping[str, Any]) -> list[str]:
     lines = []
-    if kinds := [_counted(count, *_ITEMS[kind]) for kind, count in result["inbox"].items()]:
+    if kinds := [counted(count, *_ITEMS[kind]) for kind, count in result["inbox"].items()]:
         lines.append(f"  Waiting for your decision: {', '.join(kinds)}. Open: promote-memory inbox")
     messages, uncounted = result["unread"]["messages"], result["unread"]["uncounted_conversations"]
     if messages:
-        yours = _counted(messages, "message of yours is", "messages of yours are")
+        yours = counted(messages, "message of yours is", "messages of yours are")
         count, them = "At least " * bool(uncounted) + yours, "it" if messages == 1 else "them"
-        rest = _counted(uncounted, "conversation", "conversations")
+        rest = counted(uncounted, "conversation", "conversations")
         to_count = f", with {rest} still to count" * bool(uncounted)
         lines.append(f"  {count} unread{to_count}. To learn from {them}: /promote-memory")
     elif uncounted:
-        count = _counted(uncounted, "conversation", "conversations")
+        count = counted(uncounted, "conversation", "conversations")
         lines.append(f"  {count} may hold unread messages. To learn from them: /promote-memory")
     if ready := result["entries"].get("ready"):
         lines.append(
-            f"  {_counted(ready, 'entry is', 'entries are')} ready to promote: promote-memory apply"
+            f"  {counted(ready, 'entry is', 'entries are')} ready to promote: promote-memory apply"
         )
     return lines
 
 
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def _lessons(result: Mapping[str, Any], shown: Set[str]) -> list[str]:
@@ -159,7 +159,7 @@ def _noticing(spent: Mapping[str, Any]) -> list[str]:
     lines = [
         f"Noticing is {'on' if spent['is_on'] else 'off here'}. Today, in all projects: "
         f"{today['messages']:,} of at most {spent['daily_cap']:,} messages, {_tokens(today)}.",
-        f"  In 30 days: {_counted(lately['messages'], 'message', 'messages')}, {_tokens(lately)}.",
+        f"  In 30 days: {counted(lately['messages'], 'message', 'messages')}, {_tokens(lately)}.",
     ]
     if pause := spent["pause"]:
         lines.append(f"  Paused for {pause['minutes_left']} more minutes, since {pause['reason']}.")
