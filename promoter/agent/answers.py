@@ -29,8 +29,8 @@ FLAGS = ("global", "team")
 BOOLEANS = (*FLAGS, "up_front")
 _WORDING = ("title", "rule", "with_rule", "reason", "cause", "solution")
 _LITERAL = r"`([^`]+)`|((?<![\w-])--[A-Za-z][\w-]*|https?://[^\s)`]*[\w/])"
-# For each `do`, its required and its optional keys.
 Answers = dict[str, dict[str, Any]]
+# For each `do`, its required and its optional keys.
 Forms = dict[str, tuple[set[str], set[str]]]
 
 

@@ -31,7 +31,7 @@ FORMS: Forms = {
 MOST_PAGES = 10
 # The answer to a page must fit one shell command, and the page one command's output.
 MOST_CANDIDATES = 20
-_CARDS_LIMIT, _RULES_LIMIT = 19_000, 8_000
+_RECORDS_LIMIT, _RULES_LIMIT = 19_000, 8_000
 _MOST_COMPARED = 400
 _SHOWN = {
     "problem": 200,
@@ -58,7 +58,7 @@ class CandidatePage:
     def has_room_for(self, candidates: dict[str, PageRecord], near: dict[str, PageRecord]) -> bool:
         records = (*self._records, *candidates.values(), *near.values())
         is_few = len(self.candidates) + len(candidates) <= MOST_CANDIDATES
-        return is_few and sum(map(size_of, records)) <= _CARDS_LIMIT
+        return is_few and sum(map(size_of, records)) <= _RECORDS_LIMIT
 
     def text(self, earlier: Answers) -> str:
         promoted = worded_records(earlier, "promote")
@@ -124,15 +124,15 @@ def candidate_pages(promotion: Promotion) -> list[CandidatePage]:
         if not any(n in candidates or (likes[n] and _is_new(near[n], promotion)) for n in cluster):
             continue
         records = {n: _record(candidates[n], promotion) for n in cluster if n in candidates}
-        near_cards = {n: _near_record(near[n]) for n in cluster if n in near}
-        for name, record in (*records.items(), *near_cards.items()):
+        near_records = {n: _near_record(near[n]) for n in cluster if n in near}
+        for name, record in (*records.items(), *near_records.items()):
             record["like"] = likes[name]
-        page = next((page for page in pages if page.has_room_for(records, near_cards)), None)
+        page = next((page for page in pages if page.has_room_for(records, near_records)), None)
         if not page and len(pages) < MOST_PAGES:
             pages.append(page := CandidatePage(promotion))
         if page:
             page.candidates.update(records)
-            page.near.update(near_cards)
+            page.near.update(near_records)
     return pages
 
 

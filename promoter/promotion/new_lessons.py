@@ -109,9 +109,9 @@ class NewLessons:
         self.rules.append(rule_of(lesson))
         wider = GLOBAL if is_suggested else decision and decision.suggests
         if wider and target == PROJECT and not asked:
-            self._suggest_global(lesson, wider, candidate.lead.entry.handle)
+            self._suggest_wider_target(lesson, wider, candidate.lead.entry.handle)
 
-    def _suggest_global(self, lesson: Lesson, target: Scope, handle: str) -> None:
+    def _suggest_wider_target(self, lesson: Lesson, target: Scope, handle: str) -> None:
         facts = {"lesson": lesson.id, "target": target}
         self.changes.offers.append(Offer(item_id("w", lesson.id), "wider", facts))
         if target == GLOBAL and not self.workspace.context.has_pane:
